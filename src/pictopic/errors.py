@@ -1,0 +1,31 @@
+"""The errors that a user can act on. Anything else that escapes is a bug."""
+
+import os
+
+
+class PictopicError(Exception):
+    """The message names the cause, and is fit to show as it is."""
+
+
+class FileError(PictopicError):
+    """A photo, sidecar, table or folder cannot be used."""
+
+    def __init__(self, path: str | os.PathLike[str], reason: str) -> None:
+        super().__init__(path, reason)
+        self.path = os.fspath(path)
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.reason}"
+
+
+class ModelError(PictopicError):
+    """A model cannot be fetched, converted or run, or is not the one that an index holds."""
+
+
+class StoreError(PictopicError):
+    """The index cannot be opened or written."""
+
+
+class QueryError(PictopicError):
+    """A query cannot be understood."""
