@@ -1,0 +1,121 @@
+"""Where converted models are kept, and what one consists of."""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import sys
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Literal
+
+from pictopic.errors import ModelError
+
+FORMAT = 0
+"""Raise this when conversion changes, so that older files are not used."""
+MANIFEST = "model.json"
+
+Tower = Literal["image", "text"]
+Precision = Literal["float32", "int8"]
+
+
+@dataclass(frozen=True)
+class ConvertedModel:
+    folder: Path
+    identity: str
+    dimension: int
+    image_size: int
+    patch_size: int
+    resample: int
+    text_length: int
+    first_generation: bool
+
+    @property
+    def tokenizer(self) -> Path:
+        return self.folder / "tokenizer.model"
+
+    @property
+    def token_table(self) -> Path:
+        return self.folder / "tokens.npy"
+
+    def graph(self, tower: Tower, precision: Precision) -> Path:
+        return self.folder / f"{tower}-{precision}.onnx"
+
+    def probes(self, tower: Tower) -> Path:
+        """A few inputs, with the vectors that the float graph gives for them."""
+        return self.folder / f"{tower}-probes.npz"
+
+    def write_manifest(self) -> None:
+        """Lists the files with their sizes, so that a half-cleared cache is noticed."""
+        settings = {key: value for key, value in asdict(self).items() if key != "folder"}
+        sizes = {file.name: file.stat().st_size for file in self.folder.iterdir()}
+        (self.folder / MANIFEST).write_text(json.dumps({"settings": settings, "sizes": sizes}))
+
+
+def model_name(model: str) -> str:
+    """A hub name as it is; a folder as an absolute path."""
+    folder = os.path.expanduser(model)
+    if os.path.isdir(folder):
+        return os.path.realpath(folder)
+    if os.path.isabs(folder) or model.startswith("."):
+        raise ModelError(f"the model folder {model} does not exist")
+    return model
+
+
+def converted(name: str) -> ConvertedModel:
+    """The model's converted files, which are made on first use."""
+    try:
+        folder = _cache_root() / "models" / _folder_name(name)
+        return _read(folder) or _convert_once(name, folder)
+    except OSError as error:
+        raise ModelError(
+            f"cannot convert {name}: {error}. PICTOPIC_CACHE chooses where the files are kept"
+        ) from error
+
+
+def _cache_root() -> Path:
+    if root := os.environ.get("PICTOPIC_CACHE"):
+        return Path(root).expanduser().absolute()
+    from platformdirs import user_cache_path
+
+    return user_cache_path("pictopic")
+
+
+def _folder_name(name: str) -> str:
+    source: list[object] = [FORMAT, name]
+    if os.path.isabs(name):  # a folder's files may be replaced
+        for file in sorted(Path(name).iterdir()):
+            if file.suffix in {".json", ".model", ".safetensors"}:
+                source += [file.name, file.stat().st_size, file.stat().st_mtime_ns]
+    label = re.sub(r"[^\w-]", "_", Path(name).name, flags=re.ASCII)[:60]
+    return f"{label}-{hashlib.sha256(ascii(source).encode()).hexdigest()[:12]}"
+
+
+def _read(folder: Path) -> ConvertedModel | None:
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        whole = all((folder / file).stat().st_size == n for file, n in manifest["sizes"].items())
+    except (FileNotFoundError, ValueError):
+        return None
+    return ConvertedModel(folder, **manifest["settings"]) if whole else None
+
+
+def _convert_once(name: str, folder: Path) -> ConvertedModel:
+    from filelock import FileLock
+
+    from pictopic.encoders import hub
+    from pictopic.encoders.checkpoint import Checkpoint
+    from pictopic.encoders.convert import convert
+
+    checkpoint = Checkpoint(Path(name), name) if os.path.isabs(name) else hub.fetch(name)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_suffix(".lock")):
+        if model := _read(folder):
+            return model
+        print(f"Preparing {name} for this machine, once", file=sys.stderr)
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+        model = convert(checkpoint, folder)
+        model.write_manifest()  # last: without it the folder counts as absent
+        return model

@@ -1,0 +1,44 @@
+"""The transformer's layers in float32. `quantise.py` overrides those that gain from int8.
+
+A *site* names an activation that feeds linear layers. Values have the shape (rows, width), with
+the tokens of a whole batch as rows.
+"""
+
+from collections.abc import Sequence
+
+from pictopic.encoders.checkpoint import Affine
+from pictopic.encoders.graph import Graph
+
+
+class FloatLayers:
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.sites: dict[str, str] = {}
+
+    def feeding(self, site: str, producer: Affine) -> Affine:
+        """The parameters to use for a layer whose output channels become those of `site`."""
+        return producer
+
+    def linears(self, site: str, x: str, layers: Sequence[Affine]) -> list[str]:
+        self.sites[site] = x
+        return [self.exact_linear(x, layer) for layer in layers]
+
+    def linear(self, site: str, x: str, layer: Affine) -> str:
+        return self.linears(site, x, [layer])[0]
+
+    def exact_linear(self, x: str, layer: Affine) -> str:
+        return self.graph.op("Gemm", x, layer.weight, layer.bias)
+
+    def pixel_linear(self, pixels: str, layer: Affine) -> str:
+        """A linear layer on uint8 values."""
+        return self.exact_linear(self.graph.op("Cast", pixels, to=1), layer)
+
+    def add_and_norm(self, x: str, update: str, norm: Affine, epsilon: float) -> tuple[str, str]:
+        """`x + update`, and the same after layer normalisation."""
+        normed, total = self.graph.op_with_outputs(
+            "SkipLayerNormalization",
+            [True, False, False, True],
+            *(x, update, norm.weight, norm.bias),
+            epsilon=epsilon,
+        )
+        return total, normed

@@ -1,0 +1,32 @@
+"""What the rest of pictopic needs from an image-text model."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+    from PIL.Image import Image
+
+
+class Encoder(Protocol):
+    """Maps photos and texts to unit vectors in one space. Safe to share between threads."""
+
+    name: str
+    """The hub name or absolute folder that `load_encoder` takes to get this model again."""
+    identity: str
+    """A digest of the weights. Vectors are comparable only if it is the same."""
+    dimension: int
+    image_size: int
+    cache_dir: Path
+    """The folder of this model's converted files, where derived files may be kept too."""
+
+    def encode_images(self, images: Sequence[Image]) -> NDArray[np.float32]:
+        """One row an image, of any size. A call uses one core, so run one thread a core."""
+
+    def encode_texts(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """One row a text, of any length. A call uses all cores."""

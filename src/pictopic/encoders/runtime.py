@@ -1,0 +1,73 @@
+"""Runs a converted tower with ONNX Runtime."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pictopic.errors import ModelError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+CPU = "CPUExecutionProvider"
+ALL_CORES = 0
+
+
+def _onnxruntime() -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read at import
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    return onnxruntime
+
+
+def find_provider(device: str) -> str:
+    """The execution provider that a name such as "cuda" stands for."""
+    if device.lower() == "cpu":
+        return CPU
+    providers: dict[str, str] = {
+        provider.lower().removesuffix("executionprovider"): provider
+        for provider in _onnxruntime().get_available_providers()
+    }
+    providers.pop("azure", None)  # calls remote endpoints; it runs no graph itself
+    if provider := providers.get(device.lower().removesuffix("executionprovider")):
+        return provider
+    raise ModelError(
+        f"the device {device!r} is not available; this build of ONNX Runtime offers "
+        f"{', '.join(providers)}"
+    )
+
+
+class Session:
+    """A loaded graph. Threads may call it at the same time, and share its weights."""
+
+    def __init__(self, graph: Path, provider: str = CPU, threads: int = ALL_CORES) -> None:
+        runtime = _onnxruntime()
+        options = runtime.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.log_severity_level = 3
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        # On x86 without VNNI this selects int8 kernels that do not saturate.
+        options.add_session_config_entry("session.x64quantprecision", "1")
+        try:
+            self._session = runtime.InferenceSession(
+                graph, options, providers=[provider], enable_fallback=False
+            )
+        except Exception as error:  # the runtime's errors share no narrower base
+            raise ModelError(f"cannot load {graph} with {provider}: {error}") from error
+        if provider not in self._session.get_providers():
+            raise ModelError(f"{provider} is installed but did not start; check its drivers")
+
+    def outputs(self, batch: NDArray[Any]) -> list[NDArray[np.float32]]:
+        return list(self._session.run(None, {"input": batch}))
+
+    def vectors(self, batch: NDArray[Any]) -> NDArray[np.float32]:
+        return unit_rows(self.outputs(batch)[0])
+
+
+def unit_rows(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), np.float32)

@@ -1,0 +1,79 @@
+"""The SigLIP encoder."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pictopic.encoders.cache import Tower, converted, model_name
+from pictopic.encoders.inputs import TextReader, image_patches
+from pictopic.encoders.runtime import ALL_CORES, CPU, Session, find_provider, unit_rows
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+    from PIL.Image import Image
+
+DEFAULT_MODEL = "google/siglip2-base-patch16-224"
+TEXT_BATCH = 8
+
+
+class SiglipEncoder:
+    """An `Encoder` whose towers are each loaded when first used."""
+
+    def __init__(self, model: str, device: str, exact: bool) -> None:
+        self._provider = find_provider(device)
+        self._exact = exact or self._provider != CPU
+        self.name = model_name(model)
+        self.files = converted(self.name)
+        self.identity = self.files.identity
+        self.dimension = self.files.dimension
+        self.image_size = self.files.image_size
+        self.cache_dir = self.files.folder
+        self._image_lock, self._text_lock = threading.Lock(), threading.Lock()
+        self._image: Session | None = None
+        self._text: tuple[TextReader, Session] | None = None
+
+    def encode_images(self, images: Sequence[Image]) -> NDArray[np.float32]:
+        vectors = np.empty((len(images), self.dimension), np.float32)
+        for row, image in enumerate(images):
+            vectors[row] = self._image_tower().vectors(image_patches(image, self.files)[None])
+        return vectors
+
+    def encode_texts(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        sums = np.zeros((len(texts), self.dimension), np.float32)
+        if not len(texts):
+            return sums
+        reader, session = self._text_tower()
+        pieces = [reader.token_ids(text) for text in texts]
+        owners = np.repeat(np.arange(len(texts)), [len(rows) for rows in pieces])
+        token_ids = np.concatenate(pieces)
+        for start in range(0, len(owners), TEXT_BATCH):
+            batch = slice(start, start + TEXT_BATCH)
+            np.add.at(sums, owners[batch], session.vectors(reader.embed(token_ids[batch])))
+        return unit_rows(sums)
+
+    def _image_tower(self) -> Session:
+        with self._image_lock:
+            self._image = self._image or self._open("image", threads=1)
+            return self._image
+
+    def _text_tower(self) -> tuple[TextReader, Session]:
+        with self._text_lock:
+            self._text = self._text or (TextReader(self.files), self._open("text", ALL_CORES))
+            return self._text
+
+    def _open(self, tower: Tower, threads: int) -> Session:
+        return Session(self.files.graph(tower, "float32"), self._provider, threads)
+
+
+def load_encoder(
+    model: str = DEFAULT_MODEL, device: str = "cpu", *, exact: bool = False
+) -> SiglipEncoder:
+    """Opens a SigLIP model by hub name or folder, downloading and converting it on first use.
+
+    On the CPU it runs in int8 unless `exact` asks for float32. Other devices run float32.
+    """
+    return SiglipEncoder(model, device, exact)
