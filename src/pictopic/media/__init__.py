@@ -1,0 +1,1 @@
+"""Files to pixels, metadata and fingerprints."""

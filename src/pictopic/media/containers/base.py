@@ -1,0 +1,49 @@
+"""What every file format is reduced to: metadata blocks, and the place of the picture data."""
+
+import re
+from dataclasses import dataclass
+
+from pictopic.media.containers.directory import Exif
+from pictopic.media.containers.source import Source, Span
+
+_XMP_ORIENTATION = re.compile(rb"""tiff:Orientation\s*(?:=\s*["']|>)\s*([1-8])""")
+
+
+@dataclass
+class Picture:
+    """The bytes that make up the picture, and no metadata."""
+
+    spans: list[Span]
+    parameters: bytes = b""  # what a decoder needs besides, such as a palette
+    row_bytes: int = 0  # set where pixels are stored as they are, so that an edit stays local
+
+
+class Container:
+    """A file of no known structure; subclasses know one format each."""
+
+    format = ""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.size = (0, 0)  # as stored, before any rotation
+        self.exif = Exif()
+        self.xmp: list[bytes] = []
+        self.iptc: list[bytes] = []
+        self.parse()
+
+    def parse(self) -> None:
+        """Find the size and the metadata blocks."""
+
+    def picture(self) -> Picture:
+        return Picture([Span(0, self.source.size)])
+
+    def stated_orientation(self) -> int | None:
+        stated = self.exif.image.integer(0x0112) if self.exif.image else None
+        if stated is None and self.xmp and (match := _XMP_ORIENTATION.search(self.xmp[0])):
+            stated = int(match[1])
+        return stated
+
+    def orientation(self) -> int:
+        """The EXIF code, 1 to 8, of what turns the stored picture upright."""
+        stated = self.stated_orientation()
+        return stated if stated and 1 <= stated <= 8 else 1

@@ -1,0 +1,112 @@
+"""JPEG segments."""
+
+import re
+import struct
+
+from pictopic.media.containers.base import Container, Picture
+from pictopic.media.containers.directory import directory_in, exif_under
+from pictopic.media.containers.source import Span, Unreadable, parts
+
+_FRAMES = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
+_PROGRESSIVE_FRAMES = (0xC2, 0xC6, 0xCA, 0xCE)
+_APP1, _APP2, _APP13, _SCAN = 0xE1, 0xE2, 0xED, 0xDA
+_MARKER = re.compile(rb"\xff[\xc0-\xcf\xda-\xfe]")
+_END = b"\xff\xd9"
+_NOT_SCAN_DATA = re.compile(rb"\xff[^\x00\xd0-\xd7\xc4\xda\xdd\xff]")
+_XMP = b"http://ns.adobe.com/xap/1.0/\0"
+_EXTENDED_XMP = b"http://ns.adobe.com/xmp/extension/\0"
+_PHOTOSHOP = b"Photoshop 3.0\0"
+_WINDOW = 1 << 16
+
+
+class Jpeg(Container):
+    format = "JPEG"
+
+    def parse(self) -> None:
+        self.coefficient_bytes = 0  # what a decoder must hold at full size, however it scales
+        self._tables: list[Span] = []
+        self._second_image = 0
+        self._extended_xmp: list[bytes] = []
+        self._resources = b""
+        position = 2
+        for _ in parts():
+            lead, marker, length = self.source.unpack(">BBH", position)
+            if lead != 0xFF or marker < 0xC0 or marker == 0xFF or 0xD0 <= marker <= 0xD9:
+                position = self._next_marker(position + 1)
+            elif marker == _SCAN:
+                break
+            else:
+                self._read_segment(marker, Span(position + 4, max(length - 2, 0)))
+                position += 2 + length
+        if not all(self.size):
+            raise Unreadable("its JPEG header gives no size")
+        self._scan_start = position
+        self.iptc += iptc_in_resources(self._resources)
+        if self._extended_xmp:
+            # Each piece starts with an identifier, the full length and its offset: 40 bytes.
+            self.xmp.append(b"".join(piece[40:] for piece in sorted(self._extended_xmp)))
+
+    def _next_marker(self, position: int) -> int:
+        """Step over padding or junk between segments, as decoders do."""
+        match = _MARKER.search(self.source.peek(position, 512))
+        return position + (match.start() if match else 511)
+
+    def _read_segment(self, marker: int, span: Span) -> None:
+        if marker < 0xE0:
+            self._tables.append(span)
+        if marker in _FRAMES:
+            self._read_frame(marker, self.source.read(*span))
+        elif marker == _APP1:
+            body = self.source.read(*span)
+            if body.startswith(b"Exif\0") and not self.exif.image:
+                self.exif = exif_under(directory_in(body[6:]))
+            elif body.startswith(_XMP):
+                self.xmp.append(body[len(_XMP) :])
+            elif body.startswith(_EXTENDED_XMP):
+                self._extended_xmp.append(body[len(_EXTENDED_XMP) :])
+        elif marker == _APP13:
+            self._resources += self.source.read(*span).removeprefix(_PHOTOSHOP)
+        elif marker == _APP2 and self.source.peek(span.start, 4) == b"MPF\0":
+            index = directory_in(self.source.read(*span)[4:])
+            if index and len(images := index.data(0xB002)) >= 32:
+                (offset,) = struct.unpack_from(index.order + "I", images, 24)
+                self._second_image = span.start + 4 + offset
+
+    def _read_frame(self, marker: int, frame: bytes) -> None:
+        height, width = struct.unpack_from(">HH", frame, 1)
+        self.size = (width, height)
+        if marker in _PROGRESSIVE_FRAMES:
+            samples = [(factors >> 4) * (factors & 15) for factors in frame[7::3]]
+            self.coefficient_bytes = 2 * width * height * sum(samples) // max(1, *samples)
+
+    def picture(self) -> Picture:
+        tables = b"".join(self.source.read(*span) for span in self._tables)
+        return Picture([Span(self._scan_start, self._scan_end() - self._scan_start)], tables)
+
+    def _scan_end(self) -> int:
+        """Where the picture ends. Previews, videos or metadata may follow, and come and go."""
+        limit = self.source.size
+        if self._scan_start < self._second_image < limit:
+            limit = self._second_image
+        start = max(self._scan_start, limit - _WINDOW)
+        tail = self.source.read(start, limit - start)
+        end = tail.find(_END)
+        if end > 0 and not _NOT_SCAN_DATA.search(tail, 0, end):
+            return start + end
+        for start in range(self._scan_start, self.source.size, _WINDOW):
+            if (end := self.source.peek(start, _WINDOW + 1).find(_END)) >= 0:
+                return start + end
+        return self.source.size
+
+
+def iptc_in_resources(resources: bytes) -> list[bytes]:
+    """The IPTC blocks among Photoshop's image resources."""
+    blocks = []
+    position = 0
+    while 0 <= (position := resources.find(b"8BIM", position)) < len(resources) - 12:
+        start = position + 12 + (resources[position + 6] & ~1)  # the name is padded to even
+        length = int.from_bytes(resources[start - 4 : start])
+        if resources[position + 4 : position + 6] == b"\x04\x04":
+            blocks.append(resources[start : start + length])
+        position = start + length
+    return blocks

@@ -1,0 +1,10 @@
+"""The file names that are taken for photos. The format itself is told from the content."""
+
+_RAW = (
+    "3fr arw cr2 cr3 crw dcr dng erf fff iiq k25 kdc mef mos mrw nef nrw orf pef raf rw2 rwl"
+    " sr2 srf srw"
+)
+_RENDERED = "avif bmp gif heic heif hif jfif jpe jpeg jpg png tif tiff webp"
+
+RAW_SUFFIXES = frozenset(_RAW.split())
+PHOTO_SUFFIXES = RAW_SUFFIXES | frozenset(_RENDERED.split())

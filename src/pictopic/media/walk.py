@@ -1,0 +1,198 @@
+"""List the photos under a folder, each with its sidecar and a stamp that changes with either."""
+
+import os
+import unicodedata
+from collections import deque
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from pathlib import Path
+from typing import NamedTuple
+
+from pictopic.errors import FileError
+from pictopic.media.suffixes import PHOTO_SUFFIXES
+
+# Besides these, every name that starts with a dot is skipped.
+_SKIPPED_FOLDERS = frozenset(
+    {
+        "#recycle",
+        "#snapshot",
+        "$recycle.bin",
+        "@__thumb",
+        "@eadir",
+        "@recently-snapshot",
+        "@recycle",
+        "@sharebin",
+        "@tmp",
+        "@transcode",
+        "__macosx",
+        "lost+found",
+        "network trash folder",
+        "recycler",
+        "system volume information",
+    }
+)
+_SKIPPED_FOLDER_ENDINGS = (".lrdata", ".lrcat-data")
+
+
+class Found(NamedTuple):
+    """A photo. Paths are relative to the root and separated by "/"."""
+
+    path: str
+    sidecar: str | None
+    stamp: int
+
+
+@dataclass
+class Listing:
+    """What a walk saw. `volumes` are the mount points and linked folders, which may go offline."""
+
+    photos: list[Found] = field(default_factory=list)
+    volumes: list[str] = field(default_factory=list)
+    unreadable: list[FileError] = field(default_factory=list)
+
+
+def walk(root: Path, skip: Collection[Path] = ()) -> Listing:
+    """List the photos under `root`, leaving out the folders in `skip`."""
+    return _Walk(root, skip).run()
+
+
+class _Folder(NamedTuple):
+    prefix: str  # "" for the root, else its relative path and a slash
+    real: str  # with links resolved, which is how a folder is known when it is met again
+    parent_device: int | None
+
+
+class _Walk:
+    """Links wait until the real folders are done, so a photo is listed by its real path."""
+
+    def __init__(self, root: Path, skip: Collection[Path]) -> None:
+        self.root = os.path.abspath(root)
+        self.real_root = os.path.realpath(root)
+        self.skip = {os.path.realpath(folder) for folder in skip}
+        self.listing = Listing()
+        self.visited: set[str] = set()
+        self.linked_folders: deque[_Folder] = deque()
+        self.linked_photos: list[tuple[Found, str]] = []
+
+    def run(self) -> Listing:
+        self._descend(_Folder("", self.real_root, None))
+        while self.linked_folders:
+            folder = self.linked_folders.popleft()
+            if self._leads_somewhere_new(folder.real):
+                self.listing.volumes.append(folder.prefix[:-1])
+                self._descend(folder)
+        self._add_linked_photos()
+        self.listing.photos.sort()
+        self.listing.volumes.sort()
+        return self.listing
+
+    def _leads_somewhere_new(self, target: str) -> bool:
+        # A link to a folder above the root is a loop, and would pull in all the root's neighbours.
+        return not (
+            target in self.visited
+            or Path(self.real_root).is_relative_to(target)
+            or any(Path(target).is_relative_to(folder) for folder in self.skip)
+        )
+
+    def _descend(self, top: _Folder) -> None:
+        pending = [top]
+        while pending:
+            folder = pending.pop()
+            if folder.real in self.visited or folder.real in self.skip:
+                continue
+            self.visited.add(folder.real)
+            try:
+                pending += self._scan(folder)
+            except OSError as error:
+                path = Path(self.root, folder.prefix)
+                self.listing.unreadable.append(FileError(path, error.strerror or str(error)))
+
+    def _scan(self, folder: _Folder) -> list[_Folder]:
+        """Record the photos and links of one folder, and return its subfolders."""
+        device = os.stat(folder.real).st_dev
+        if folder.parent_device not in (None, device):
+            self.listing.volumes.append(folder.prefix[:-1])
+        photos, sidecars, subfolders = _sort_entries(folder.real)
+        finder = _SidecarFinder(sidecars) if sidecars else None
+        for entry in photos:
+            try:
+                found = _found(folder.prefix, entry, finder.find(entry.name) if finder else None)
+            except FileNotFoundError:
+                continue  # deleted since the folder was listed
+            if entry.is_symlink():
+                self.linked_photos.append((found, os.path.realpath(entry.path)))
+            else:
+                self.listing.photos.append(found)
+        children = []
+        for entry in sorted(subfolders, key=lambda entry: entry.name):
+            prefix = f"{folder.prefix}{entry.name}/"
+            if entry.is_symlink():
+                self.linked_folders.append(_Folder(prefix, os.path.realpath(entry.path), None))
+            else:
+                children.append(_Folder(prefix, entry.path, device))
+        return children
+
+    def _add_linked_photos(self) -> None:
+        targets = set()
+        for found, target in sorted(self.linked_photos):
+            folder, name = os.path.split(target)
+            listed = folder in self.visited and name[0] != "." and _suffix(name) in PHOTO_SUFFIXES
+            if not listed and target not in targets:
+                targets.add(target)
+                self.listing.photos.append(found)
+
+
+def _suffix(name: str) -> str:
+    stem, _, suffix = name.rpartition(".")
+    return suffix.lower() if stem else ""
+
+
+def _sort_entries(folder: str) -> tuple[list[os.DirEntry[str]], ...]:
+    """The photos, sidecars and subfolders of a folder."""
+    photos, sidecars, subfolders = [], [], []
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            name = entry.name
+            if name[0] == "." or (entry.is_symlink() and not os.path.exists(entry.path)):
+                continue
+            if entry.is_file():
+                suffix = _suffix(name)
+                if suffix in PHOTO_SUFFIXES:
+                    photos.append(entry)
+                elif suffix == "xmp":
+                    sidecars.append(entry)
+            elif entry.is_dir():
+                name = name.lower()
+                if name not in _SKIPPED_FOLDERS and not name.endswith(_SKIPPED_FOLDER_ENDINGS):
+                    subfolders.append(entry)
+    return photos, sidecars, subfolders
+
+
+class _SidecarFinder:
+    def __init__(self, sidecars: list[os.DirEntry[str]]) -> None:
+        sidecars.sort(key=lambda entry: entry.name)
+        self.exact = {entry.name[: -len(".xmp")]: entry for entry in sidecars}
+        self.loose = {self._loosen(stem): entry for stem, entry in self.exact.items()}
+
+    def find(self, photo_name: str) -> os.DirEntry[str] | None:
+        for stem in (photo_name, photo_name.rpartition(".")[0]):
+            if sidecar := self.exact.get(stem) or self.loose.get(self._loosen(stem)):
+                return sidecar
+        return None
+
+    @staticmethod
+    def _loosen(name: str) -> str:
+        return unicodedata.normalize("NFD", name).casefold()
+
+
+def _found(prefix: str, photo: os.DirEntry[str], sidecar: os.DirEntry[str] | None) -> Found:
+    status = photo.stat()
+    state = b"%d %d" % (status.st_size, status.st_mtime_ns)
+    sidecar_path = None
+    if sidecar and os.path.exists(sidecar.path):
+        status = sidecar.stat()
+        state += b" %d %d %b" % (status.st_size, status.st_mtime_ns, os.fsencode(sidecar.name))
+        sidecar_path = prefix + sidecar.name
+    stamp = int.from_bytes(blake2b(state, digest_size=8).digest(), signed=True)
+    return Found(prefix + photo.name, sidecar_path, stamp)
