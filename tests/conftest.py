@@ -2,7 +2,10 @@ import os
 from pathlib import Path
 
 import pytest
+from colour_world import ColourEncoder
 from hypothesis import settings
+
+from pictopic import Collection
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
@@ -22,3 +25,20 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("the evaluation data is not beside this checkout")
     return folder
+
+
+@pytest.fixture
+def encoder(tmp_path):
+    return ColourEncoder(tmp_path)
+
+
+@pytest.fixture
+def collection(tmp_path, encoder):
+    with Collection.open(tmp_path / "index", model=encoder) as photos:
+        yield photos
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "photos").mkdir()
+    return tmp_path / "photos"

@@ -1,0 +1,3 @@
+from pictopic.cli import main
+
+main()

@@ -1,0 +1,36 @@
+"""The command line. Each command is one call into the library, and prints what comes back."""
+
+import io
+import os
+import sys
+
+import typer
+
+from pictopic.cli import catalogue, index, search
+from pictopic.cli.output import note
+from pictopic.errors import PictopicError
+
+app = typer.Typer(
+    help="Search photo collections by pixels, keywords and captions.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(index.index)
+# With no short options, "-people" can only be a word of the query.
+app.command(context_settings={"ignore_unknown_options": True})(search.search)
+app.command("list")(catalogue.list_photos)
+app.command()(catalogue.status)
+app.command()(catalogue.forget)
+
+
+def main() -> None:
+    # Idle BLAS threads spin, and would take the cores from the image encoder.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="surrogateescape")  # file names pass through byte for byte
+    try:
+        app(prog_name="pictopic")
+    except PictopicError as error:
+        note(f"pictopic: {error}")
+        sys.exit(1)

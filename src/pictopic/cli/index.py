@@ -1,0 +1,54 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from pictopic.cli.catalogue import status_record
+from pictopic.cli.options import Device, Index, Json, Model, opened
+from pictopic.cli.output import counted, note_some, print_json
+
+
+def index(
+    folders: Annotated[
+        list[str] | None,
+        Argument(metavar="[FOLDER]...", help="Default: the folders that were indexed before."),
+    ] = None,
+    tags: Annotated[
+        list[Path] | None,
+        Option(metavar="TABLE", help="A table of file names and keywords. It is remembered."),
+    ] = None,
+    model: Model = None,
+    device: Device = "cpu",
+    index: Index = None,
+    as_json: Json = False,
+) -> None:
+    """Scan folders and embed the photos that are new. Safe to interrupt."""
+    with opened(index, model, device, create=True) as photos:
+        report = photos.index(folders or [], tags=tags)
+    status = report.status
+    note_some("Out of reach", [f"{path}: {reason}" for path, reason in report.unreadable])
+    note_some("Skipped", [f"{path}: {reason}" for path, reason in status.failed])
+    note_some("Read in part", [f"{path}: {reason}" for path, reason in status.warnings])
+    note_some(
+        "Table rows left out",
+        [f"{Path(row.table).name}: {row.name}: {row.reason}" for row in report.unmatched_rows],
+    )
+    changes = {
+        "added": report.added,
+        "updated": report.updated,
+        "moved": report.moved,
+        "removed": report.removed,
+        "embedded": report.embedded,
+    }
+    if as_json:
+        unreadable = [problem._asdict() for problem in report.unreadable]
+        unmatched = [row._asdict() for row in report.unmatched_rows]
+        print_json(
+            status_record(status)
+            | changes
+            | {"unreadable": unreadable, "unmatched_rows": unmatched}
+        )
+    else:
+        changes["offline"] = status.offline
+        summary = ", ".join(f"{count:,} {name}" for name, count in changes.items() if count)
+        print(f"{counted(status.photos, 'photo')}: {summary or 'no change'}")

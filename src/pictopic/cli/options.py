@@ -1,0 +1,43 @@
+"""Options that several commands share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from pictopic.cli.output import progress_bars
+
+if TYPE_CHECKING:
+    from pictopic.collection import Collection
+
+Index = Annotated[
+    Path | None,
+    Option(
+        "--index",
+        metavar="DIR",
+        help="The index folder. Default: $PICTOPIC_INDEX, else your data directory.",
+    ),
+]
+Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
+Model = Annotated[
+    str | None,
+    Option(metavar="NAME", help="A SigLIP model's hub name or folder. An index keeps its first."),
+]
+Device = Annotated[str, Option(metavar="NAME", help="An ONNX Runtime provider, such as cuda.")]
+
+
+@contextmanager
+def opened(
+    index: Path | None, model: str | None = None, device: str = "cpu", *, create: bool = False
+) -> Iterator["Collection"]:
+    from pictopic.collection import Collection
+
+    with (
+        progress_bars() as progress,
+        Collection.open(
+            index, model=model, device=device, create=create, progress=progress
+        ) as photos,
+    ):
+        yield photos

@@ -1,0 +1,85 @@
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, BadParameter, Option
+
+from pictopic.cli.options import Device, Index, Json, Model, opened
+from pictopic.cli.output import note, print_columns, print_json
+from pictopic.plain_text import read_text
+
+if TYPE_CHECKING:
+    from pictopic.collection import Hit
+
+SCREEN_HITS = 30
+SHEET_HITS = 300
+
+
+def search(
+    words: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[QUERY]",
+            help="Words, -unwanted words, and filters: keyword: folder: after: before: rating:",
+        ),
+    ] = None,
+    like: Annotated[Path | None, Option(metavar="IMAGE", help="Find photos like this one.")] = None,
+    queries: Annotated[
+        Path | None, Option(metavar="FILE", help="Run each line of this file as a query.")
+    ] = None,
+    limit: Annotated[int | None, Option(metavar="N", min=0, help="At most this many hits.")] = None,
+    everything: Annotated[bool, Option("--all", help="Go on past the end of relevance.")] = False,
+    null: Annotated[bool, Option("--null", help="End each path with NUL, for xargs -0.")] = False,
+    html: Annotated[Path | None, Option(metavar="FILE", help="Write a contact sheet.")] = None,
+    model: Model = None,
+    device: Device = "cpu",
+    index: Index = None,
+    as_json: Json = False,
+) -> None:
+    """Find photos by what they show and by what was typed about them."""
+    texts = _query_texts(words, queries, like)
+    on_screen = sys.stdout.isatty() and not (as_json or null)
+    cap = None if everything else SHEET_HITS if html else SCREEN_HITS if on_screen else None
+    sheet = []
+    with opened(index, model, device) as photos:
+        for text in texts:
+            hits = photos.search(
+                text, like=like, limit=cap if limit is None else limit, cut_off=not everything
+            )
+            if html:
+                sheet.append((text or f"like {like}", hits))
+            if as_json:
+                print_json({"query": text, "results": [vars(hit) for hit in hits]})
+            elif on_screen and not html:
+                _show(text if queries else None, hits)
+            elif not html:
+                sys.stdout.writelines(hit.path + ("\0" if null else "\n") for hit in hits)
+            if not (hits or as_json):
+                note(f"Nothing found for: {text or like}")
+            elif limit is None and len(hits) == cap:
+                note(f"These are the best {cap}; --limit shows more.")
+    if html:
+        from pictopic.collection.contact_sheet import write_contact_sheet
+
+        write_contact_sheet(html, sheet)
+        note(f"Wrote {html}")
+
+
+def _query_texts(words: list[str] | None, queries: Path | None, like: Path | None) -> list[str]:
+    if words and queries:
+        raise BadParameter("give a query or --queries, not both")
+    if queries:
+        return [line.strip() for line in read_text(queries).splitlines() if line.strip()]
+    for word in words or []:
+        if word.startswith("--") and word[2:3].isalpha() and " " not in word:
+            raise BadParameter(f"no such option: {word}")
+    if not (words or like):
+        raise BadParameter("give a query, --like or --queries")
+    return [" ".join(words or [])]
+
+
+def _show(heading: str | None, hits: list["Hit"]) -> None:
+    if heading:
+        print_columns(f"# {heading}")
+    for hit in hits:
+        print_columns(f"{hit.score:6.2f}  {hit.path}  {'offline; ' * hit.offline}{hit.why}")

@@ -1,0 +1,68 @@
+"""Search results as one HTML file that needs nothing else."""
+
+import base64
+import io
+import os
+from collections.abc import Sequence
+from html import escape
+from pathlib import Path
+
+from pictopic.collection.search import Hit
+from pictopic.collection.workers import in_parallel
+from pictopic.errors import FileError
+from pictopic.media.pixels import load_pixels
+
+THUMBNAIL_SIDE = 360
+
+_HEAD = """<!doctype html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<meta http-equiv="Content-Security-Policy"
+      content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<title>Contact sheet</title>
+<style>
+  :root { color-scheme: light dark; font: 14px/1.4 system-ui, sans-serif }
+  body { margin: 2rem }
+  h1 { font-size: 1.3rem } h1 small, figcaption span { font-weight: normal; opacity: .7 }
+  section { display: grid; gap: 1.25rem;
+            grid-template-columns: repeat(auto-fill, minmax(220px, 1fr)) }
+  figure { margin: 0; break-inside: avoid; overflow-wrap: anywhere }
+  figure a { display: grid; place-items: center; aspect-ratio: 4/3; background: #8882 }
+  img { width: 100%; aspect-ratio: 4/3; object-fit: contain }
+  figcaption { padding-top: .4rem } figcaption span { display: block }
+</style>
+"""
+
+
+def _picture(path: str) -> tuple[str, str]:
+    try:
+        image = load_pixels(Path(path), THUMBNAIL_SIDE)
+    except FileError as error:
+        return path, escape(error.reason)
+    image.thumbnail((THUMBNAIL_SIDE, THUMBNAIL_SIDE))
+    jpeg = io.BytesIO()
+    image.save(jpeg, "JPEG", quality=80)
+    return (
+        path,
+        f'<img alt="" src="data:image/jpeg;base64,{base64.b64encode(jpeg.getvalue()).decode()}">',
+    )
+
+
+def write_contact_sheet(path: Path, searches: Sequence[tuple[str, Sequence[Hit]]]) -> None:
+    """Write each query with its hits."""
+    if path.suffix.lower() not in (".html", ".htm"):  # or `--html *.jpg` would overwrite a photo
+        raise FileError(path, "a contact sheet's name must end in .html")
+    pictures = dict(in_parallel(_picture, {hit.path for _, hits in searches for hit in hits}))
+    parts = [_HEAD]
+    for query, hits in searches:
+        parts.append(f"<h1>{escape(query)} <small>{len(hits)} found</small></h1>\n<section>")
+        parts += [
+            f'<figure><a href="{Path(hit.path).as_uri()}" title="{escape(hit.path)}">'
+            f"{pictures[hit.path]}</a><figcaption>{escape(os.path.basename(hit.path))}"
+            f"<span>{escape(hit.why)}</span></figcaption></figure>"
+            for hit in hits
+        ]
+        parts.append("</section>")
+    try:
+        path.write_text("\n".join(parts), encoding="utf-8", errors="replace")
+    except OSError as error:
+        raise FileError(path, error.strerror or "cannot be written") from error

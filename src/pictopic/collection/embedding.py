@@ -1,0 +1,76 @@
+"""Give each photo its vector: decoded and embedded on every core, stored every second."""
+
+from collections import Counter
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from pictopic.collection.progress import Progress
+from pictopic.collection.subjects import general_vectors
+from pictopic.collection.workers import in_batches, in_parallel
+from pictopic.encoders import Encoder
+from pictopic.errors import FileError
+from pictopic.relevance.ranking import relevance_bars
+from pictopic.store import Store
+from pictopic.store.photos import Entry
+from pictopic.store.vectors import Floats
+
+
+def embed_file(encoder: Encoder, path: str | Path) -> Floats:
+    from pictopic.media.pixels import load_pixels
+
+    vector: Floats = encoder.encode_images([load_pixels(Path(path), encoder.image_size)])[0]
+    return vector
+
+
+def _embed(encoder: Encoder, photo: Entry) -> tuple[int, Floats | FileError]:
+    try:
+        return photo.id, embed_file(encoder, photo.path)
+    except FileError as error:
+        return photo.id, error
+
+
+def store_vectors(store: Store, ids: list[int], vectors: Floats, general: Floats) -> None:
+    """Inside a transaction: the vectors reach the disk before the catalogue says so."""
+    store.vectors.write(np.array(ids), vectors, relevance_bars(vectors, general))
+    store.photos.update(ids, embedded=True)
+
+
+def embed_waiting(store: Store, encoder: Encoder, progress: Progress) -> int:
+    """Returns the number of photos that went through the model."""
+    outcomes: Counter[str] = Counter()
+    # A further round serves the copies of what the last one embedded.
+    while originals := _reuse_vectors(store):
+        general = general_vectors(encoder, progress)
+        total = outcomes.total() + len(originals)
+        progress("Embedding", outcomes.total(), total)
+        for batch in in_batches(in_parallel(partial(_embed, encoder), originals)):
+            vectors = {}
+            with store.transaction():
+                for photo_id, result in batch:
+                    if isinstance(result, FileError):
+                        store.photos.update([photo_id], error=result.reason)
+                    else:
+                        vectors[photo_id] = result
+                if vectors:
+                    store_vectors(store, list(vectors), np.stack(list(vectors.values())), general)
+            outcomes.update(embedded=len(vectors), failed=len(batch) - len(vectors))
+            progress("Embedding", outcomes.total(), total)
+    return outcomes["embedded"]
+
+
+def _reuse_vectors(store: Store) -> list[Entry]:
+    """Give copies the vectors of their originals. Returns one photo of each new picture."""
+    sources = {}
+    originals: dict[bytes | None, Entry] = {}
+    for photo in store.photos.awaiting_vectors():
+        if twin := store.photos.embedded_twin(photo.fingerprint):
+            sources[photo.id] = twin
+        else:
+            originals.setdefault(photo.fingerprint, photo)
+    if sources:
+        with store.transaction():
+            store.vectors.copy(np.array(list(sources.values())), np.array(list(sources)))
+            store.photos.update(sources, embedded=True)
+    return list(originals.values())

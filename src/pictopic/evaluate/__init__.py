@@ -1,0 +1,1 @@
+"""The measures by which `pictopic evaluate` and the benchmarks score results."""

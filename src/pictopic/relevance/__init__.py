@@ -1,0 +1,1 @@
+"""How well a photo answers a query or bears out a keyword. Arrays in, arrays out."""

@@ -1,0 +1,83 @@
+"""The index on disk: a SQLite catalogue and a vector file, in one relocatable folder."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from pictopic.errors import StoreError
+from pictopic.media.keywords import fold
+from pictopic.store.database import Database
+from pictopic.store.keywords import Keywords
+from pictopic.store.photos import Photo, Photos
+from pictopic.store.tag_tables import TagTables
+from pictopic.store.vectors import VectorFile, reporting_disk_errors
+from pictopic.store.words import Words
+
+CATALOGUE = "catalogue.sqlite"
+
+
+class ModelRecord(NamedTuple):
+    """The model that made an index's vectors."""
+
+    name: str
+    identity: str
+    dimension: int
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        with reporting_disk_errors(folder):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.database = Database(folder / CATALOGUE)
+        self.transaction = self.database.transaction
+        self.photos = Photos(self.database)
+        self.words = Words(self.database)
+        self.keywords = Keywords(self.database)
+        self.tag_tables = TagTables(self.database, self.keywords)
+
+    @property
+    def model(self) -> ModelRecord | None:
+        record = self.database.setting("model")
+        return ModelRecord(**json.loads(record)) if record else None
+
+    @model.setter
+    def model(self, record: ModelRecord) -> None:
+        self.database.set_setting("model", json.dumps(record._asdict()))
+
+    @property
+    def vectors(self) -> VectorFile:
+        model = self.model
+        return VectorFile(self.folder / "vectors.bin", model.dimension if model else 0)
+
+    def describe(self, ids: Sequence[int]) -> list[Photo]:
+        details, keywords = self.photos.details(ids), self.keywords.of(ids)
+        return [
+            Photo(
+                keywords=list({fold(k[-1]): k[-1] for k in keywords.get(photo_id, ())}.values()),
+                hierarchy=[keyword for keyword in keywords.get(photo_id, ()) if len(keyword) > 1],
+                **details[photo_id],
+            )
+            for photo_id in ids
+            if photo_id in details
+        ]
+
+    @contextmanager
+    def sole_writer(self) -> Iterator[None]:
+        """Keep a second long-running writer out. Readers are never held up."""
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(self.folder / "writer.lock", blocking=False)
+        with reporting_disk_errors(self.folder):
+            try:
+                lock.acquire()
+            except Timeout:
+                raise StoreError(
+                    f"another pictopic is updating {self.folder}; try again when it has finished"
+                ) from None
+        try:
+            yield
+        finally:
+            lock.release()

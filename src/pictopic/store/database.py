@@ -1,0 +1,103 @@
+"""The SQLite file of an index: its format version, connections and transactions."""
+
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pictopic.errors import StoreError
+
+FORMAT_VERSION = 1
+BUSY_SECONDS = 60
+
+Ids = NDArray[np.int64]
+
+
+class Database:
+    """Gives each thread its own connection, and turns SQLite's failures into `StoreError`."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._local = threading.local()
+        if self.value("PRAGMA user_version") == 0:
+            self._create()
+        version = self.value("PRAGMA user_version")
+        if version > FORMAT_VERSION:
+            raise StoreError(
+                f"{path.parent} has format {version}, and this pictopic reads up to"
+                f" {FORMAT_VERSION}; upgrade pictopic to open it"
+            )
+
+    def _create(self) -> None:
+        self.run("PRAGMA journal_mode = WAL")
+        schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
+        with self.transaction():
+            if self.value("PRAGMA user_version") == 0:  # another process may have come first
+                for statement in schema.split(";\n"):
+                    self.run(statement)
+                self.run(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        try:
+            if not hasattr(self._local, "connection"):
+                connection = sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None)
+                connection.execute("PRAGMA foreign_keys = ON")
+                self._local.connection = connection
+            yield self._local.connection
+        except sqlite3.DatabaseError as error:
+            raise StoreError(f"{self.path}: {error}") from error
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Everything inside is stored, or none of it."""
+        with self._connection() as connection, connection:
+            connection.execute("BEGIN IMMEDIATE")
+            yield
+
+    def run(self, sql: str, *parameters: object) -> list[Any]:
+        with self._connection() as connection:
+            return connection.execute(sql, parameters).fetchall()
+
+    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        with self._connection() as connection:
+            connection.executemany(sql, rows)
+
+    def value(self, sql: str, *parameters: object) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.run(sql, *parameters)
+        return rows[0][0] if rows else None
+
+    def ids(self, sql: str, *parameters: object) -> Ids:
+        """A query's one column of integers. Sent as one string, it comes several times faster."""
+        text = self.value(
+            f"WITH found(id) AS ({sql}) SELECT group_concat(id) FROM found", *parameters
+        )
+        return np.fromstring(text or "", np.int64, sep=",")
+
+    def setting(self, name: str) -> str | None:
+        value: str | None = self.value("SELECT value FROM settings WHERE name = ?", name)
+        return value
+
+    def set_setting(self, name: str, value: str) -> None:
+        self.run("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, value)
+
+    def version(self) -> tuple[int, int, int]:
+        """A token that changes whenever anybody has written."""
+        with self._connection() as connection:
+            return id(connection), connection.total_changes, self.value("PRAGMA data_version")
+
+    def close(self) -> None:
+        if hasattr(self._local, "connection"):
+            self._local.connection.close()
+            del self._local.connection
+
+
+def id_list(ids: Iterable[int]) -> str:
+    """A parameter for `IN (SELECT value FROM json_each(?))`, which takes any number of ids."""
+    return f"[{','.join(map(str, ids))}]"

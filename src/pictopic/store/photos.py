@@ -1,0 +1,197 @@
+"""The catalogue's photos: where they are, what state they are in, and their metadata."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from pictopic.store.database import Database, Ids, id_list
+
+if TYPE_CHECKING:
+    from pictopic.media.metadata import Metadata
+
+
+class State(IntEnum):
+    """Rows outlive their files, so that a photo that returns finds all it had."""
+
+    PRESENT = 0
+    OFFLINE = 1  # its drive is away
+    REPLACED = 2  # other pixels are at its path: it was edited, or has moved
+    GONE = 3
+
+
+class Entry(NamedTuple):
+    """What a scan needs to know of a photo."""
+
+    id: int
+    path: str
+    state: int
+    stamp: int | None
+    fingerprint: bytes | None
+    embedded: bool
+    error: str | None
+
+
+@dataclass(frozen=True)
+class Photo:
+    path: str
+    keywords: list[str]
+    """Flat names, as the owner spelled them."""
+    hierarchy: list[tuple[str, ...]]
+    """The keywords that have parents, each from root to leaf."""
+    offline: bool
+    title: str
+    caption: str
+    place: str
+    camera: str
+    taken: str | None
+    latitude: float | None
+    longitude: float | None
+    rating: int | None
+    width: int | None
+    height: int | None
+
+
+DETAILS = (
+    "title", "caption", "place", "camera", "taken", "latitude", "longitude", "rating", "width",
+    "height",
+)  # fmt: skip
+
+_JOINED = "photos JOIN folders ON folders.id = folder_id"
+_AMONG = "photos.id IN (SELECT value FROM json_each(?))"
+_UNDER = "folders.path >= ? AND folders.path < ?"
+
+
+def _prefix(folder: str) -> bytes:
+    """Folders are stored with a closing separator, so that a subtree is one range of the index."""
+    return os.fsencode(os.path.join(folder, ""))
+
+
+def _subtree(folder: str) -> tuple[bytes, bytes]:
+    prefix = _prefix(folder)
+    return prefix, prefix[:-1] + bytes([prefix[-1] + 1])
+
+
+def is_under(path: str, folder: str) -> bool:
+    return os.path.join(path, "").startswith(os.path.join(folder, ""))
+
+
+class Photos:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def _select(self, columns: str, where: str, *parameters: object) -> Iterator[tuple[Any, ...]]:
+        sql = f"SELECT photos.id, path, name, {columns} FROM {_JOINED} WHERE {where}"
+        for photo_id, folder, name, *rest in self._db.run(sql, *parameters):
+            yield photo_id, os.fsdecode(folder + name), *rest
+
+    def _entries(self, where: str, *parameters: object) -> list[Entry]:
+        rows = self._select("state, stamp, fingerprint, embedded, error", where, *parameters)
+        return list(map(Entry._make, rows))
+
+    def under(self, folder: str) -> list[Entry]:
+        """The photos that belong in a folder or below it, online or not."""
+        return self._entries(f"{_UNDER} AND state < 2", *_subtree(folder))
+
+    def at(self, path: str, *states: State) -> Entry | None:
+        folder, name = os.path.split(path)
+        entries = self._entries("path = ? AND name = ?", _prefix(folder), os.fsencode(name))
+        return next((entry for entry in entries if entry.state in states), None)
+
+    def twins(self, fingerprint: bytes) -> list[Entry]:
+        """Photos with the same pixels, those that have lost their file first."""
+        return self._entries("fingerprint = ? ORDER BY state DESC LIMIT 16", fingerprint)
+
+    def awaiting_vectors(self) -> list[Entry]:
+        return self._entries("NOT embedded AND listed AND state = 0 ORDER BY photos.id")
+
+    def embedded_twin(self, fingerprint: bytes | None) -> int | None:
+        sql = "SELECT id FROM photos WHERE fingerprint = ? AND embedded LIMIT 1"
+        twin: int | None = self._db.value(sql, fingerprint)
+        return twin
+
+    def paths(self, ids: Iterable[int]) -> dict[int, tuple[str, bool]]:
+        """Each photo's path, and whether it is offline."""
+        rows = self._select("state", _AMONG, id_list(ids))
+        return {photo_id: (path, state == State.OFFLINE) for photo_id, path, state in rows}
+
+    def details(self, ids: Iterable[int]) -> dict[int, dict[str, Any]]:
+        """The fields of `Photo`, apart from the keywords."""
+        rows = self._select(", ".join(("state", *DETAILS)), _AMONG, id_list(ids))
+        return {
+            photo_id: dict(
+                zip(DETAILS, rest, strict=True), path=path, offline=state == State.OFFLINE
+            )
+            for photo_id, path, state, *rest in rows
+        }
+
+    def problems(self, column: str) -> list[tuple[str, str]]:
+        """The path and text of each `error` or `warning`."""
+        rows = self._select(column, f"{column} IS NOT NULL AND state = 0 ORDER BY path, name")
+        return [(path, reason) for _, path, reason in rows]
+
+    def count(self, where: str = "listed") -> int:
+        return int(self._db.value(f"SELECT count(*) FROM photos WHERE {where}"))
+
+    def id_limit(self) -> int:
+        """One more than the highest id: the length of an array indexed by photo."""
+        return int(self._db.value("SELECT coalesce(max(id), 0) + 1 FROM photos"))
+
+    def ids(self, where: str, *parameters: object) -> Ids:
+        return self._db.ids(f"SELECT id FROM photos WHERE {where}", *parameters)
+
+    def ids_by_path(self) -> list[int]:
+        rows = self._db.run(f"SELECT photos.id FROM {_JOINED} WHERE listed ORDER BY path, name")
+        return [photo_id for (photo_id,) in rows]
+
+    def ids_under(self, folder: str) -> Ids:
+        return self._db.ids(f"SELECT photos.id FROM {_JOINED} WHERE {_UNDER}", *_subtree(folder))
+
+    def ids_in(self, folder_ids: Iterable[int]) -> Ids:
+        return self.ids("folder_id IN (SELECT value FROM json_each(?))", id_list(folder_ids))
+
+    def folders(self) -> dict[int, str]:
+        rows = self._db.run("SELECT id, path FROM folders")
+        return {folder_id: os.fsdecode(path) for folder_id, path in rows}
+
+    def _location(self, path: str) -> tuple[int, bytes]:
+        folder, name = os.path.split(path)
+        folder_id = self._db.value("SELECT id FROM folders WHERE path = ?", _prefix(folder))
+        if folder_id is None:
+            sql = "INSERT INTO folders (path) VALUES (?) RETURNING id"
+            folder_id = self._db.value(sql, _prefix(folder))
+        return folder_id, os.fsencode(name)
+
+    def add(self, path: str) -> int:
+        sql = "INSERT INTO photos (folder_id, name) VALUES (?, ?) RETURNING id"
+        return int(self._db.value(sql, *self._location(path)))
+
+    def move(self, photo_id: int, path: str) -> None:
+        folder_id, name = self._location(path)
+        self.update([photo_id], folder_id=folder_id, name=name)
+
+    def update(self, ids: Iterable[int], **columns: object) -> None:
+        assignments = ", ".join(f"{column} = ?" for column in columns)
+        sql = f"UPDATE photos SET {assignments} WHERE {_AMONG}"
+        self._db.run(sql, *columns.values(), id_list(ids))
+
+    def describe(self, photo_id: int, metadata: "Metadata", **columns: object) -> None:
+        details = {column: getattr(metadata, column) for column in DETAILS}
+        self.update([photo_id], **details, **columns)
+
+    def delete(self, ids: Iterable[int]) -> None:
+        self._db.run(f"DELETE FROM photos WHERE {_AMONG}", id_list(ids))
+        self._db.run("DELETE FROM folders WHERE id NOT IN (SELECT folder_id FROM photos)")
+
+    def volumes(self, *, roots_only: bool = False) -> list[str]:
+        """Folders that can go away as a whole: the roots, and mount points and links in them."""
+        rows = self._db.run("SELECT path FROM volumes WHERE is_root >= ? ORDER BY 1", roots_only)
+        return [os.fsdecode(path) for (path,) in rows]
+
+    def add_volume(self, path: str, *, is_root: bool) -> None:
+        sql = "INSERT INTO volumes VALUES (?, ?) ON CONFLICT DO UPDATE SET is_root = 1 WHERE ?"
+        self._db.run(sql, os.fsencode(path), is_root, is_root)
+
+    def delete_volume(self, path: str) -> None:
+        self._db.run("DELETE FROM volumes WHERE path = ?", os.fsencode(path))
