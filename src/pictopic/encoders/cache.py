@@ -12,7 +12,7 @@ from typing import Literal
 
 from pictopic.errors import ModelError
 
-FORMAT = 0
+FORMAT = -1
 """Raise this when conversion changes, so that older files are not used."""
 MANIFEST = "model.json"
 

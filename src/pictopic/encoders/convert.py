@@ -1,17 +1,32 @@
 """Turns a checkpoint into the files that the encoder runs on."""
 
 import shutil
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pictopic.encoders.cache import ConvertedModel
-from pictopic.encoders.checkpoint import SIGLIP1_TOKENIZER, Checkpoint
+from pictopic.encoders.cache import ConvertedModel, Tower
+from pictopic.encoders.check import agreement
+from pictopic.encoders.checkpoint import SIGLIP1_TOKENIZER, Checkpoint, Floats
 from pictopic.encoders.graph import Graph
+from pictopic.encoders.inputs import TextReader, image_patches
 from pictopic.encoders.layers import FloatLayers
+from pictopic.encoders.quantise import Int8Layers, Range
+from pictopic.encoders.runtime import Session, unit_rows
+from pictopic.encoders.samples import TEXTS, sample_images
 from pictopic.encoders.towers import image_tower, text_tower
 
+Builder = Callable[[FloatLayers], str]
+
 BICUBIC = 3
+PROBES = 4
+MERGE_TOLERANCES = (0.01, 0.002, 0)
+"""Boldest first. The first suits the default model; another model may need a gentler one."""
+SHORTCUT_COSINE = 0.985
 
 
 def convert(checkpoint: Checkpoint, folder: Path) -> ConvertedModel:
@@ -27,11 +42,55 @@ def convert(checkpoint: Checkpoint, folder: Path) -> ConvertedModel:
     )
     shutil.copyfile(checkpoint.tokenizer, model.tokenizer)
     _write_token_table(checkpoint, model.token_table)
-    graph = Graph(model.graph("image", "float32"))
-    graph.save([image_tower(checkpoint, FloatLayers(graph))])
-    graph = Graph(model.graph("text", "float32"))
-    graph.save([text_tower(checkpoint, FloatLayers(graph))])
+    patches = [image_patches(image, model) for image in sample_images()]
+    _write_tower(
+        model,
+        "image",
+        np.stack(patches),
+        partial(image_tower, checkpoint),
+        [partial(image_tower, checkpoint, merge_tolerance=limit) for limit in MERGE_TOLERANCES],
+    )
+    reader = TextReader(model)
+    embedded = reader.embed(np.concatenate([reader.token_ids(text) for text in TEXTS]))
+    build = partial(text_tower, checkpoint)
+    _write_tower(model, "text", embedded, build, [build])
     return model
+
+
+def _write_tower(
+    model: ConvertedModel,
+    tower: Tower,
+    samples: NDArray[Any],
+    exact: Builder,
+    shortcuts: Sequence[Builder],
+) -> None:
+    """Writes the float graph, and in int8 the first of `shortcuts` that stays close to it."""
+    vectors, ranges = _write_float_graph(model.graph(tower, "float32"), exact, samples)
+    np.savez(model.probes(tower), inputs=samples[:PROBES], vectors=vectors[:PROBES])
+    path = model.graph(tower, "int8")
+    for build in shortcuts:
+        graph = Graph(path)
+        graph.save([build(Int8Layers(graph, ranges))])
+        if build is shortcuts[-1] or agreement(Session(path), samples, vectors) >= SHORTCUT_COSINE:
+            return
+
+
+def _write_float_graph(
+    path: Path, build: Builder, samples: NDArray[Any]
+) -> tuple[Floats, dict[str, Range]]:
+    """Also returns the samples' vectors, and what each site held for them."""
+    layers = FloatLayers(Graph(path))
+    output = build(layers)
+    layers.graph.save([output, *layers.sites.values()])
+    session = Session(path, mapped=True)
+    vectors, summaries = [], []
+    for sample in samples:
+        vector, *activations = session.outputs(sample[None])
+        vectors.append(vector)
+        summaries.append([Range.of(activation) for activation in activations])
+    layers.graph.save([output])
+    ranges = map(Range.union, zip(*summaries, strict=True))
+    return unit_rows(np.concatenate(vectors)), dict(zip(layers.sites, ranges, strict=True))
 
 
 def _write_token_table(checkpoint: Checkpoint, path: Path) -> None:

@@ -12,12 +12,7 @@ Operand = str | NDArray[Any] | np.generic
 """The name of a value in the graph, or a constant."""
 
 RUNTIME_DOMAIN = "com.microsoft"
-RUNTIME_OPERATORS = {
-    "FastGelu",
-    "MatMulIntegerToFloat",
-    "MultiHeadAttention",
-    "SkipLayerNormalization",
-}
+RUNTIME_OPERATORS = {"FastGelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
 INLINE_BYTES = 1 << 14
 PAGE_BYTES = 1 << 12
 
@@ -42,20 +37,18 @@ class Graph:
         return "input"
 
     def op(self, operator: str, *operands: Operand, **attributes: Any) -> str:
-        return self.op_with_outputs(operator, [True], *operands, **attributes)[0]
+        """Adds a node, and returns the name of its result."""
+        return self.node(operator, 1, *operands, **attributes)[0]
 
-    def op_with_outputs(
-        self, operator: str, wanted: Sequence[bool], *operands: Operand, **attributes: Any
-    ) -> list[str]:
-        """Adds a node, and returns the names of those of its outputs that are wanted."""
+    def node(self, operator: str, results: int, *operands: Operand, **attributes: Any) -> list[str]:
         inputs = [x if isinstance(x, str) else self._constant(np.asarray(x)) for x in operands]
         name = f"{operator}{len(self._nodes)}"
-        outputs = [f"{name}.{i}" if keep else "" for i, keep in enumerate(wanted)]
+        outputs = [f"{name}.{i}" for i in range(results)]
         domain = RUNTIME_DOMAIN if operator in RUNTIME_OPERATORS else None
         self._nodes.append(
             helper.make_node(operator, inputs, outputs, name, domain=domain, **attributes)
         )
-        return [output for output in outputs if output]
+        return outputs
 
     def reshape(self, x: str, *shape: int) -> str:
         return self.op("Reshape", x, integers(*shape))
@@ -82,12 +75,11 @@ class Graph:
         self._constants.append(tensor)
         return name
 
-    def save(self, outputs: Sequence[str], path: Path | None = None) -> None:
-        """Another `path` in the same folder gives a second graph on the same weights."""
+    def save(self, outputs: Sequence[str]) -> None:
         results = [helper.make_tensor_value_info(x, TensorProto.FLOAT, None) for x in outputs]
         graph = helper.make_graph(
             self._nodes, self._path.stem, self._inputs, results, self._constants
         )
         operator_sets = [helper.make_opsetid("", 18), helper.make_opsetid(RUNTIME_DOMAIN, 1)]
         model = helper.make_model(graph, opset_imports=operator_sets, ir_version=9)
-        (path or self._path).write_bytes(model.SerializeToString())
+        self._path.write_bytes(model.SerializeToString())

@@ -33,12 +33,6 @@ class FloatLayers:
         """A linear layer on uint8 values."""
         return self.exact_linear(self.graph.op("Cast", pixels, to=1), layer)
 
-    def add_and_norm(self, x: str, update: str, norm: Affine, epsilon: float) -> tuple[str, str]:
-        """`x + update`, and the same after layer normalisation."""
-        normed, total = self.graph.op_with_outputs(
-            "SkipLayerNormalization",
-            [True, False, False, True],
-            *(x, update, norm.weight, norm.bias),
-            epsilon=epsilon,
-        )
-        return total, normed
+    def gelu_linear(self, site: str, x: str, layer: Affine) -> str:
+        """GELU, then a linear layer."""
+        return self.linear(site, self.graph.op("FastGelu", x), layer)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,6 +26,10 @@ def _onnxruntime() -> Any:
     return onnxruntime
 
 
+def runtime_version() -> str:
+    return str(_onnxruntime().__version__)
+
+
 def find_provider(device: str) -> str:
     """The execution provider that a name such as "cuda" stands for."""
     if device.lower() == "cpu":
@@ -43,16 +48,20 @@ def find_provider(device: str) -> str:
 
 
 class Session:
-    """A loaded graph. Threads may call it at the same time, and share its weights."""
+    """A loaded graph. Threads may call it at the same time, and share its weights.
 
-    def __init__(self, graph: Path, provider: str = CPU, threads: int = ALL_CORES) -> None:
+    `mapped` uses the weights straight from their file: quick to load and small, but slower to run.
+    """
+
+    def __init__(
+        self, graph: Path, provider: str = CPU, threads: int = ALL_CORES, mapped: bool = False
+    ) -> None:
         runtime = _onnxruntime()
         options = runtime.SessionOptions()
         options.intra_op_num_threads = threads
         options.log_severity_level = 3
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        # On x86 without VNNI this selects int8 kernels that do not saturate.
-        options.add_session_config_entry("session.x64quantprecision", "1")
+        options.add_session_config_entry("session.disable_prepacking", str(int(mapped)))
         try:
             self._session = runtime.InferenceSession(
                 graph, options, providers=[provider], enable_fallback=False
@@ -65,8 +74,9 @@ class Session:
     def outputs(self, batch: NDArray[Any]) -> list[NDArray[np.float32]]:
         return list(self._session.run(None, {"input": batch}))
 
-    def vectors(self, batch: NDArray[Any]) -> NDArray[np.float32]:
-        return unit_rows(self.outputs(batch)[0])
+    def vectors(self, items: Iterable[NDArray[Any]]) -> NDArray[np.float32]:
+        """Unit vectors. Each item runs alone, so that its vector depends on no other."""
+        return unit_rows(np.concatenate([self.outputs(item[None])[0] for item in items]))
 
 
 def unit_rows(vectors: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pictopic.encoders.cache import Tower, converted, model_name
+from pictopic.encoders.check import is_faithful
 from pictopic.encoders.inputs import TextReader, image_patches
 from pictopic.encoders.runtime import ALL_CORES, CPU, Session, find_provider, unit_rows
 
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 DEFAULT_MODEL = "google/siglip2-base-patch16-224"
-TEXT_BATCH = 8
 
 
 class SiglipEncoder:
@@ -37,22 +37,15 @@ class SiglipEncoder:
         self._text: tuple[TextReader, Session] | None = None
 
     def encode_images(self, images: Sequence[Image]) -> NDArray[np.float32]:
-        vectors = np.empty((len(images), self.dimension), np.float32)
-        for row, image in enumerate(images):
-            vectors[row] = self._image_tower().vectors(image_patches(image, self.files)[None])
-        return vectors
+        if not len(images):
+            return np.empty((0, self.dimension), np.float32)
+        return self._image_tower().vectors(image_patches(image, self.files) for image in images)
 
     def encode_texts(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        sums = np.zeros((len(texts), self.dimension), np.float32)
-        if not len(texts):
-            return sums
-        reader, session = self._text_tower()
-        pieces = [reader.token_ids(text) for text in texts]
-        owners = np.repeat(np.arange(len(texts)), [len(rows) for rows in pieces])
-        token_ids = np.concatenate(pieces)
-        for start in range(0, len(owners), TEXT_BATCH):
-            batch = slice(start, start + TEXT_BATCH)
-            np.add.at(sums, owners[batch], session.vectors(reader.embed(token_ids[batch])))
+        sums = np.empty((len(texts), self.dimension), np.float32)
+        for row, text in enumerate(texts):
+            reader, session = self._text_tower()
+            sums[row] = session.vectors(map(reader.embed, reader.token_ids(text))).sum(axis=0)
         return unit_rows(sums)
 
     def _image_tower(self) -> Session:
@@ -66,6 +59,10 @@ class SiglipEncoder:
             return self._text
 
     def _open(self, tower: Tower, threads: int) -> Session:
+        if not self._exact:
+            fast = Session(self.files.graph(tower, "int8"), threads=threads)
+            if is_faithful(fast, self.files, tower):
+                return fast
         return Session(self.files.graph(tower, "float32"), self._provider, threads)
 
 

@@ -1,61 +1,56 @@
 """SigLIP's two towers as ONNX graphs, in whichever precision the given layers have."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from pictopic.encoders import merging
 from pictopic.encoders.checkpoint import Affine, Checkpoint, TowerConfig
 from pictopic.encoders.graph import integers
 from pictopic.encoders.layers import FloatLayers
-
-
-@dataclass
-class Stream:
-    """The residual stream is `base + update`. The sum is left to the next norm, which fuses it."""
-
-    base: str
-    update: str
-    tokens: int
+from pictopic.encoders.merging import TokenMerger
 
 
 class Transformer:
-    """The part that the towers share."""
+    """The part that the towers share. `x` is the residual stream, with a batch's tokens as rows."""
 
     def __init__(
         self, checkpoint: Checkpoint, prefix: str, config: TowerConfig, layers: FloatLayers
     ) -> None:
         self.checkpoint, self.prefix, self.config = checkpoint, prefix, config
         self.layers, self.graph = layers, layers.graph
-        self.width = config.hidden_size
+        self.positions = checkpoint.tensor(f"{prefix}.embeddings.position_embedding.weight")
+        self.tokens, self.width = self.positions.shape
+        self.blocks = [f"encoder.layers.{i}" for i in range(config.num_hidden_layers)]
+        self.merger: TokenMerger | None = None
 
     def parameters(self, name: str) -> Affine:
         return self.checkpoint.affine(f"{self.prefix}.{name}")
 
-    def start(self, embedded: str) -> Stream:
-        positions = self.checkpoint.tensor(f"{self.prefix}.embeddings.position_embedding.weight")
-        tokens = len(positions)
-        shape = self.graph.op("Shape", self.per_item(embedded, tokens))
-        return Stream(embedded, self.rows(self.graph.op("Expand", positions, shape)), tokens)
-
-    def per_item(self, x: str, tokens: int) -> str:
-        return self.graph.reshape(x, -1, tokens, self.width)
+    def per_item(self, x: str) -> str:
+        items, tokens = (1, -1) if self.merger else (-1, self.tokens)
+        return self.graph.reshape(x, items, tokens, self.width)
 
     def rows(self, x: str) -> str:
         return self.graph.reshape(x, -1, self.width)
 
-    def last_token(self, x: str, tokens: int) -> str:
-        return self.graph.op("Gather", self.per_item(x, tokens), np.int64(tokens - 1), axis=1)
+    def last_token(self, x: str) -> str:
+        return self.graph.op("Gather", self.per_item(x), np.int64(self.tokens - 1), axis=1)
 
-    def norm(self, stream: Stream, name: str, site: str | None = None) -> tuple[str, str]:
+    def add_positions(self, x: str) -> str:
+        return self.rows(self.graph.op("Add", self.per_item(x), self.positions))
+
+    def norm(self, x: str, name: str, site: str | None = None) -> str:
+        # Not fused with the preceding Add: SkipLayerNormalization is the slower on a CPU.
         norm = self.parameters(name)
         if site:
             norm = self.layers.feeding(site, norm)
-        return self.layers.add_and_norm(
-            stream.base, stream.update, norm, self.config.layer_norm_eps
+        return self.graph.op(
+            "LayerNormalization", x, norm.weight, norm.bias, epsilon=self.config.layer_norm_eps
         )
 
-    def attention(self, stream: Stream, block: str, only_last_token: bool = False) -> Stream:
-        base, normed = self.norm(stream, f"{block}.layer_norm1", f"{block}.qkv")
+    def attention(
+        self, x: str, block: str, only_last_token: bool = False, merge: bool = False
+    ) -> str:
+        normed = self.norm(x, f"{block}.layer_norm1", f"{block}.qkv")
         query, key, value, out = (
             self.parameters(f"{block}.self_attn.{part}_proj") for part in ("q", "k", "v", "out")
         )
@@ -64,52 +59,52 @@ class Transformer:
         projected = self.layers.linears(f"{block}.qkv", normed, [query, key, value])
         mixed = self.graph.op(
             "MultiHeadAttention",
-            *(self.per_item(x, stream.tokens) for x in projected),
+            *map(self.per_item, projected),
+            *(
+                ("", "", self.merger.attention_bias())
+                if self.merger and self.merger.log_sizes
+                else ()
+            ),
             num_heads=self.config.num_attention_heads,
         )
-        tokens = stream.tokens
         if only_last_token:
-            base, mixed, tokens = self.last_token(base, tokens), self.last_token(mixed, tokens), 1
-        return Stream(base, self.layers.linear(f"{block}.out", self.rows(mixed), out), tokens)
+            x, mixed = self.last_token(x), self.last_token(mixed)
+        x = self.graph.op("Add", x, self.layers.linear(f"{block}.out", self.rows(mixed), out))
+        return self.merger.merge(x, *projected[:2]) if self.merger and merge else x
 
-    def mlp(self, stream: Stream, block: str, norm: str = "layer_norm2") -> Stream:
-        base, normed = self.norm(stream, f"{block}.{norm}", f"{block}.fc1")
+    def mlp(self, x: str, block: str, norm: str = "layer_norm2") -> str:
+        normed = self.norm(x, f"{block}.{norm}", f"{block}.fc1")
         hidden = self.layers.linear(f"{block}.fc1", normed, self.parameters(f"{block}.mlp.fc1"))
-        hidden = self.graph.op("FastGelu", hidden)
-        update = self.layers.linear(f"{block}.fc2", hidden, self.parameters(f"{block}.mlp.fc2"))
-        return Stream(base, update, stream.tokens)
-
-    def blocks(self) -> list[str]:
-        return [f"encoder.layers.{i}" for i in range(self.config.num_hidden_layers)]
+        update = self.layers.gelu_linear(
+            f"{block}.fc2", hidden, self.parameters(f"{block}.mlp.fc2")
+        )
+        return self.graph.op("Add", x, update)
 
 
 def text_tower(checkpoint: Checkpoint, layers: FloatLayers) -> str:
     """From looked-up token embeddings (batch, tokens, width) to vectors."""
     tower = Transformer(checkpoint, "text_model", checkpoint.text, layers)
-    shape = checkpoint.shape("text_model.embeddings.position_embedding.weight")
-    stream = tower.start(tower.rows(layers.graph.input(np.float32, *shape)))
-    blocks = tower.blocks()
-    for block in blocks:
-        stream = tower.attention(stream, block, only_last_token=block == blocks[-1])
-        stream = tower.mlp(stream, block)
-    _, normed = tower.norm(stream, "final_layer_norm")
-    return layers.exact_linear(normed, tower.parameters("head"))
+    x = tower.add_positions(layers.graph.input(np.float32, tower.tokens, tower.width))
+    for block in tower.blocks:
+        x = tower.attention(x, block, only_last_token=block == tower.blocks[-1])
+        x = tower.mlp(x, block)
+    return layers.exact_linear(tower.norm(x, "final_layer_norm"), tower.parameters("head"))
 
 
-def image_tower(checkpoint: Checkpoint, layers: FloatLayers) -> str:
+def image_tower(checkpoint: Checkpoint, layers: FloatLayers, merge_tolerance: float = 0) -> str:
     """From uint8 patches (batch, patches, rows * columns * RGB) to vectors."""
-    config = checkpoint.vision
-    tower = Transformer(checkpoint, "vision_model", config, layers)
-    patch_values = 3 * config.patch_size**2
-    patches = layers.graph.input(
-        np.uint8, (config.image_size // config.patch_size) ** 2, patch_values
-    )
+    tower = Transformer(checkpoint, "vision_model", checkpoint.vision, layers)
+    patch_values = 3 * tower.config.patch_size**2
+    patches = layers.graph.input(np.uint8, tower.tokens, patch_values)
     pixels = layers.graph.reshape(patches, -1, patch_values)
-    stream = tower.start(layers.pixel_linear(pixels, _patch_embedding(checkpoint)))
-    for block in tower.blocks():
-        stream = tower.mlp(tower.attention(stream, block), block)
-    _, normed = tower.norm(stream, "post_layernorm")
-    return _pooling_head(tower, tower.per_item(normed, stream.tokens))
+    x = tower.add_positions(layers.pixel_linear(pixels, _patch_embedding(checkpoint)))
+    if merge_tolerance:
+        heads = tower.config.num_attention_heads
+        tower.merger = TokenMerger(layers.graph, tower.tokens, tower.width, heads, merge_tolerance)
+    merge_blocks = {tower.blocks[int(depth * len(tower.blocks))] for depth in merging.DEPTHS}
+    for block in tower.blocks:
+        x = tower.mlp(tower.attention(x, block, merge=block in merge_blocks), block)
+    return _pooling_head(tower, tower.per_item(tower.norm(x, "post_layernorm")))
 
 
 def _patch_embedding(checkpoint: Checkpoint) -> Affine:
@@ -139,13 +134,14 @@ def _pooling_head(tower: Transformer, tokens: str) -> str:
     query_bias, _, value_bias = biases.reshape(3, heads, -1)
     query = (to_query @ probe.ravel() + query_bias) / (width // heads) ** 0.5
     scores = graph.op("MatMul", tokens, np.einsum("hd,hdw->wh", query, to_key))
-    shares = graph.op("Softmax", graph.op("Transpose", scores, perm=[0, 2, 1]), axis=-1)
+    scores = graph.op("Transpose", scores, perm=[0, 2, 1])
+    if tower.merger and tower.merger.log_sizes:
+        scores = graph.op("Add", scores, tower.merger.log_sizes)
+    shares = graph.op("Softmax", scores)
     pooled = graph.op("Unsqueeze", graph.op("MatMul", shares, tokens), integers(2))
     values = tower.rows(graph.op("MatMul", pooled, to_value.transpose(0, 2, 1)))
     out = tower.parameters("head.attention.out_proj")
     attended = tower.layers.exact_linear(
         values, Affine(out.weight, out.bias + value_bias.ravel() @ out.weight)
     )
-    nothing = graph.op("Mul", attended, np.float32(0))
-    stream = tower.mlp(Stream(attended, nothing, 1), "head", norm="layernorm")
-    return graph.op("Add", stream.base, stream.update)
+    return tower.mlp(attended, "head", norm="layernorm")
