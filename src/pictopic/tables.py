@@ -22,7 +22,8 @@ _HEADER_LINES = 50
 _JSON_ROWS_TO_FIND_COLUMNS = 10_000
 _ENCODING_SAMPLE_BYTES = 8 << 20
 _SEPARATORS = ",\t;|"
-_COMPRESSIONS = {b"\x1f\x8b": "gzip", b"\xfd7zXZ\0": "lzma", b"BZh9": "bz2", b"BZh1": "bz2"}
+_REMARKS = ("#", "//", "```")  # around JSON Lines
+_COMPRESSIONS = {b"\x1f\x8b": "gzip", b"\xfd7zXZ\0": "lzma", b"BZh": "bz2"}
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 Columns = Mapping[str, Sequence[str]]
@@ -44,14 +45,18 @@ class Row:
 
 
 def read_table(
-    path: Path, required: Columns, optional: Columns = {}, *, open_ended: Collection[str] = ()
+    path: Path,
+    required: Columns,
+    optional: Columns | None = None,
+    *,
+    open_ended: Collection[str] = (),
 ) -> Iterator[Row]:
     """The rows of a table. Columns map a canonical name to the other spellings of its header.
 
     A row that is longer than the header is an error, unless the last column is one of
     `open_ended`, which then takes the rest of the line.
     """
-    reader = _Reader(path, required, optional, open_ended)
+    reader = _Reader(path, required, optional or {}, open_ended)
     try:
         with ExitStack() as stack:
             file: BinaryIO = stack.enter_context(open(path, "rb"))
@@ -119,8 +124,8 @@ class _Reader:
         with io.TextIOWrapper(file, encoding, newline="") as text:
             lines = self._lines(text)
             head = list(islice(lines, _HEADER_LINES))
-            start = "".join(line.strip()[:2] for line in head)
-            if not start:
+            start = "".join(line.strip()[:2] for line in head if not line.startswith(_REMARKS))
+            if not any(map(str.strip, head)):
                 raise FileError(self.path, "the table is empty")
             if start.startswith("{"):
                 yield from self._objects(self._json_lines(chain(head, lines)))
@@ -171,7 +176,7 @@ class _Reader:
         from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
         self._check_workbook_size(file)
-        workbook = CalamineWorkbook.from_filelike(file)
+        workbook = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
         failures = []
         sheets = [
             sheet.name
@@ -270,7 +275,7 @@ class _Reader:
 
     def _json_lines(self, lines: Iterable[str]) -> Iterator[tuple[int, Any]]:
         for number, line in enumerate(lines, start=1):
-            if line.strip():
+            if line.strip() and not line.startswith(_REMARKS):
                 yield number, self._json(line, number)
 
     def _json_array(self, lines: Iterable[str]) -> Iterator[tuple[int, Any]]:

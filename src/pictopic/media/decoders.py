@@ -36,6 +36,7 @@ class _Plugin(NamedTuple):
 _PLUGINS = {
     "JPEG": _Plugin("PIL.JpegImagePlugin", "JpegImageFile", 4),
     "PNG": _Plugin("PIL.PngImagePlugin", "PngImageFile", 4),
+    "TIFF": _Plugin("PIL.TiffImagePlugin", "TiffImageFile", 8),
     "GIF": _Plugin("PIL.GifImagePlugin", "GifImageFile", 2),
     "BMP": _Plugin("PIL.BmpImagePlugin", "BmpImageFile", 4),
     "WEBP": _Plugin("PIL.WebPImagePlugin", "WebPImageFile", 16),
@@ -59,6 +60,9 @@ def decode(container: Container, size: int) -> Decoded:
         spans = container.picture().spans
         if any(start + length > container.source.size for start, length in spans):
             raise Unreadable(TRUNCATED)
+    if isinstance(container, Tiff) and container.is_eight_bit_lab:
+        # libvips fails on these. Pillow turns a TIFF upright as it loads it.
+        return Decoded(_decode_with_pillow(container, size)[0], None, 1)
     if isinstance(container, Tiff) or (isinstance(container, Png) and _is_heavy(container)):
         from pictopic.media.streaming import stream
 

@@ -1,15 +1,18 @@
 """Keywords: how they are spelled, compared and merged."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 
 Keyword = tuple[str, ...]
 """The names from root to leaf, as typed. A flat keyword has one."""
 
+_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]")
+
 
 def tidy(text: str) -> str:
-    """Text as it is shown: composed, trimmed and without NUL."""
-    return unicodedata.normalize("NFC", text.replace("\0", "")).strip()
+    """Text as it is shown: composed, trimmed and without control characters."""
+    return unicodedata.normalize("NFC", _CONTROLS.sub("", text)).strip()
 
 
 def fold(name: str) -> str:

@@ -132,7 +132,7 @@ def _without_internal_tags(keywords: list[Keyword]) -> list[Keyword]:
     """Hide an editor's own branch, and the flat names that were written out from it."""
     paths = [keyword for keyword in keywords if len(keyword) > 1]
     internal = {path for path in paths if fold(path[0]) in _INTERNAL_ROOTS}
-    hidden = {(name,) for path in internal for name in path}
+    hidden: set[Keyword] = {(name,) for path in internal for name in path}
     hidden -= {(name,) for path in paths if path not in internal for name in path}
     hidden |= internal
     return [keyword for keyword in keywords if keyword not in hidden]

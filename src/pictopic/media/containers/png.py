@@ -16,6 +16,7 @@ from pictopic.media.containers.source import (
 
 _FRAMING = 12  # length, type and checksum
 _CHANNELS = {0: 1, 2: 3, 3: 4, 4: 2, 6: 4}
+_TEXT_CHUNKS = (b"tEXt", b"zTXt", b"iTXt")
 _TEXT_KEYS = (b"XML:com.adobe.xmp", b"Raw profile type ", b"Title\0", b"Description\0")
 
 
@@ -62,9 +63,8 @@ class Png(Container):
             self._parameters += self.source.read(*span)
         elif kind == b"eXIf":
             self.exif = exif_under(directory_in(self.source.read(*span)))
-        elif kind in (b"tEXt", b"zTXt", b"iTXt"):
-            if self.source.peek(span.start, 20).startswith(_TEXT_KEYS):
-                self._read_text(kind, *self.source.read(*span).split(b"\0", 1))
+        elif kind in _TEXT_CHUNKS and self.source.peek(span.start, 20).startswith(_TEXT_KEYS):
+            self._read_text(kind, *self.source.read(*span).split(b"\0", 1))
 
     def _read_text(self, kind: bytes, key: bytes, text: bytes) -> None:
         if kind == b"zTXt":

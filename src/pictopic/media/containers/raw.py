@@ -30,7 +30,7 @@ class Raw(Container):
         by_name = isinstance(file, io.BufferedReader) and isinstance(name, str) and name.isascii()
         file.seek(0)
         try:
-            with rawpy.imread(name if by_name else file) as raw:
+            with rawpy.imread(str(name) if by_name else file) as raw:
                 yield raw
         except rawpy.LibRawFileUnsupportedError as error:
             raise Unreadable("it is damaged, or a kind of RAW that LibRaw does not know") from error

@@ -12,6 +12,7 @@ _SAMPLES, _ROWS_PER_STRIP, _PLANAR, _PALETTE, _TILE_HEIGHT = 277, 278, 284, 320,
 _SUBDIRECTORIES, _JPEG_TABLES, _XMP, _IPTC, _PHOTOSHOP, _DNG = 330, 347, 700, 33723, 34377, 50706
 _STRIPS, _TILES = (273, 279), (324, 325)
 _UNCOMPRESSED, _PACKBITS = 1, 32773
+_LAB = 8
 _SENSOR_LAYOUTS = (32803, 34892)
 _MAX_PAGES = 256
 
@@ -33,6 +34,10 @@ class Tiff(Container):
         images = [self.page, *self.page.children(_SUBDIRECTORIES)]
         layouts = (image.integer(_PHOTOMETRIC) for image in images)
         return is_cr2 or _DNG in self.page or any(layout in _SENSOR_LAYOUTS for layout in layouts)
+
+    @property
+    def is_eight_bit_lab(self) -> bool:
+        return (self.page.integer(_PHOTOMETRIC), self.page.integer(_BITS)) == (_LAB, 8)
 
     @property
     def row_bytes(self) -> int:
