@@ -176,7 +176,7 @@ class _Reader:
         from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
         self._check_workbook_size(file)
-        workbook = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
+        workbook = CalamineWorkbook.from_filelike(file)
         failures = []
         sheets = [
             sheet.name
@@ -184,7 +184,8 @@ class _Reader:
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]
         for name in sheets:
-            values = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+            values = sheet.to_python(skip_empty_area=False)
             records = ((line, list(map(_text, row))) for line, row in enumerate(values, start=1))
             head = list(islice(records, _HEADER_LINES))
             try:
