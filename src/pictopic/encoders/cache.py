@@ -12,7 +12,7 @@ from typing import Literal
 
 from pictopic.errors import ModelError
 
-FORMAT = -1
+FORMAT = 1
 """Raise this when conversion changes, so that older files are not used."""
 MANIFEST = "model.json"
 
@@ -43,7 +43,7 @@ class ConvertedModel:
         return self.folder / f"{tower}-{precision}.onnx"
 
     def probes(self, tower: Tower) -> Path:
-        """A few inputs, with the vectors that the float graph gives for them."""
+        """The sample inputs, with the vectors that the float graph gives for them."""
         return self.folder / f"{tower}-probes.npz"
 
     def write_manifest(self) -> None:

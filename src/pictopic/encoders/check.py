@@ -19,7 +19,7 @@ from pictopic.encoders.runtime import Session, runtime_version
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-LEAST_COSINE = 0.985
+LEAST_COSINE = 0.99
 
 
 def agreement(session: Session, inputs: NDArray[Any], vectors: NDArray[np.float32]) -> float:

@@ -11,6 +11,7 @@ import ml_dtypes  # noqa: F401  (teaches NumPy bfloat16)
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
+from sentencepiece import SentencePieceProcessor
 
 from pictopic.errors import ModelError
 
@@ -87,6 +88,10 @@ class Checkpoint:
         if not tokenizers:
             raise ModelError(f"{name} has no tokeniser: {' or '.join(TOKENIZERS)} is missing")
         self.tokenizer = tokenizers[0]
+        try:
+            SentencePieceProcessor(model_proto=self.tokenizer.read_bytes())
+        except RuntimeError as error:
+            raise ModelError(f"{name}: {self.tokenizer.name} is damaged") from error
         self._entries: dict[str, tuple[Path, list[int]]] = {}
         for file in weight_files(folder, name):
             try:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pictopic.encoders.cache import ConvertedModel, Tower
-from pictopic.encoders.check import agreement
+from pictopic.encoders.check import LEAST_COSINE, agreement
 from pictopic.encoders.checkpoint import SIGLIP1_TOKENIZER, Checkpoint, Floats
 from pictopic.encoders.graph import Graph
 from pictopic.encoders.inputs import TextReader, image_patches
@@ -23,10 +23,8 @@ from pictopic.encoders.towers import image_tower, text_tower
 Builder = Callable[[FloatLayers], str]
 
 BICUBIC = 3
-PROBES = 4
-MERGE_TOLERANCES = (0.01, 0.002, 0)
+MERGE_STRENGTHS = (1, 0.5, 0)
 """Boldest first. The first suits the default model; another model may need a gentler one."""
-SHORTCUT_COSINE = 0.985
 
 
 def convert(checkpoint: Checkpoint, folder: Path) -> ConvertedModel:
@@ -48,7 +46,7 @@ def convert(checkpoint: Checkpoint, folder: Path) -> ConvertedModel:
         "image",
         np.stack(patches),
         partial(image_tower, checkpoint),
-        [partial(image_tower, checkpoint, merge_tolerance=limit) for limit in MERGE_TOLERANCES],
+        [partial(image_tower, checkpoint, merge_strength=x) for x in MERGE_STRENGTHS],
     )
     reader = TextReader(model)
     embedded = reader.embed(np.concatenate([reader.token_ids(text) for text in TEXTS]))
@@ -66,12 +64,12 @@ def _write_tower(
 ) -> None:
     """Writes the float graph, and in int8 the first of `shortcuts` that stays close to it."""
     vectors, ranges = _write_float_graph(model.graph(tower, "float32"), exact, samples)
-    np.savez(model.probes(tower), inputs=samples[:PROBES], vectors=vectors[:PROBES])
+    np.savez(model.probes(tower), inputs=samples, vectors=vectors)
     path = model.graph(tower, "int8")
     for build in shortcuts:
         graph = Graph(path)
         graph.save([build(Int8Layers(graph, ranges))])
-        if build is shortcuts[-1] or agreement(Session(path), samples, vectors) >= SHORTCUT_COSINE:
+        if build is shortcuts[-1] or agreement(Session(path), samples, vectors) >= LEAST_COSINE:
             return
 
 

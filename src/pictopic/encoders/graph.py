@@ -12,7 +12,7 @@ Operand = str | NDArray[Any] | np.generic
 """The name of a value in the graph, or a constant."""
 
 RUNTIME_DOMAIN = "com.microsoft"
-RUNTIME_OPERATORS = {"FastGelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
+RUNTIME_OPERATORS = {"FastGelu", "Gelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
 INLINE_BYTES = 1 << 14
 PAGE_BYTES = 1 << 12
 

@@ -6,6 +6,8 @@ the tokens of a whole batch as rows.
 
 from collections.abc import Sequence
 
+from onnx import TensorProto
+
 from pictopic.encoders.checkpoint import Affine
 from pictopic.encoders.graph import Graph
 
@@ -31,7 +33,7 @@ class FloatLayers:
 
     def pixel_linear(self, pixels: str, layer: Affine) -> str:
         """A linear layer on uint8 values."""
-        return self.exact_linear(self.graph.op("Cast", pixels, to=1), layer)
+        return self.exact_linear(self.graph.op("Cast", pixels, to=TensorProto.FLOAT), layer)
 
     def gelu_linear(self, site: str, x: str, layer: Affine) -> str:
         """GELU, then a linear layer."""

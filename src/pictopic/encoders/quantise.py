@@ -99,7 +99,7 @@ class Int8Layers(FloatLayers):
 
     def gelu_linear(self, site: str, x: str, layer: Affine) -> str:
         op, seen = self.graph.op, self._ranges[site]
-        x = op("FastGelu", x)
+        x = op("Gelu", x)  # quicker than the tanh form, and closer to it than one step
         weight = Rounded.of(layer.weight)
         bias = layer.bias + seen.mean @ layer.weight - weight.apply(seen.mean)
         peaks = op("ReduceMax", x, integers(1), keepdims=0)

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from pictopic.encoders import merging
 from pictopic.encoders.checkpoint import Affine, Checkpoint, TowerConfig
 from pictopic.encoders.graph import integers
 from pictopic.encoders.layers import FloatLayers
-from pictopic.encoders.merging import TokenMerger
+from pictopic.encoders.merging import TokenMerger, merge_tolerances
 
 
 class Transformer:
@@ -20,13 +19,13 @@ class Transformer:
         self.positions = checkpoint.tensor(f"{prefix}.embeddings.position_embedding.weight")
         self.tokens, self.width = self.positions.shape
         self.blocks = [f"encoder.layers.{i}" for i in range(config.num_hidden_layers)]
-        self.merger: TokenMerger | None = None
+        self.merger = TokenMerger(self.graph, config, self.tokens)
 
     def parameters(self, name: str) -> Affine:
         return self.checkpoint.affine(f"{self.prefix}.{name}")
 
     def per_item(self, x: str) -> str:
-        items, tokens = (1, -1) if self.merger else (-1, self.tokens)
+        items, tokens = (1, -1) if self.merger.log_sizes else (-1, self.tokens)
         return self.graph.reshape(x, items, tokens, self.width)
 
     def rows(self, x: str) -> str:
@@ -48,7 +47,7 @@ class Transformer:
         )
 
     def attention(
-        self, x: str, block: str, only_last_token: bool = False, merge: bool = False
+        self, x: str, block: str, only_last_token: bool = False, merge_tolerance: float = 0
     ) -> str:
         normed = self.norm(x, f"{block}.layer_norm1", f"{block}.qkv")
         query, key, value, out = (
@@ -60,17 +59,17 @@ class Transformer:
         mixed = self.graph.op(
             "MultiHeadAttention",
             *map(self.per_item, projected),
-            *(
-                ("", "", self.merger.attention_bias())
-                if self.merger and self.merger.log_sizes
-                else ()
-            ),
+            *self.merger.attention_bias(),
             num_heads=self.config.num_attention_heads,
         )
         if only_last_token:
             x, mixed = self.last_token(x), self.last_token(mixed)
         x = self.graph.op("Add", x, self.layers.linear(f"{block}.out", self.rows(mixed), out))
-        return self.merger.merge(x, *projected[:2]) if self.merger and merge else x
+        return (
+            self.merger.merge(x, projected[0], projected[1], merge_tolerance)
+            if merge_tolerance
+            else x
+        )
 
     def mlp(self, x: str, block: str, norm: str = "layer_norm2") -> str:
         normed = self.norm(x, f"{block}.{norm}", f"{block}.fc1")
@@ -91,19 +90,16 @@ def text_tower(checkpoint: Checkpoint, layers: FloatLayers) -> str:
     return layers.exact_linear(tower.norm(x, "final_layer_norm"), tower.parameters("head"))
 
 
-def image_tower(checkpoint: Checkpoint, layers: FloatLayers, merge_tolerance: float = 0) -> str:
+def image_tower(checkpoint: Checkpoint, layers: FloatLayers, merge_strength: float = 0) -> str:
     """From uint8 patches (batch, patches, rows * columns * RGB) to vectors."""
     tower = Transformer(checkpoint, "vision_model", checkpoint.vision, layers)
     patch_values = 3 * tower.config.patch_size**2
     patches = layers.graph.input(np.uint8, tower.tokens, patch_values)
     pixels = layers.graph.reshape(patches, -1, patch_values)
     x = tower.add_positions(layers.pixel_linear(pixels, _patch_embedding(checkpoint)))
-    if merge_tolerance:
-        heads = tower.config.num_attention_heads
-        tower.merger = TokenMerger(layers.graph, tower.tokens, tower.width, heads, merge_tolerance)
-    merge_blocks = {tower.blocks[int(depth * len(tower.blocks))] for depth in merging.DEPTHS}
+    tolerances = merge_tolerances(tower.blocks, merge_strength)
     for block in tower.blocks:
-        x = tower.mlp(tower.attention(x, block, merge=block in merge_blocks), block)
+        x = tower.mlp(tower.attention(x, block, merge_tolerance=tolerances.get(block, 0)), block)
     return _pooling_head(tower, tower.per_item(tower.norm(x, "post_layernorm")))
 
 
@@ -135,9 +131,7 @@ def _pooling_head(tower: Transformer, tokens: str) -> str:
     query = (to_query @ probe.ravel() + query_bias) / (width // heads) ** 0.5
     scores = graph.op("MatMul", tokens, np.einsum("hd,hdw->wh", query, to_key))
     scores = graph.op("Transpose", scores, perm=[0, 2, 1])
-    if tower.merger and tower.merger.log_sizes:
-        scores = graph.op("Add", scores, tower.merger.log_sizes)
-    shares = graph.op("Softmax", scores)
+    shares = graph.op("Softmax", tower.merger.weigh(scores))
     pooled = graph.op("Unsqueeze", graph.op("MatMul", shares, tokens), integers(2))
     values = tower.rows(graph.op("MatMul", pooled, to_value.transpose(0, 2, 1)))
     out = tower.parameters("head.attention.out_proj")
