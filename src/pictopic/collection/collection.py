@@ -14,7 +14,8 @@ from pictopic.collection.progress import Progress, no_progress
 from pictopic.collection.query import parse_query
 from pictopic.collection.reports import IndexReport, Problem, Status
 from pictopic.collection.scan import Scan
-from pictopic.collection.search import Hit, Search, Snapshot
+from pictopic.collection.search import Hit, Search
+from pictopic.collection.snapshot import Snapshot
 from pictopic.collection.subjects import general_vectors
 from pictopic.collection.tag_tables import TableUpdate, read_table_file
 from pictopic.encoders import DEFAULT_MODEL, Encoder, load_encoder

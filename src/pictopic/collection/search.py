@@ -6,15 +6,14 @@ import numpy as np
 
 from pictopic.collection.filters import passing
 from pictopic.collection.query import Query
-from pictopic.collection.subjects import prompt
+from pictopic.collection.snapshot import Snapshot
+from pictopic.collection.subjects import encode_subjects
 from pictopic.collection.typed_words import Concept, find_concepts, weight
 from pictopic.encoders import Encoder
 from pictopic.relevance import ranking
 from pictopic.relevance.ranking import Floats, Mask
 from pictopic.store import Store
 from pictopic.store.database import Ids
-
-_UNSEEN_POINTS = -3.0  # a photo with no vector yet ranks like an average one
 
 
 @dataclass(frozen=True)
@@ -24,34 +23,6 @@ class Hit:
     """Higher is better; comparable within one search only."""
     why: str
     offline: bool = False
-
-
-class Snapshot:
-    """The arrays that every search needs, indexed by photo id. Valid until the next write."""
-
-    def __init__(self, store: Store) -> None:
-        self.version = store.database.version()
-        self.size = store.photos.id_limit()
-        self.vectors = store.vectors.open()
-        self.listed = ~self.mask(store.photos.ids("NOT listed"))
-        self.embedded = self._padded(self.vectors.filled)
-        unembedded = self.mask(store.photos.ids("NOT embedded"))
-        self.listed &= self.embedded | unembedded  # the other ids were forgotten
-        self.embedded &= self.listed & ~unembedded
-        self.bars = self._padded(self.vectors.bars)
-
-    def mask(self, ids: Ids) -> Mask:
-        mask = np.zeros(self.size, np.bool_)
-        mask[ids[ids < self.size]] = True
-        return mask
-
-    def similarities(self, queries: Floats) -> Floats:
-        return self._padded(self.vectors.dot(queries))
-
-    def _padded(self, rows: np.ndarray) -> np.ndarray:
-        """While photos are being added, the catalogue and the vector file differ in length."""
-        missing = max(self.size - rows.shape[-1], 0)
-        return np.pad(rows[..., : self.size], [(0, 0)] * (rows.ndim - 1) + [(0, missing)])
 
 
 class Search:
@@ -64,6 +35,7 @@ class Search:
         self._scores = np.zeros(snapshot.size, np.float32)
         self._allowed = snapshot.listed.copy()
         self._relevant = np.ones(snapshot.size, np.bool_)
+        self._wanted_points = np.zeros(snapshot.size, np.float32)
         self._reasons: list[tuple[Ids, str]] = []
 
     def run(self, query: Query, example: Floats | None, limit: int | None, cut: bool) -> list[Hit]:
@@ -84,21 +56,24 @@ class Search:
         """Points for the pixels alone; positive where they show what the text says."""
         snapshot = self._snapshot
         if self._encoder is None:
-            return np.full(snapshot.size, _UNSEEN_POINTS, np.float32)
-        similarity = snapshot.similarities(self._encoder.encode_texts([prompt(text)]))[0]
-        points = ranking.text_points(similarity, snapshot.bars)
-        points[~snapshot.embedded] = _UNSEEN_POINTS
+            return np.full(snapshot.size, ranking.UNSEEN_POINTS, np.float32)
+        similarity = snapshot.similarities(encode_subjects(self._encoder, [text]))[0]
+        points = ranking.text_points(similarity, snapshot.baselines)
+        points[~snapshot.embedded] = ranking.UNSEEN_POINTS
         return points
 
     def _seek(self, query: Query) -> None:
-        points = self._looks_like(query.text)
+        points = self._wanted_points = self._looks_like(query.text)
+        enough = ranking.end_of_relevance(points[self._allowed])
         concepts = find_concepts(self._store, query.words)
         coverage, complete = self._typed(concepts)
         self._scores += points + ranking.TYPED_POINTS * coverage
-        self._relevant &= complete | (self._scores > 0)
+        self._relevant &= complete | (points + coverage > enough)
         mentions = [mention for concept in concepts for mention in concept.mentions]
         self._reasons += [(mention.photos, mention.reason) for mention in mentions]
-        self._reasons.append((np.flatnonzero(points > 0), f'looks like "{query.text}"'))
+        self._reasons.append(
+            (np.flatnonzero(points > min(enough, 0)), f'looks like "{query.text}"')
+        )
 
     def _typed(self, concepts: list[Concept]) -> tuple[Floats, Mask]:
         """How much of the query was typed for each photo, and whether all of it was."""
@@ -114,14 +89,16 @@ class Search:
 
     def _resemble(self, example: Floats, *, alone: bool) -> None:
         points = ranking.image_points(self._snapshot.similarities(example[None])[0])
-        points[~self._snapshot.embedded] = _UNSEEN_POINTS
+        points[~self._snapshot.embedded] = ranking.UNSEEN_POINTS
         self._scores += points
-        self._relevant &= points > 0 if alone else self._scores > 0
+        self._relevant = points > 0 if alone else self._scores > 0
         self._reasons.append((np.flatnonzero(points > 0), "looks like the example"))
 
     def _avoid(self, text: str) -> None:
         _, typed = self._typed(find_concepts(self._store, [text]))
-        self._allowed &= ~typed & (self._looks_like(text) <= 0)
+        points = self._looks_like(text)
+        self._allowed &= ~typed & ~ranking.shows_unwanted(points, self._wanted_points)
+        self._scores -= ranking.UNWANTED_SHARE * points
 
     def _hits(self, ids: Ids, default_reason: str) -> list[Hit]:
         reasons: list[dict[str, None]] = [{} for _ in ids]

@@ -8,7 +8,7 @@ from tempfile import NamedTemporaryFile
 
 import numpy as np
 
-from pictopic.collection.progress import Progress
+from pictopic.collection.progress import Progress, no_progress
 from pictopic.encoders import Encoder
 from pictopic.store.vectors import Floats, reporting_disk_errors
 
@@ -16,18 +16,24 @@ MAX_SUBJECT_WORDS = 3
 _BATCH = 16
 
 
-def prompt(text: str) -> str:
-    """The model learned from captions, so it takes a bare name better inside a sentence."""
-    return f"this is a photo of {text}." if len(text.split()) <= MAX_SUBJECT_WORDS else text
+def _wordings(text: str) -> list[str]:
+    """The model learned from captions, so a bare name is also tried inside a sentence."""
+    is_name = len(text.split()) <= MAX_SUBJECT_WORDS
+    return [text, f"this is a photo of {text}."] if is_name else [text]
 
 
-def encode_subjects(encoder: Encoder, subjects: Sequence[str], progress: Progress) -> Floats:
-    vectors = np.empty((len(subjects), encoder.dimension), np.float32)
+def encode_subjects(
+    encoder: Encoder, subjects: Sequence[str], progress: Progress = no_progress
+) -> Floats:
+    """Each subject's vector gives the mean of the similarities of its wordings."""
+    vectors = []
     for start in range(0, len(subjects), _BATCH):
-        batch = subjects[start : start + _BATCH]
-        vectors[start : start + _BATCH] = encoder.encode_texts([prompt(text) for text in batch])
-        progress("Reading words", start + len(batch), len(subjects))
-    return vectors
+        wordings = list(map(_wordings, subjects[start : start + _BATCH]))
+        encoded = encoder.encode_texts([text for some in wordings for text in some])
+        ends = np.cumsum(list(map(len, wordings)))
+        vectors += [rows.mean(axis=0) for rows in np.split(encoded, ends[:-1])]
+        progress("Reading words", len(vectors), len(subjects))
+    return np.array(vectors, np.float32).reshape(-1, encoder.dimension)
 
 
 def general_vocabulary() -> list[str]:
@@ -38,7 +44,7 @@ def general_vocabulary() -> list[str]:
 def general_vectors(encoder: Encoder, progress: Progress) -> Floats:
     """The general vocabulary's vectors, computed once for each model."""
     subjects = general_vocabulary()
-    digest = hashlib.sha256("\n".join(map(prompt, subjects)).encode()).hexdigest()[:12]
+    digest = hashlib.sha256(repr(list(map(_wordings, subjects))).encode()).hexdigest()[:12]
     path = encoder.cache_dir / f"subjects-{digest}.npy"
     if not path.exists():
         vectors = encode_subjects(encoder, subjects, progress)

@@ -1,4 +1,4 @@
-"""Scores from pixels and from typed words, on one scale, and where relevance ends."""
+"""Similarities as points on one scale, on which relevance ends at about zero."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,29 +6,57 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 Mask = NDArray[np.bool_]
 
-TEXT_UNIT = 0.02
-"""The step in text-to-image similarity that counts as one point of score."""
-IMAGE_UNIT = 0.08
-"""The same for image-to-image similarity, which spreads wider."""
-ALIKE = 0.7
-"""The similarity from which two photos show the same kind of thing."""
-TYPED_POINTS = 2.0
+TYPED_POINTS = 3.0
 """What a photo gains by carrying every word of the query as a keyword."""
+UNSEEN_POINTS = -2.5
+"""A photo with no vector yet ranks like an average one."""
+UNWANTED_SHARE = 0.3
+"""How much of its points for an excluded word a photo loses."""
+
+_TEXT_UNIT = 0.02  # of text-to-image similarity, for one point
+_IMAGE_UNIT = 0.06  # image-to-image similarity spreads wider
+_ALIKE = 0.75
+_OWN_BAR_SHARE = 0.6
+_LEADERS = 10
+_BLOCK_ROWS = 4096
 
 
 def relevance_bars(photos: Floats, general_subjects: Floats) -> Floats:
-    bars: Floats = np.concatenate(
-        [
-            (photos[s : s + 4096] @ general_subjects.T).max(axis=1)
-            for s in range(0, len(photos), 4096)
-        ]
-    )
+    """How well the best of many everyday subjects describes each photo.
+
+    Some photos are close to every text and some to none, so a query is judged against this.
+    """
+    blocks = np.split(photos, range(_BLOCK_ROWS, len(photos), _BLOCK_ROWS))
+    bars: Floats = np.concatenate([(block @ general_subjects.T).max(axis=1) for block in blocks])
     return bars
 
 
-def text_points(similarity: Floats, bars: Floats) -> Floats:
-    return (similarity - bars) / TEXT_UNIT
+def text_baselines(bars: Floats, typical_bar: float) -> Floats:
+    """The similarity that earns a photo no points: one point below its bar."""
+    return _OWN_BAR_SHARE * bars + np.float32((1 - _OWN_BAR_SHARE) * typical_bar - _TEXT_UNIT)
+
+
+def text_points(similarity: Floats, baselines: Floats) -> Floats:
+    return (similarity - baselines) / _TEXT_UNIT
 
 
 def image_points(similarity: Floats) -> Floats:
-    return (similarity - ALIKE) / IMAGE_UNIT
+    return (similarity - _ALIKE) / _IMAGE_UNIT
+
+
+def end_of_relevance(points: Floats) -> float:
+    """The points that a photo needs, given those of all candidates.
+
+    Where the best ten are good, the subject is there, and near misses get the benefit of the
+    doubt. Where they are excellent, what lies far behind them is something else.
+    """
+    if not len(points):
+        return 0.0
+    leaders = min(_LEADERS, len(points))
+    lead = float(np.partition(points, -leaders)[-leaders:].mean())
+    return max(-float(np.clip(lead + 0.2, 0, 0.4)), lead - 1.75)
+
+
+def shows_unwanted(unwanted: Floats, wanted: Floats) -> Mask:
+    """A tiger earns points for "lion" too, but far fewer than for "tiger"."""
+    return (unwanted > -0.5) & (unwanted > wanted - 1)

@@ -1,0 +1,59 @@
+"""Search quality before any learning: keywords, captions, and where results end."""
+
+import json
+
+import numpy as np
+from photo_sets import DATA, collection, keywords, photos_by_keyword, ranked, whole_and_rest
+
+from pictopic.evaluate.ranking import average_precision
+
+# Subjects that Corel5K has no keyword for (model-labelled as absent).
+ABSENT_FOR_TUNING = (
+    "laptop, astronaut, sushi, panda, guitar, dentist, toaster, wedding cake, bowling, gorilla,"
+    " washing machine, ice hockey, birthday party, forklift, boxing, dinosaur, headphones, surgery,"
+    " sewing machine, lego"
+)
+ABSENT = (
+    "microscope, basketball, kangaroo, submarine, x-ray, chess, skateboard, robot, hamburger,"
+    " violin, jellyfish, circuit board, escalator, toothbrush, spreadsheet, bathtub, pizza, karate,"
+    " tornado, refrigerator"
+)
+
+
+def keyword_search(truth: dict[str, set[str]]) -> None:
+    with collection("corel5k", keywords("corel5k", "noisy")) as photos:
+        scores = [
+            average_precision(ranked(photos, keyword, cut_off=False), relevant)
+            for keyword, relevant in truth.items()
+        ]
+    print("Corel5K noisy, mAP:", whole_and_rest(scores))
+
+
+def cut_off(truth: dict[str, set[str]]) -> None:
+    with collection("corel5k") as photos:
+        for label, subjects in ("tuning", ABSENT_FOR_TUNING), ("held-out", ABSENT):
+            hits = [len(photos.search(subject)) for subject in subjects.split(", ")]
+            print(f"Hits for an absent subject, {label} list: {np.mean(hits):.2f}")
+        counts = []
+        for keyword, relevant in truth.items():
+            top = relevant.intersection(ranked(photos, keyword, limit=20, cut_off=False))
+            counts.append((len(top.intersection(ranked(photos, keyword))), len(top)))
+    whole, rest = np.sum(counts, axis=0), np.sum(counts[len(counts) // 3 :], axis=0)
+    print(f"True photos kept of the top 20: {whole[0] / whole[1]:.1%} ({rest[0] / rest[1]:.1%})")
+
+
+def caption_search() -> None:
+    lines = (DATA / "flickr8k" / "queries.jsonl").read_text("utf-8").splitlines()
+    with collection("flickr8k") as photos:
+        found = [
+            ranked(photos, row["query"], limit=1) == [row["file"]] for row in map(json.loads, lines)
+        ]
+    print(f"Flickr8k R@1: {np.mean(found):.3f}")
+
+
+if __name__ == "__main__":
+    print("In brackets: without the development keywords.")
+    corel_truth = photos_by_keyword(keywords("corel5k", "train", "test"))
+    keyword_search(corel_truth)
+    cut_off(corel_truth)
+    caption_search()

@@ -1,0 +1,38 @@
+"""A collection at one moment, as arrays."""
+
+import numpy as np
+
+from pictopic.relevance import ranking
+from pictopic.relevance.ranking import Floats, Mask
+from pictopic.store import Store
+from pictopic.store.database import Ids
+
+
+class Snapshot:
+    """The arrays that every search needs, indexed by photo id. Valid until the next write."""
+
+    def __init__(self, store: Store) -> None:
+        self.version = store.database.version()
+        self.size = store.photos.id_limit()
+        self.vectors = store.vectors.open()
+        self.listed = ~self.mask(store.photos.ids("NOT listed"))
+        self.embedded = self._padded(self.vectors.filled)
+        unembedded = self.mask(store.photos.ids("NOT embedded"))
+        self.listed &= self.embedded | unembedded  # the other ids were forgotten
+        self.embedded &= self.listed & ~unembedded
+        bars = self._padded(self.vectors.bars)
+        typical_bar = float(bars[self.embedded].mean()) if self.embedded.any() else 0.0
+        self.baselines = ranking.text_baselines(bars, typical_bar)
+
+    def mask(self, ids: Ids) -> Mask:
+        mask = np.zeros(self.size, np.bool_)
+        mask[ids[ids < self.size]] = True
+        return mask
+
+    def similarities(self, queries: Floats) -> Floats:
+        return self._padded(self.vectors.dot(queries))
+
+    def _padded(self, rows: np.ndarray) -> np.ndarray:
+        """While photos are being added, the catalogue and the vector file differ in length."""
+        missing = max(self.size - rows.shape[-1], 0)
+        return np.pad(rows[..., : self.size], [(0, 0)] * (rows.ndim - 1) + [(0, missing)])
