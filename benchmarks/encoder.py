@@ -1,6 +1,6 @@
 """The int8 encoder against float32: speed, cosine and caption search.
 
-Usage: python benchmarks/encoder.py [speed] [cosine] [captions] [transformers]
+Usage: [MODEL=name] python benchmarks/encoder.py [speed] [cosine] [captions] [transformers]
 
 `transformers` checks the float graph itself, and needs `pip install torch transformers`.
 """
@@ -20,7 +20,8 @@ from pictopic.encoders import DEFAULT_MODEL, load_encoder
 from pictopic.encoders.inputs import image_patches
 from pictopic.encoders.runtime import Session
 
-FAST, EXACT = load_encoder(), load_encoder(exact=True)
+MODEL = os.environ.get("MODEL", DEFAULT_MODEL)
+FAST, EXACT = load_encoder(MODEL), load_encoder(MODEL, exact=True)
 QUERIES = DATA / "flickr8k" / "queries.jsonl"
 CAPTIONS = [json.loads(line) for line in QUERIES.read_text().splitlines()]
 TEXTS = [caption["query"] for caption in CAPTIONS]
@@ -89,13 +90,15 @@ def transformers():
     from transformers import AutoModel, AutoTokenizer, SiglipImageProcessorPil
 
     images, texts = photos("nuswide", 8), [*TEXTS[:6], "chợ nổi trên sông", "山の上の寺"]
-    pixels = SiglipImageProcessorPil.from_pretrained(DEFAULT_MODEL)(images, return_tensors="pt")
-    tokens = AutoTokenizer.from_pretrained(DEFAULT_MODEL)(
+    pixels = SiglipImageProcessorPil.from_pretrained(MODEL)(images, return_tensors="pt")
+    tokens = AutoTokenizer.from_pretrained(MODEL)(
         [text.lower() for text in texts], padding="max_length", max_length=64, return_tensors="pt"
     )
     with torch.no_grad():
-        theirs = AutoModel.from_pretrained(DEFAULT_MODEL)(tokens["input_ids"], **pixels)
+        theirs = AutoModel.from_pretrained(MODEL)(tokens["input_ids"], **pixels)
     report("float32 images", embed(EXACT, images), theirs.image_embeds.numpy())
+    report("int8 images", embed(FAST, images), theirs.image_embeds.numpy())
+    report("int8 texts", FAST.encode_texts(texts), theirs.text_embeds.numpy())
     report("float32 texts", EXACT.encode_texts(texts), theirs.text_embeds.numpy())
 
 

@@ -11,7 +11,7 @@ from tiny_model import HEADS, IMAGE_SIZE, LAYERS, PATCH_SIZE, TEXT_LENGTH, write
 from pictopic.encoders.checkpoint import Affine, Checkpoint
 from pictopic.encoders.graph import Graph
 from pictopic.encoders.layers import FloatLayers
-from pictopic.encoders.quantise import Int8Layers, Range
+from pictopic.encoders.quantise import Int8Layers, Range, weight_limit
 from pictopic.encoders.runtime import Session
 from pictopic.encoders.towers import image_tower
 
@@ -105,7 +105,8 @@ def test_merging_repeated_patches_loses_nothing(tmp_path):
     np.testing.assert_allclose(merged, whole, atol=2e-3)
 
 
-def test_int8_survives_an_outlier_channel_and_unseen_ranges(tmp_path):
+@pytest.mark.parametrize("limit", [127, 63])
+def test_int8_survives_an_outlier_channel_and_unseen_ranges(tmp_path, limit):
     rng = np.random.default_rng(0)
     scales = np.r_[200, np.ones(63)].astype(np.float32)
     weight = rng.choice([-1, 1], (64, 16)) * rng.random((64, 16)) / scales[:, None]
@@ -113,7 +114,9 @@ def test_int8_survives_an_outlier_channel_and_unseen_ranges(tmp_path):
     layer = Affine(weight.astype(np.float32), np.ones(16, np.float32))
     seen, unseen = rng.normal(size=(2, 200, 64)).astype(np.float32)
     unseen *= 5
-    layers = Int8Layers(Graph(tmp_path / "graph.onnx"), {"site": Range.of(seen * scales + scales)})
+    limit = min(limit, weight_limit(tmp_path / "trial.onnx"))
+    ranges = {"site": Range.of(seen * scales + scales)}
+    layers = Int8Layers(Graph(tmp_path / "graph.onnx"), ranges, limit)
     x = layers.exact_linear(layers.graph.input(np.float32, 64), layers.feeding("site", producer))
     layers.graph.save([layers.linear("site", x, layer)])
     (result,) = Session(tmp_path / "graph.onnx").outputs(unseen)

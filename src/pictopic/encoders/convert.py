@@ -15,7 +15,7 @@ from pictopic.encoders.checkpoint import SIGLIP1_TOKENIZER, Checkpoint, Floats
 from pictopic.encoders.graph import Graph
 from pictopic.encoders.inputs import TextReader, image_patches
 from pictopic.encoders.layers import FloatLayers
-from pictopic.encoders.quantise import Int8Layers, Range
+from pictopic.encoders.quantise import Int8Layers, Range, weight_limit
 from pictopic.encoders.runtime import Session, unit_rows
 from pictopic.encoders.samples import TEXTS, sample_images
 from pictopic.encoders.towers import image_tower, text_tower
@@ -66,9 +66,10 @@ def _write_tower(
     vectors, ranges = _write_float_graph(model.graph(tower, "float32"), exact, samples)
     np.savez(model.probes(tower), inputs=samples, vectors=vectors)
     path = model.graph(tower, "int8")
+    limit = weight_limit(path)
     for build in shortcuts:
         graph = Graph(path)
-        graph.save([build(Int8Layers(graph, ranges))])
+        graph.save([build(Int8Layers(graph, ranges, limit))])
         if build is shortcuts[-1] or agreement(Session(path), samples, vectors) >= LEAST_COSINE:
             return
 

@@ -12,6 +12,7 @@ Steps follow the actual input, so nothing is clipped however unlike the samples 
 
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,7 @@ from numpy.typing import NDArray
 from pictopic.encoders.checkpoint import Affine, Floats
 from pictopic.encoders.graph import Graph, Operand, integers
 from pictopic.encoders.layers import FloatLayers
+from pictopic.encoders.runtime import Session
 
 SMOOTHING = 0.65
 """The share of a channel's excess range that moves into the weights, as an exponent."""
@@ -52,7 +54,7 @@ class Range:
     def reach(self) -> Floats:
         """Half the range. A channel that was quiet in the samples may not stay so."""
         reach = (self.high - self.low) / 2
-        return np.maximum(reach, np.median(reach) + 1e-6)
+        return reach.clip(min=float(np.median(reach)) + 1e-6)
 
 
 @dataclass(frozen=True)
@@ -63,18 +65,30 @@ class Rounded:
     steps: Floats
 
     @classmethod
-    def of(cls, weight: Floats) -> "Rounded":
-        steps = np.maximum(np.abs(weight).max(axis=0), 1e-12) / 127
+    def of(cls, weight: Floats, limit: int) -> "Rounded":
+        steps = np.maximum(np.abs(weight).max(axis=0), 1e-12) / limit
         return cls(np.rint(weight / steps).astype(np.int8), steps)
 
     def apply(self, x: Floats) -> Floats:
         return x @ self.codes.astype(np.float32) * self.steps
 
 
+def weight_limit(scratch: Path) -> int:
+    """The largest weight code that this processor multiplies safely.
+
+    x86 without VNNI adds products in pairs, in 16 bits, so there the weights give up one bit.
+    """
+    graph, width = Graph(scratch), 64
+    codes, one = np.full((width, width), 127, np.int8), np.float32(1)
+    graph.save([graph.op("MatMulIntegerToFloat", graph.input(np.uint8, width), codes, one, one)])
+    (sums,) = Session(scratch).outputs(np.full((width, width), 255, np.uint8))
+    return 127 if (sums == 255 * 127 * width).all() else 63
+
+
 class Int8Layers(FloatLayers):
-    def __init__(self, graph: Graph, ranges: Mapping[str, Range]) -> None:
+    def __init__(self, graph: Graph, ranges: Mapping[str, Range], limit: int = 127) -> None:
         super().__init__(graph)
-        self._ranges = ranges
+        self._ranges, self._limit = ranges, limit
 
     def _divisor(self, site: str) -> Floats:
         return self._ranges[site].reach ** SMOOTHING
@@ -90,7 +104,7 @@ class Int8Layers(FloatLayers):
         codes, step, zero = self.graph.node("DynamicQuantizeLinear", 3, x)
         outputs = []
         for layer in layers:
-            weight = Rounded.of(layer.weight * divisor[:, None])
+            weight = Rounded.of(layer.weight * divisor[:, None], self._limit)
             # The mean output is kept exact, whatever the rounding did to the weights.
             mean = (seen.mean - seen.centre) / divisor
             bias = layer.bias + seen.mean @ layer.weight - weight.apply(mean)
@@ -100,7 +114,7 @@ class Int8Layers(FloatLayers):
     def gelu_linear(self, site: str, x: str, layer: Affine) -> str:
         op, seen = self.graph.op, self._ranges[site]
         x = op("Gelu", x)  # quicker than the tanh form, and closer to it than one step
-        weight = Rounded.of(layer.weight)
+        weight = Rounded.of(layer.weight, self._limit)
         bias = layer.bias + seen.mean @ layer.weight - weight.apply(seen.mean)
         peaks = op("ReduceMax", x, integers(1), keepdims=0)
         steps = op("Mul", peaks, np.float32(1 / (255 - GELU_ZERO)))

@@ -25,6 +25,7 @@ class Transformer:
         return self.checkpoint.affine(f"{self.prefix}.{name}")
 
     def per_item(self, x: str) -> str:
+        """Once tokens have merged, their number is open and the batch holds one image."""
         items, tokens = (1, -1) if self.merger.log_sizes else (-1, self.tokens)
         return self.graph.reshape(x, items, tokens, self.width)
 
@@ -65,11 +66,9 @@ class Transformer:
         if only_last_token:
             x, mixed = self.last_token(x), self.last_token(mixed)
         x = self.graph.op("Add", x, self.layers.linear(f"{block}.out", self.rows(mixed), out))
-        return (
-            self.merger.merge(x, projected[0], projected[1], merge_tolerance)
-            if merge_tolerance
-            else x
-        )
+        if merge_tolerance:
+            return self.merger.merge(x, projected[0], projected[1], merge_tolerance)
+        return x
 
     def mlp(self, x: str, block: str, norm: str = "layer_norm2") -> str:
         normed = self.norm(x, f"{block}.{norm}", f"{block}.fc1")
