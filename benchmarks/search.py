@@ -9,14 +9,23 @@ from pictopic.evaluate.ranking import average_precision
 
 # Subjects that Corel5K has no keyword for (model-labelled as absent).
 ABSENT_FOR_TUNING = (
-    "laptop, astronaut, sushi, panda, guitar, dentist, toaster, wedding cake, bowling, gorilla,"
-    " washing machine, ice hockey, birthday party, forklift, boxing, dinosaur, headphones, surgery,"
-    " sewing machine, lego"
+    "laptop, microscope, astronaut, basketball, sushi, kangaroo, panda, submarine, guitar, x-ray,"
+    " dentist, chess, toaster, skateboard, wedding cake, robot, bowling, hamburger, washing "
+    "machine, violin, gorilla, jellyfish, ice hockey, circuit board, birthday party, escalator, "
+    "forklift, toothbrush, boxing, spreadsheet, dinosaur, bathtub, headphones, pizza, surgery, "
+    "karate, sewing machine, tornado, lego, refrigerator, smartphone, keyboard, printer, "
+    "saxophone, drum kit, tennis, golf, baseball, rugby, snowboard, wheelchair, ambulance, fire "
+    "engine, subway, rocket, satellite, volcano eruption, wind turbine, solar panel, oil rig, "
+    "casino, gym, laboratory, classroom, bedroom, kitchen, toilet, sofa, ice cream, coffee, "
+    "spaghetti, chocolate, cocktail, hamster, koala, raccoon, octopus, scorpion, peacock, "
+    "flamingo, bat, teddy bear, balloon, fireworks, santa claus, tattoo, lipstick, wristwatch, "
+    "banknote, passport, qr code, video game, anime, drone, chainsaw, hammer, scissors, syringe, "
+    "ballet, yoga"
 )
 ABSENT = (
-    "microscope, basketball, kangaroo, submarine, x-ray, chess, skateboard, robot, hamburger,"
-    " violin, jellyfish, circuit board, escalator, toothbrush, spreadsheet, bathtub, pizza, karate,"
-    " tornado, refrigerator"
+    "computer mouse, trombone, volleyball, traffic light, bulldozer, pancakes, hedgehog, library,"
+    " pharmacy, crossword, barber, microwave, penguin, motorcycle, mri scan, stethoscope, "
+    "popcorn, trampoline, elevator, sunglasses"
 )
 
 
@@ -33,7 +42,9 @@ def cut_off(truth: dict[str, set[str]]) -> None:
     with collection("corel5k") as photos:
         for label, subjects in ("tuning", ABSENT_FOR_TUNING), ("held-out", ABSENT):
             hits = [len(photos.search(subject)) for subject in subjects.split(", ")]
-            print(f"Hits for an absent subject, {label} list: {np.mean(hits):.2f}")
+            print(
+                f"Hits for an absent subject, {label} list: {np.mean(hits):.2f}, median {np.median(hits)}"
+            )
         counts = []
         for keyword, relevant in truth.items():
             top = relevant.intersection(ranked(photos, keyword, limit=20, cut_off=False))

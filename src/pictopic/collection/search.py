@@ -1,13 +1,14 @@
 """Rank a collection for a query."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from pictopic.collection.filters import passing
 from pictopic.collection.query import Query
 from pictopic.collection.snapshot import Snapshot
-from pictopic.collection.subjects import encode_subjects
+from pictopic.collection.subjects import encode_subjects, is_name
 from pictopic.collection.typed_words import Concept, find_concepts, weight
 from pictopic.encoders import Encoder
 from pictopic.relevance import ranking
@@ -23,6 +24,15 @@ class Hit:
     """Higher is better; comparable within one search only."""
     why: str
     offline: bool = False
+
+
+class _Likeness(NamedTuple):
+    """What the pixels alone say of a text."""
+
+    points: Floats
+    """Positive where they show it."""
+    order: Floats
+    """To rank by."""
 
 
 class Search:
@@ -52,28 +62,31 @@ class Search:
         open_ended = query.words or example is not None
         return self._hits(best, "no close match" if open_ended else "passes the filters")
 
-    def _looks_like(self, text: str) -> Floats:
-        """Points for the pixels alone; positive where they show what the text says."""
+    def _looks_like(self, text: str) -> _Likeness:
         snapshot = self._snapshot
         if self._encoder is None:
-            return np.full(snapshot.size, ranking.UNSEEN_POINTS, np.float32)
+            unseen = np.full(snapshot.size, ranking.UNSEEN_POINTS, np.float32)
+            return _Likeness(unseen, unseen)
         similarity = snapshot.similarities(encode_subjects(self._encoder, [text]))[0]
         points = ranking.text_points(similarity, snapshot.baselines)
-        points[~snapshot.embedded] = ranking.UNSEEN_POINTS
-        return points
+        # A photo's bar comes from its main subject, which a good description of it also names.
+        order = (
+            points if is_name(text) else ranking.text_points(similarity, snapshot.typical_baseline)
+        )
+        points[~snapshot.embedded] = order[~snapshot.embedded] = ranking.UNSEEN_POINTS
+        return _Likeness(points, order)
 
     def _seek(self, query: Query) -> None:
-        points = self._wanted_points = self._looks_like(query.text)
-        enough = ranking.end_of_relevance(points[self._allowed])
+        points, order = self._looks_like(query.text)
+        self._wanted_points = points
+        enough = ranking.points_needed(points[self._allowed])
         concepts = find_concepts(self._store, query.words)
         coverage, complete = self._typed(concepts)
-        self._scores += points + ranking.TYPED_POINTS * coverage
+        self._scores += order + ranking.TYPED_POINTS * coverage
         self._relevant &= complete | (points + coverage > enough)
         mentions = [mention for concept in concepts for mention in concept.mentions]
         self._reasons += [(mention.photos, mention.reason) for mention in mentions]
-        self._reasons.append(
-            (np.flatnonzero(points > min(enough, 0)), f'looks like "{query.text}"')
-        )
+        self._reasons.append((np.flatnonzero(points > enough), f'looks like "{query.text}"'))
 
     def _typed(self, concepts: list[Concept]) -> tuple[Floats, Mask]:
         """How much of the query was typed for each photo, and whether all of it was."""
@@ -96,7 +109,7 @@ class Search:
 
     def _avoid(self, text: str) -> None:
         _, typed = self._typed(find_concepts(self._store, [text]))
-        points = self._looks_like(text)
+        points = self._looks_like(text).points
         self._allowed &= ~typed & ~ranking.shows_unwanted(points, self._wanted_points)
         self._scores -= ranking.UNWANTED_SHARE * points
 

@@ -23,6 +23,9 @@ class Snapshot:
         bars = self._padded(self.vectors.bars)
         typical_bar = float(bars[self.embedded].mean()) if self.embedded.any() else 0.0
         self.baselines = ranking.text_baselines(bars, typical_bar)
+        self.typical_baseline = ranking.text_baselines(
+            np.array([typical_bar], np.float32), typical_bar
+        )
 
     def mask(self, ids: Ids) -> Mask:
         mask = np.zeros(self.size, np.bool_)

@@ -16,10 +16,14 @@ MAX_SUBJECT_WORDS = 3
 _BATCH = 16
 
 
+def is_name(text: str) -> bool:
+    """Whether a text names a subject, as opposed to describing a scene."""
+    return len(text.split()) <= MAX_SUBJECT_WORDS
+
+
 def _wordings(text: str) -> list[str]:
     """The model learned from captions, so a bare name is also tried inside a sentence."""
-    is_name = len(text.split()) <= MAX_SUBJECT_WORDS
-    return [text, f"this is a photo of {text}."] if is_name else [text]
+    return [text, f"this is a photo of {text}."] if is_name(text) else [text]
 
 
 def encode_subjects(
@@ -41,7 +45,7 @@ def general_vocabulary() -> list[str]:
     return [name for line in lines if not line.startswith("#") for name in line.split(", ")]
 
 
-def general_vectors(encoder: Encoder, progress: Progress) -> Floats:
+def general_vectors(encoder: Encoder, progress: Progress = no_progress) -> Floats:
     """The general vocabulary's vectors, computed once for each model."""
     subjects = general_vocabulary()
     digest = hashlib.sha256(repr(list(map(_wordings, subjects))).encode()).hexdigest()[:12]

@@ -18,6 +18,7 @@ _IMAGE_UNIT = 0.06  # image-to-image similarity spreads wider
 _ALIKE = 0.75
 _OWN_BAR_SHARE = 0.6
 _LEADERS = 10
+_PAGE = 20
 _BLOCK_ROWS = 4096
 
 
@@ -44,17 +45,19 @@ def image_points(similarity: Floats) -> Floats:
     return (similarity - _ALIKE) / _IMAGE_UNIT
 
 
-def end_of_relevance(points: Floats) -> float:
-    """The points that a photo needs, given those of all candidates.
+def points_needed(points: Floats) -> float:
+    """Where relevance ends, given the points of all candidates.
 
-    Where the best ten are good, the subject is there, and near misses get the benefit of the
-    doubt. Where they are excellent, what lies far behind them is something else.
+    If the best ten are good, the subject is there, and near misses get the benefit of the doubt,
+    but only enough of them to fill a page. What lies far behind the best is something else.
     """
     if not len(points):
         return 0.0
-    leaders = min(_LEADERS, len(points))
-    lead = float(np.partition(points, -leaders)[-leaders:].mean())
-    return max(-float(np.clip(lead + 0.2, 0, 0.4)), lead - 1.75)
+    page = np.sort(np.partition(points, -min(_PAGE + 1, len(points)))[-_PAGE - 1 :])[::-1]
+    lead = float(page[:_LEADERS].mean())
+    lenient = 0.1 - min(max(lead + 0.1, 0), 0.4)
+    past_page = min(float(page[_PAGE]), lenient + 0.5) if len(page) > _PAGE else lenient
+    return max(lenient, past_page, lead - 1.75)
 
 
 def shows_unwanted(unwanted: Floats, wanted: Floats) -> Mask:
