@@ -1,0 +1,120 @@
+"""Probabilistic latent semantic analysis, fitted by expectation maximisation."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from pictopic.topics.base import MixtureModel, Progress
+from pictopic.topics.expectation import (
+    FLOOR,
+    Documents,
+    expect,
+    has_settled,
+    no_sums,
+    normalise_topics,
+    update_topics,
+)
+from pictopic.topics.lanes import kernel, padded, padded_zeros
+from pictopic.topics.threads import Team
+
+FOLDING_STEPS = 100
+FOLDING_TOLERANCE = 1e-3
+
+
+class PLSA(MixtureModel):
+    """Hofmann's aspect model. The rows of `components_` are p(word | topic).
+
+    `topic_word_prior` is added to every expected count, so that no word is impossible.
+    """
+
+    def __init__(
+        self,
+        n_components: int = 10,
+        *,
+        topic_word_prior: float | None = 0.01,
+        max_iter: int = 100,
+        tol: float = 1e-4,
+        random_state: Any = None,
+        n_jobs: int | None = -1,
+    ) -> None:
+        self.n_components = n_components
+        self.topic_word_prior = topic_word_prior
+        self.max_iter = max_iter
+        self.tol = tol
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def _fit(self, counts: sparse.csr_array, progress: Progress) -> None:
+        n_topics, documents = self.n_components, Documents.of(counts)
+        lengths = counts.sum(axis=1)
+        word_topic = padded(
+            self._generator().standard_exponential((counts.shape[1], n_topics), np.float32) + FLOOR
+        )
+        topics = word_topic[:, :n_topics]
+        normalise_topics(topics)
+        mixtures = self._even_mixtures(counts.shape[0])
+        history: list[float] = []
+        with Team(counts.indptr, self.n_jobs) as team:
+            word_sums = [padded_zeros(*topics.shape) for _ in team.shares]
+
+            def step(member: int) -> float:
+                share = team.shares[member]
+                return _refit(
+                    documents, share.start, mixtures[share], word_topic, word_sums[member], 1
+                )
+
+            while len(history) < self.max_iter and not has_settled(history, self.tol):
+                history.append(sum(team.each(step)) / lengths.sum())
+                update_topics(topics, word_sums, self.topic_word_prior or 1 / n_topics)
+                progress()
+        self.components_ = np.ascontiguousarray(topics.T)
+        self.prior_mixture_ = np.average(mixtures[:, :n_topics], axis=0, weights=lengths)
+        self.n_iter_ = len(history)
+
+    def _infer(self, counts: sparse.csr_array, word_topic: np.ndarray) -> np.ndarray:
+        documents, word_topic = Documents.of(counts), padded(word_topic)
+        mixtures = self._even_mixtures(counts.shape[0])
+        with Team(counts.indptr, self.n_jobs) as team:
+
+            def fold_in(member: int) -> None:
+                share = team.shares[member]
+                _refit(
+                    documents, share.start, mixtures[share], word_topic, no_sums(), FOLDING_STEPS
+                )
+
+            team.each(fold_in)
+        return mixtures[:, : self.n_components]
+
+    def _even_mixtures(self, n_documents: int) -> np.ndarray:
+        return padded(np.broadcast_to(1 / self.n_components, (n_documents, self.n_components)))
+
+
+@kernel
+def _refit(
+    documents: Documents,
+    first: int,
+    mixtures: np.ndarray,
+    word_topic: np.ndarray,
+    word_sums: np.ndarray,
+    max_steps: int,
+) -> float:
+    """Update the mixtures of the documents from `first` on. Return their log-likelihood."""
+    topic_counts = np.empty(mixtures.shape[1], np.float32)
+    log_likelihood = 0.0
+    for row in range(len(mixtures)):
+        mixture = mixtures[row]
+        for _ in range(max_steps):
+            log_likelihood += expect(
+                documents, first + row, mixture, word_topic, topic_counts, word_sums
+            )
+            length, moved = topic_counts.sum(), 0.0
+            if length == 0:
+                break
+            for k in range(len(mixture)):
+                weight = max(topic_counts[k] / length, FLOOR)
+                moved += abs(weight - mixture[k])
+                mixture[k] = weight
+            if moved < FOLDING_TOLERANCE:
+                break
+    return log_likelihood
