@@ -3,7 +3,7 @@
 import os
 import unicodedata
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from pathlib import Path
@@ -113,11 +113,13 @@ class _Walk:
         device = os.stat(folder.real).st_dev
         if folder.parent_device not in (None, device):
             self.listing.volumes.append(folder.prefix[:-1])
-        photos, sidecars, subfolders = _sort_entries(folder.real)
-        finder = _SidecarFinder(sidecars) if sidecars else None
+        photos, sidecars, subfolders = sort_entries(folder.real)
+        finder = SidecarFinder(sidecar.name for sidecar in sidecars)
+        by_name: dict[str | None, os.DirEntry[str]] = {entry.name: entry for entry in sidecars}
         for entry in photos:
             try:
-                found = _found(folder.prefix, entry, finder.find(entry.name) if finder else None)
+                sidecar = by_name.get(finder.find(entry.name)) if sidecars else None
+                found = _found(folder.prefix, entry, sidecar)
             except FileNotFoundError:
                 continue  # deleted since the folder was listed
             if entry.is_symlink():
@@ -137,18 +139,18 @@ class _Walk:
         targets = set()
         for found, target in sorted(self.linked_photos):
             folder, name = os.path.split(target)
-            listed = folder in self.visited and name[0] != "." and _suffix(name) in PHOTO_SUFFIXES
-            if not listed and target not in targets:
+            is_photo = name[0] != "." and suffix_of(name) in PHOTO_SUFFIXES
+            if not (is_photo and folder in self.visited) and target not in targets:
                 targets.add(target)
                 self.listing.photos.append(found)
 
 
-def _suffix(name: str) -> str:
+def suffix_of(name: str) -> str:
     stem, _, suffix = name.rpartition(".")
     return suffix.lower() if stem else ""
 
 
-def _sort_entries(folder: str) -> tuple[list[os.DirEntry[str]], ...]:
+def sort_entries(folder: str) -> tuple[list[os.DirEntry[str]], ...]:
     """The photos, sidecars and subfolders of a folder."""
     photos, sidecars, subfolders = [], [], []
     with os.scandir(folder) as entries:
@@ -157,7 +159,7 @@ def _sort_entries(folder: str) -> tuple[list[os.DirEntry[str]], ...]:
             if name[0] == "." or (entry.is_symlink() and not os.path.exists(entry.path)):
                 continue
             if entry.is_file():
-                suffix = _suffix(name)
+                suffix = suffix_of(name)
                 if suffix in PHOTO_SUFFIXES:
                     photos.append(entry)
                 elif suffix == "xmp":
@@ -169,30 +171,44 @@ def _sort_entries(folder: str) -> tuple[list[os.DirEntry[str]], ...]:
     return photos, sidecars, subfolders
 
 
-class _SidecarFinder:
-    def __init__(self, sidecars: list[os.DirEntry[str]]) -> None:
-        sidecars.sort(key=lambda entry: entry.name)
-        self.exact = {entry.name[: -len(".xmp")]: entry for entry in sidecars}
-        self.loose = {self._loosen(stem): entry for stem, entry in self.exact.items()}
+def loosen(name: str) -> str:
+    """The form in which file names are compared, since file systems differ on case and accents."""
+    return unicodedata.normalize("NFD", name).casefold()
 
-    def find(self, photo_name: str) -> os.DirEntry[str] | None:
-        for stem in (photo_name, photo_name.rpartition(".")[0]):
-            if sidecar := self.exact.get(stem) or self.loose.get(self._loosen(stem)):
+
+def stem_of(name: str) -> str:
+    return name.rpartition(".")[0]
+
+
+class SidecarFinder:
+    """Tells which of a folder's sidecars a photo reads."""
+
+    def __init__(self, sidecars: Iterable[str]) -> None:
+        self.exact: dict[str, str] = {}
+        self.loose: dict[str, str] = {}
+        for sidecar in sorted(sidecars):
+            self.add(sidecar)
+
+    def add(self, sidecar: str) -> None:
+        self.exact[stem_of(sidecar)] = self.loose[loosen(stem_of(sidecar))] = sidecar
+
+    def find(self, photo: str) -> str | None:
+        for stem in (photo, stem_of(photo)):
+            if sidecar := self.exact.get(stem) or self.loose.get(loosen(stem)):
                 return sidecar
         return None
 
-    @staticmethod
-    def _loosen(name: str) -> str:
-        return unicodedata.normalize("NFD", name).casefold()
+
+def stamp_of(photo: Path | os.DirEntry[str], sidecar: Path | os.DirEntry[str] | None) -> int:
+    status = photo.stat()
+    state = b"%d %d" % (status.st_size, status.st_mtime_ns)
+    if sidecar:
+        status = sidecar.stat()
+        state += b" %d %d %b" % (status.st_size, status.st_mtime_ns, os.fsencode(sidecar.name))
+    return int.from_bytes(blake2b(state, digest_size=8).digest(), signed=True)
 
 
 def _found(prefix: str, photo: os.DirEntry[str], sidecar: os.DirEntry[str] | None) -> Found:
-    status = photo.stat()
-    state = b"%d %d" % (status.st_size, status.st_mtime_ns)
-    sidecar_path = None
     if sidecar and os.path.exists(sidecar.path):
-        status = sidecar.stat()
-        state += b" %d %d %b" % (status.st_size, status.st_mtime_ns, os.fsencode(sidecar.name))
-        sidecar_path = prefix + sidecar.name
-    stamp = int.from_bytes(blake2b(state, digest_size=8).digest(), signed=True)
-    return Found(prefix + photo.name, sidecar_path, stamp)
+        return Found(prefix + photo.name, prefix + sidecar.name, stamp_of(photo, sidecar))
+    return Found(prefix + photo.name, None, stamp_of(photo, None))

@@ -23,6 +23,7 @@ NAMESPACES = {
     "digiKam": "http://www.digikam.org/ns/1.0/",
     "MicrosoftPhoto": "http://ns.microsoft.com/photo/1.0/",
     "mediapro": "http://ns.iview-multimedia.com/mediapro/1.0/",
+    "acdsee": "http://ns.acdsee.com/iptc/1.0/",
 }
 KEYWORD_PROPERTIES = (
     "dc:subject",
@@ -33,8 +34,8 @@ KEYWORD_PROPERTIES = (
 )
 # Writers differ on the last character of a namespace.
 _PREFIXES = {"{" + uri.rstrip("/#"): prefix for prefix, uri in NAMESPACES.items()}
-_RDF = "{" + NAMESPACES["rdf"] + "}"
-_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+RDF = "{" + NAMESPACES["rdf"] + "}"
+LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _DEGREES = re.compile(r"(-?[\d.]+)(?:,([\d.]+))?(?:,([\d.]+))? ?([NSEW]?)")
 
 Properties = dict[str, list[str]]
@@ -55,7 +56,7 @@ def parse(packet: bytes) -> etree._Element:
 
 
 def read_packet(packet: bytes) -> Fields:
-    properties = _properties(parse(packet))
+    properties = properties_of(parse(packet))
 
     def text(*names: str) -> str:
         return next((value for name in names for value in properties.get(name, ()) if value), "")
@@ -90,21 +91,21 @@ def read_sidecar(path: Path) -> Fields:
         raise FileError(path, str(error)) from error
 
 
-def _properties(root: etree._Element) -> Properties:
+def properties_of(root: etree._Element) -> Properties:
     """The photo's own properties by prefixed name. Nested ones describe other things."""
     properties: Properties = {}
-    graph = next(root.iter(_RDF + "RDF"), None)
+    graph = next(root.iter(RDF + "RDF"), None)
     for description in () if graph is None else graph.iterchildren("*"):
         for tag, value in description.items():
-            if name := _prefixed(str(tag)):
+            if name := prefixed(str(tag)):
                 properties.setdefault(name, []).append(tidy(str(value)))
         for element in description.iterchildren("*"):
-            if name := _prefixed(element.tag):
+            if name := prefixed(element.tag):
                 properties.setdefault(name, []).extend(_values(element))
     return properties
 
 
-def _prefixed(tag: str) -> str | None:
+def prefixed(tag: str) -> str | None:
     namespace, _, name = tag.rpartition("}")
     prefix = _PREFIXES.get(namespace.rstrip("/#"))
     return prefix and f"{prefix}:{name}"
@@ -112,9 +113,9 @@ def _prefixed(tag: str) -> str | None:
 
 def _values(element: etree._Element) -> list[str]:
     """The items of a list, with the default language first, or the one plain value."""
-    items = list(element.iter(_RDF + "li")) or [element]
-    items.sort(key=lambda item: item.get(_LANGUAGE) != "x-default")
-    return [tidy(item.text or "") or tidy(item.findtext(f".//{_RDF}value", "")) for item in items]
+    items = list(element.iter(RDF + "li")) or [element]
+    items.sort(key=lambda item: item.get(LANGUAGE) != "x-default")
+    return [tidy(item.text or "") or tidy(item.findtext(f".//{RDF}value", "")) for item in items]
 
 
 def _keywords(properties: Properties) -> list[Keyword] | None:
