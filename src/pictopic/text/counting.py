@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import count
 from typing import Any
 
@@ -82,3 +82,30 @@ class TermCounter:
         self._pairs.resize(shape)
         self._pairs += sparse.csr_matrix((np.ones(len(first), np.int32), (first, second)), shape)
         self._new_pairs = array("i"), array("i")
+
+
+def count_known(documents: Iterable[Iterable[str]], columns: Mapping[str, int]) -> Any:
+    """Documents by terms, for a fixed vocabulary. Other terms are left out."""
+    found, ends = array("i"), array("q", [0])
+    for terms in documents:
+        found.extend(columns[term] for term in terms if term in columns)
+        ends.append(len(found))
+    parts = np.ones(len(found), np.float32), np.array(found), np.array(ends)
+    counts = sparse.csr_matrix(parts, shape=(len(ends) - 1, len(columns)))
+    counts.sum_duplicates()
+    return counts
+
+
+def inverse_frequencies(counts: sparse.csr_matrix) -> NDArray[np.float32]:
+    """Smoothed, so that a term in every document still has a little weight."""
+    documents = np.bincount(counts.indices, minlength=counts.shape[1])
+    return np.asarray(np.log((counts.shape[0] + 1) / (documents + 0.5)), np.float32)
+
+
+def unit_length(rows: Any) -> sparse.csr_matrix:
+    """Sparse rows whose products are cosines. An empty row stays empty."""
+    rows = sparse.csr_matrix(rows, dtype=np.float32, copy=True)
+    rows.eliminate_zeros()
+    lengths = np.sqrt(np.asarray(rows.multiply(rows).sum(axis=1))).ravel()
+    rows.data /= np.repeat(lengths, np.diff(rows.indptr))
+    return rows

@@ -1,0 +1,187 @@
+"""A topic model that takes texts: an estimator with its preprocessing and vocabulary."""
+
+import math
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from pictopic import topics
+from pictopic.corpus.archive import Archive, Arrays
+from pictopic.corpus.counted import Corpus
+from pictopic.errors import PictopicError
+from pictopic.text import Analyzer
+from pictopic.text.counting import count_known, inverse_frequencies, unit_length
+
+METHODS = ("lda", "ctm", "plsa", "lsa")
+USUAL_TOPICS = 100
+MODEL_FILE = Archive("topic model", version=1)
+
+_DOCUMENTS_FOR_SHARES = 2000
+_FITTED = "fitted/"
+
+
+class Topic(NamedTuple):
+    """`share` is the topic's part of the corpus; `weights` go with `words`."""
+
+    number: int
+    share: float
+    words: list[str]
+    weights: list[float]
+
+
+@dataclass(frozen=True, eq=False)
+class TopicModel:
+    """`term_weights` are the inverse document frequencies that LSA works on."""
+
+    method: str
+    estimator: Any
+    analyzer: Analyzer
+    vocabulary: list[str]
+    collocations: Mapping[tuple[str, str], float]
+    shares: NDArray[np.float64]
+    term_weights: NDArray[np.float32]
+
+    @classmethod
+    def train(
+        cls,
+        corpus: Corpus | Iterable[str],
+        method: str = "lda",
+        n_topics: int | None = None,
+        *,
+        progress: Callable[[str, int, int], None] | None = None,
+        **settings: Any,
+    ) -> Self:
+        """Learns topics from texts. `settings` go to the estimator, whose seed is 0 by default."""
+        estimator = _estimator(method, {"random_state": 0, **settings})
+        if not isinstance(corpus, Corpus):
+            corpus = Corpus.count(corpus)
+        if n_topics is None:
+            n_topics = min(
+                USUAL_TOPICS, math.isqrt(4 * min(corpus.counts.shape)), *corpus.counts.shape
+            )
+        estimator.set_params(n_components=n_topics)
+        term_weights = inverse_frequencies(corpus.counts)
+        counts = _weighted(corpus.counts, method, term_weights)
+        report, rounds = progress or (lambda *_: None), count(1)
+        estimator.fit(counts, progress=lambda: report("Training", next(rounds), estimator.max_iter))
+        report("Training", estimator.max_iter, estimator.max_iter)
+        sizes = (
+            np.square(estimator.singular_values_) if method == "lsa" else _sizes(estimator, counts)
+        )
+        parts = corpus.analyzer, corpus.vocabulary, corpus.collocations
+        return cls(method, estimator, *parts, sizes / sizes.sum(), term_weights)
+
+    @property
+    def n_topics(self) -> int:
+        return len(self.shares)
+
+    @property
+    def correlations(self) -> NDArray[np.float64] | None:
+        """Topics by topics, for CTM."""
+        return getattr(self.estimator, "correlation_", None)
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {term: column for column, term in enumerate(self.vocabulary)}
+
+    def infer(self, texts: Iterable[str]) -> NDArray[np.float64]:
+        """Each text's topic mixture, or LSA coordinates; zeros for a text with no known word."""
+        return self.infer_terms(map(self.analyzer, texts))
+
+    def infer_terms(self, documents: Iterable[Sequence[str]]) -> NDArray[np.float64]:
+        """As `infer`, for texts that have been through an analyzer."""
+        counts = count_known(documents, self._columns)
+        mixtures = np.zeros((counts.shape[0], self.n_topics))
+        if len(known := np.flatnonzero(np.diff(counts.indptr))):
+            weighted = _weighted(counts[known], self.method, self.term_weights)
+            mixtures[known] = self.estimator.transform(weighted)
+        return mixtures
+
+    def topic(self, number: int, n_words: int = 10) -> Topic:
+        weights = self.estimator.components_[number]
+        if self.method != "lsa":
+            weights = weights / weights.sum()
+        top = np.argsort(-weights, kind="stable")[:n_words]
+        words = [self.vocabulary[column] for column in top]
+        return Topic(number, float(self.shares[number]), words, weights[top].tolist())
+
+    def topics(self, n_words: int = 10) -> list[Topic]:
+        return [self.topic(number, n_words) for number in range(self.n_topics)]
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        MODEL_FILE.write(Path(path), *self.parts())
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        with MODEL_FILE.reading(Path(path)) as (header, arrays):
+            return cls.from_parts(header, arrays)
+
+    def parts(self) -> tuple[dict[str, Any], Arrays]:
+        """Everything, as JSON values and plain arrays."""
+        settings = self.estimator.get_params()
+        del settings["n_jobs"]  # belongs to the machine, not the model
+        if not isinstance(settings["random_state"], int):
+            settings["random_state"] = 0
+        header = {
+            "method": self.method,
+            "settings": {name: np.asarray(value).tolist() for name, value in settings.items()},
+            "language": self.analyzer.language,
+            "stop_words": sorted(self.analyzer.stop_words),
+            "vocabulary": self.vocabulary,
+            "collocations": [[*pair, round(t, 2)] for pair, t in self.collocations.items()],
+        }
+        fitted = {
+            _FITTED + name: np.asarray(value)
+            for name, value in vars(self.estimator).items()
+            if _is_fitted_attribute(name)
+        }
+        return header, {"shares": self.shares, "term_weights": self.term_weights, **fitted}
+
+    @classmethod
+    def from_parts(cls, header: Mapping[str, Any], arrays: Arrays) -> Self:
+        estimator = _estimator(header["method"], header["settings"])
+        for key, array in arrays.items():
+            if key.startswith(_FITTED) and _is_fitted_attribute(name := key.removeprefix(_FITTED)):
+                setattr(estimator, name, array if array.ndim else array.item())
+        model = cls(
+            header["method"],
+            estimator,
+            Analyzer(header["language"], header["stop_words"]),
+            header["vocabulary"],
+            {(first, second): t for first, second, t in header["collocations"]},
+            arrays["shares"],
+            arrays["term_weights"],
+        )
+        if estimator.components_.shape != (model.n_topics, len(model.vocabulary)):
+            raise ValueError("its topics do not fit its vocabulary")
+        return model
+
+
+def _estimator(method: str, settings: Mapping[str, Any]) -> Any:
+    if method not in METHODS:
+        raise PictopicError(f"{method!r} is no topic model; choose from {', '.join(METHODS)}")
+    return getattr(topics, method.upper())(**settings)
+
+
+def _is_fitted_attribute(name: str) -> bool:
+    return name.endswith("_") and not name.startswith("_")
+
+
+def _sizes(estimator: Any, counts: sparse.csr_matrix) -> NDArray[np.float64]:
+    """How many words each topic accounts for, in documents from all over the corpus."""
+    with_words = np.flatnonzero(np.diff(counts.indptr))
+    sample = counts[with_words[:: len(with_words) // _DOCUMENTS_FOR_SHARES + 1]]
+    return np.asarray(sample.sum(axis=1).T @ estimator.transform(sample)).ravel()
+
+
+def _weighted(counts: sparse.csr_matrix, method: str, term_weights: NDArray[Any]) -> Any:
+    # On raw counts LSA's first directions would follow long documents and common words.
+    return unit_length(counts.log1p().multiply(term_weights)) if method == "lsa" else counts
