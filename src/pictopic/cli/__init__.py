@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from pictopic.cli import catalogue, index, search
+from pictopic.cli import catalogue, index, search, topics
 from pictopic.cli.output import note
 from pictopic.errors import PictopicError
 
@@ -22,6 +22,7 @@ app.command(context_settings={"ignore_unknown_options": True})(search.search)
 app.command("list")(catalogue.list_photos)
 app.command()(catalogue.status)
 app.command()(catalogue.forget)
+app.add_typer(topics.app, name="topics")
 
 
 def main() -> None:
