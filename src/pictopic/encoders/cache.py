@@ -63,11 +63,14 @@ def model_name(model: str) -> str:
     return model
 
 
-def converted(name: str) -> ConvertedModel:
-    """The model's converted files, which are made on first use."""
+def converted(name: str, regions_of: ConvertedModel | None = None) -> ConvertedModel:
+    """The model's converted files, or those for its region vectors. They are made on first use."""
     try:
-        folder = _cache_root() / "models" / _folder_name(name)
-        return _read(folder) or _convert_once(name, folder)
+        if regions_of:
+            folder = regions_of.folder / "regions"
+        else:
+            folder = _cache_root() / "models" / _folder_name(name)
+        return _read(folder) or _convert_once(name, folder, regions_of)
     except OSError as error:
         raise ModelError(
             f"cannot convert {name}: {error}. PICTOPIC_CACHE chooses where the files are kept"
@@ -101,21 +104,25 @@ def _read(folder: Path) -> ConvertedModel | None:
     return ConvertedModel(folder, **manifest["settings"]) if whole else None
 
 
-def _convert_once(name: str, folder: Path) -> ConvertedModel:
+def _convert_once(name: str, folder: Path, regions_of: ConvertedModel | None) -> ConvertedModel:
     from filelock import FileLock
 
     from pictopic.encoders import hub
     from pictopic.encoders.checkpoint import Checkpoint
-    from pictopic.encoders.convert import convert
+    from pictopic.encoders.convert import convert, convert_regions
 
     checkpoint = Checkpoint(Path(name), name) if os.path.isabs(name) else hub.fetch(name)
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):
         if model := _read(folder):
             return model
-        print(f"Preparing {name} for this machine, once", file=sys.stderr)
+        subject = f"the region vectors of {name}" if regions_of else name
+        print(f"Preparing {subject} for this machine, once", file=sys.stderr)
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
-        model = convert(checkpoint, folder)
+        if regions_of:
+            model = convert_regions(checkpoint, folder, regions_of)
+        else:
+            model = convert(checkpoint, folder)
         model.write_manifest()  # last: without it the folder counts as absent
         return model

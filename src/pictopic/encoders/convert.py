@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,8 @@ from pictopic.encoders.layers import FloatLayers
 from pictopic.encoders.quantise import Int8Layers, Range, weight_limit
 from pictopic.encoders.runtime import Session, unit_rows
 from pictopic.encoders.samples import TEXTS, sample_images
-from pictopic.encoders.towers import image_tower, text_tower
+from pictopic.encoders.towers import image_tower, region_tower, text_tower
+from pictopic.errors import ModelError
 
 Builder = Callable[[FloatLayers], str]
 
@@ -40,11 +42,10 @@ def convert(checkpoint: Checkpoint, folder: Path) -> ConvertedModel:
     )
     shutil.copyfile(checkpoint.tokenizer, model.tokenizer)
     _write_token_table(checkpoint, model.token_table)
-    patches = [image_patches(image, model) for image in sample_images()]
     _write_tower(
         model,
         "image",
-        np.stack(patches),
+        _sample_patches(model),
         partial(image_tower, checkpoint),
         [partial(image_tower, checkpoint, merge_strength=x) for x in MERGE_STRENGTHS],
     )
@@ -53,6 +54,19 @@ def convert(checkpoint: Checkpoint, folder: Path) -> ConvertedModel:
     build = partial(text_tower, checkpoint)
     _write_tower(model, "text", embedded, build, [build])
     return model
+
+
+def convert_regions(checkpoint: Checkpoint, folder: Path, whole: ConvertedModel) -> ConvertedModel:
+    """A companion of `whole` that has only an image tower, which gives a vector a region."""
+    if checkpoint.digest() != whole.identity:
+        raise ModelError(f"the model's weights are no longer those converted in {whole.folder}")
+    model, build = replace(whole, folder=folder), partial(region_tower, checkpoint)
+    _write_tower(model, "image", _sample_patches(model), build, [build])
+    return model
+
+
+def _sample_patches(model: ConvertedModel) -> NDArray[np.uint8]:
+    return np.stack([image_patches(image, model) for image in sample_images()])
 
 
 def _write_tower(

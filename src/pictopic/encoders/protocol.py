@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -30,3 +30,11 @@ class Encoder(Protocol):
 
     def encode_texts(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One row a text, of any length. A call uses all cores."""
+
+
+@runtime_checkable
+class RegionEncoder(Encoder, Protocol):
+    """An encoder that can also describe the parts of a photo."""
+
+    def encode_regions(self, image: Image) -> NDArray[np.float32]:
+        """One row for each of the 1 + 5 + 21 boxes in `pictopic.media.features.regions.REGIONS`."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pictopic.encoders.cache import Tower, converted, model_name
+from pictopic.encoders.cache import ConvertedModel, Tower, converted, model_name
 from pictopic.encoders.check import is_faithful
 from pictopic.encoders.inputs import TextReader, image_patches
 from pictopic.encoders.runtime import ALL_CORES, CPU, Session, find_provider, unit_rows
@@ -21,7 +21,7 @@ DEFAULT_MODEL = "google/siglip2-base-patch16-224"
 
 
 class SiglipEncoder:
-    """An `Encoder` whose towers are each loaded when first used."""
+    """A `RegionEncoder` whose towers are each loaded when first used."""
 
     def __init__(self, model: str, device: str, exact: bool) -> None:
         self._provider = find_provider(device)
@@ -33,13 +33,18 @@ class SiglipEncoder:
         self.image_size = self.files.image_size
         self.cache_dir = self.files.folder
         self._image_lock, self._text_lock = threading.Lock(), threading.Lock()
+        self._regions_lock = threading.Lock()
         self._image: Session | None = None
+        self._regions: Session | None = None
         self._text: tuple[TextReader, Session] | None = None
 
     def encode_images(self, images: Sequence[Image]) -> NDArray[np.float32]:
         if not len(images):
             return np.empty((0, self.dimension), np.float32)
         return self._image_tower().vectors(image_patches(image, self.files) for image in images)
+
+    def encode_regions(self, image: Image) -> NDArray[np.float32]:
+        return self._region_tower().vectors([image_patches(image, self.files)])
 
     def encode_texts(self, texts: Sequence[str]) -> NDArray[np.float32]:
         sums = np.empty((len(texts), self.dimension), np.float32)
@@ -50,20 +55,28 @@ class SiglipEncoder:
 
     def _image_tower(self) -> Session:
         with self._image_lock:
-            self._image = self._image or self._open("image", threads=1)
+            self._image = self._image or self._open(self.files, "image", threads=1)
             return self._image
+
+    def _region_tower(self) -> Session:
+        with self._regions_lock:
+            if not self._regions:
+                files = converted(self.name, regions_of=self.files)
+                self._regions = self._open(files, "image", threads=1)
+            return self._regions
 
     def _text_tower(self) -> tuple[TextReader, Session]:
         with self._text_lock:
-            self._text = self._text or (TextReader(self.files), self._open("text", ALL_CORES))
+            if not self._text:
+                self._text = TextReader(self.files), self._open(self.files, "text", ALL_CORES)
             return self._text
 
-    def _open(self, tower: Tower, threads: int) -> Session:
+    def _open(self, files: ConvertedModel, tower: Tower, threads: int) -> Session:
         if not self._exact:
-            fast = Session(self.files.graph(tower, "int8"), threads=threads)
-            if is_faithful(fast, self.files, tower):
+            fast = Session(files.graph(tower, "int8"), threads=threads)
+            if is_faithful(fast, files, tower):
                 return fast
-        return Session(self.files.graph(tower, "float32"), self._provider, threads)
+        return Session(files.graph(tower, "float32"), self._provider, threads)
 
 
 def load_encoder(

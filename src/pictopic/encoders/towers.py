@@ -1,11 +1,15 @@
 """SigLIP's two towers as ONNX graphs, in whichever precision the given layers have."""
 
+import math
+from collections.abc import Sequence
+
 import numpy as np
 
-from pictopic.encoders.checkpoint import Affine, Checkpoint, TowerConfig
+from pictopic.encoders.checkpoint import Affine, Checkpoint, Floats, TowerConfig
 from pictopic.encoders.graph import integers
 from pictopic.encoders.layers import FloatLayers
 from pictopic.encoders.merging import TokenMerger, merge_tolerances
+from pictopic.media.features.regions import REGIONS, Box, coverage
 
 
 class Transformer:
@@ -91,6 +95,17 @@ def text_tower(checkpoint: Checkpoint, layers: FloatLayers) -> str:
 
 def image_tower(checkpoint: Checkpoint, layers: FloatLayers, merge_strength: float = 0) -> str:
     """From uint8 patches (batch, patches, rows * columns * RGB) to vectors."""
+    return _pooling_head(*_image_tokens(checkpoint, layers, merge_strength))
+
+
+def region_tower(checkpoint: Checkpoint, layers: FloatLayers) -> str:
+    """From uint8 patches to one row for each of `REGIONS`. No token merges, so each has a place."""
+    return _pooling_head(*_image_tokens(checkpoint, layers, 0), REGIONS)
+
+
+def _image_tokens(
+    checkpoint: Checkpoint, layers: FloatLayers, merge_strength: float
+) -> tuple[Transformer, str]:
     tower = Transformer(checkpoint, "vision_model", checkpoint.vision, layers)
     patch_values = 3 * tower.config.patch_size**2
     patches = layers.graph.input(np.uint8, tower.tokens, patch_values)
@@ -99,7 +114,7 @@ def image_tower(checkpoint: Checkpoint, layers: FloatLayers, merge_strength: flo
     tolerances = merge_tolerances(tower.blocks, merge_strength)
     for block in tower.blocks:
         x = tower.mlp(tower.attention(x, block, merge_tolerance=tolerances.get(block, 0)), block)
-    return _pooling_head(tower, tower.per_item(tower.norm(x, "post_layernorm")))
+    return tower, tower.per_item(tower.norm(x, "post_layernorm"))
 
 
 def _patch_embedding(checkpoint: Checkpoint) -> Affine:
@@ -114,8 +129,14 @@ def _patch_embedding(checkpoint: Checkpoint) -> Affine:
     return Affine((kernel / (255 * deviation)).reshape(-1, len(bias)), bias)
 
 
-def _pooling_head(tower: Transformer, tokens: str) -> str:
-    """Attention from one constant probe, then an MLP.
+def _log_coverage(box: Box, side: int) -> Floats:
+    """Added to attention scores, it counts each patch by the share of it that lies in the box."""
+    shares = coverage(box.top, box.bottom, side).T @ coverage(box.left, box.right, side)
+    return np.log(shares.reshape(1, -1), out=np.full((1, side**2), -1e4), where=shares.ravel() > 0)
+
+
+def _pooling_head(tower: Transformer, tokens: str, boxes: Sequence[Box] = ()) -> str:
+    """Attention from one constant probe, then an MLP; with `boxes`, once over the patches of each.
 
     The probe is folded into the key projection and the values are projected after pooling, so no
     token is multiplied by a full matrix.
@@ -130,8 +151,14 @@ def _pooling_head(tower: Transformer, tokens: str) -> str:
     query = (to_query @ probe.ravel() + query_bias) / (width // heads) ** 0.5
     scores = graph.op("MatMul", tokens, np.einsum("hd,hdw->wh", query, to_key))
     scores = graph.op("Transpose", scores, perm=[0, 2, 1])
-    shares = graph.op("Softmax", tower.merger.weigh(scores))
-    pooled = graph.op("Unsqueeze", graph.op("MatMul", shares, tokens), integers(2))
+    if boxes:
+        inside = np.stack([_log_coverage(box, math.isqrt(tower.tokens)) for box in boxes])
+        scores = graph.op("Add", graph.op("Unsqueeze", scores, integers(1)), inside)
+        scores = graph.reshape(scores, -1, len(boxes) * heads, tower.tokens)
+    pooled = graph.op("MatMul", graph.op("Softmax", tower.merger.weigh(scores)), tokens)
+    if boxes:
+        pooled = graph.reshape(pooled, -1, heads, width)
+    pooled = graph.op("Unsqueeze", pooled, integers(2))
     values = tower.rows(graph.op("MatMul", pooled, to_value.transpose(0, 2, 1)))
     out = tower.parameters("head.attention.out_proj")
     attended = tower.layers.exact_linear(

@@ -129,7 +129,7 @@ class _Packet:
                         description.remove(element)
         if not found:
             return self._appended(name)
-        found[0].clear(keep_tail=True)
+        found[0].clear(keep_tail=True)  # type: ignore[call-arg]
         return found[0]
 
     def _appended(self, name: str) -> etree._Element:

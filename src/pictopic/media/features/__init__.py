@@ -1,0 +1,1 @@
+"""The classic visual features of the thesis, which need no trained model."""
