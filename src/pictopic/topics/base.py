@@ -19,6 +19,7 @@ Matrix = Any  # whatever scikit-learn reads as a matrix, dense or sparse
 Progress = Callable[[], object]
 
 MAX_TOPICS = 10_000
+MAX_COUNT = 10**9
 POSITIVE = Interval(Real, 1e-10, 1e10, closed="both")  # products of these stay inside float32
 
 
@@ -37,6 +38,7 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         "tol": [Interval(Real, 0, None, closed="left")],
         "doc_topic_prior": [POSITIVE, None],
         "topic_word_prior": [POSITIVE, None],
+        "warm_up": [Interval(Real, 0, 1, closed="left")],
         "optimize_priors": ["boolean"],
         "n_jobs": [
             Interval(Integral, None, -1, closed="right"),
@@ -122,6 +124,12 @@ class MixtureModel(TopicModel, ABC):
         weights[np.diff(counts.indptr) == 0] = self.prior_mixture_
         weights /= weights.sum(axis=1, keepdims=True)
         return weights
+
+    def _counts(self, X: Matrix, *, fitting: bool = False) -> sparse.csr_array:
+        counts = super()._counts(X, fitting=fitting)
+        if (largest := counts.data.max(initial=0)) > MAX_COUNT:
+            raise CountsError(f"A count of {largest:g} is over the limit of {MAX_COUNT:,}.")
+        return counts
 
     def word_probabilities(self, words: np.ndarray | slice = slice(None)) -> np.ndarray:
         """p(word | topic) as topics x words, for all words or the given columns."""

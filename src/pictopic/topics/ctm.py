@@ -8,13 +8,12 @@ from scipy.special import softmax
 from threadpoolctl import threadpool_limits
 
 from pictopic.topics.base import MixtureModel, Progress
-from pictopic.topics.expectation import Documents, has_settled, no_sums, update_topics
+from pictopic.topics.chain import starting_point
+from pictopic.topics.expectation import Documents, has_settled, no_sums, smoothing, update_topics
 from pictopic.topics.lanes import padded, padded_zeros
-from pictopic.topics.lda import LDA
 from pictopic.topics.logistic_normal import ascend
 from pictopic.topics.threads import Team
 
-STARTING_SWEEPS = 50
 FOLDING_STEPS = 100
 
 
@@ -43,30 +42,23 @@ class CTM(MixtureModel):
         self.n_jobs = n_jobs
 
     def _fit(self, counts: sparse.csr_array, progress: Progress) -> None:
-        # From random topics, EM is slow and ends in worse optima than a short run of the sampler.
-        start = LDA(
-            self.n_components,
-            topic_word_prior=self.topic_word_prior,
-            max_iter=STARTING_SWEEPS,
-            random_state=self.random_state,
-            n_jobs=self.n_jobs,
-        ).fit(counts)
-        counts = counts[np.flatnonzero(np.diff(counts.indptr))]
-        documents, n_words = Documents.of(counts), counts.sum()
-        word_topic = padded(start.word_probabilities().T)
-        topics = word_topic[:, : self.n_components]
-        means = np.log(start.transform(counts))
-        means -= means.mean(axis=1, keepdims=True)
-        variances = np.ones_like(means)
+        if not (has_words := np.diff(counts.indptr) > 0).all():
+            counts = counts[has_words]
+        n_topics, documents, n_words = self.n_components, Documents.of(counts), counts.sum()
+        pseudo_count = smoothing(self.topic_word_prior, n_topics, counts)
         history: list[float] = []
         # BLAS threads spin after each call, on the cores that the team needs.
         with Team(counts.indptr, self.n_jobs) as team, threadpool_limits(1):
+            word_topic, mixtures = starting_point(counts, n_topics, team, self._generator())
+            topics, means = word_topic[:, :n_topics], np.log(mixtures)
+            means -= means.mean(axis=1, keepdims=True)
+            variances = np.ones_like(means)
             word_sums = [padded_zeros(*topics.shape) for _ in team.shares]
             self._fit_normal(means, variances)
             while len(history) < self.max_iter and not has_settled(history, self.tol):
                 bound = self._ascend(team, documents, means, variances, word_topic, word_sums, 1)
                 history.append(bound / n_words)
-                update_topics(topics, word_sums, start.topic_word_prior_)
+                update_topics(topics, word_sums, pseudo_count)
                 self._fit_normal(means, variances)
                 progress()
         self.components_ = np.ascontiguousarray(topics.T)
@@ -85,7 +77,7 @@ class CTM(MixtureModel):
         means = np.tile(self.mean_, (counts.shape[0], 1))
         variances = np.tile(1 / self.precision_.diagonal(), (counts.shape[0], 1))
         documents, word_topic = Documents.of(counts), padded(word_topic)
-        with Team(counts.indptr, self.n_jobs) as team:
+        with Team(counts.indptr, self.n_jobs, FOLDING_STEPS) as team:
             unused = [no_sums()] * team.size
             self._ascend(team, documents, means, variances, word_topic, unused, FOLDING_STEPS)
         return _mixtures(means, variances)

@@ -73,19 +73,15 @@ def update_topics(topics: np.ndarray, word_sums: list[np.ndarray], pseudo_count:
         first += other
     topics *= first
     topics += pseudo_count
-    normalise_topics(topics)
+    topics /= topics.sum(axis=0, dtype=np.float64).astype(np.float32)
     for sums in word_sums:
         sums.fill(0)
 
 
-def normalise_topics(topics: np.ndarray) -> None:
-    topics /= topics.sum(axis=0, dtype=np.float64).astype(np.float32)
+def smoothing(prior: float | None, n_topics: int, counts: sparse.csr_array) -> float:
+    """The pseudo-count of the M-step, scaled down with weights that it would otherwise drown."""
+    return (prior or 1 / n_topics) * float(np.clip(counts.data.mean(dtype=float), FLOOR, 1))
 
 
 def has_settled(history: list[float], tol: float) -> bool:
-    """Whether the objective per word gained less than `tol`, and less than the time before.
-
-    The gain is also tiny at the start, while the topics are still alike, but then it is growing.
-    """
-    gains = np.diff(history[-3:])
-    return len(gains) == 2 and bool(abs(gains[1]) < tol and gains[1] <= gains[0])
+    return len(history) > 1 and abs(history[-1] - history[-2]) < tol

@@ -11,6 +11,7 @@ import operator
 import numpy as np
 from llvmlite import ir
 from numba import njit, types
+from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
 LANES = 16
@@ -64,7 +65,12 @@ def _address(context, builder, array_type, array, offset):
 def _shuffle(builder, values, sources):
     """Source number `LANES` stands for zero."""
     mask = ir.Constant(ir.VectorType(_INDEX, LANES), list(sources))
-    return builder.shuffle_vector(values, ir.Constant(_FLOATS, None), mask)
+    return builder.shuffle_vector(values, ir.Constant(values.type, None), mask)
+
+
+def _spread(builder, value):
+    zeros = ir.Constant(ir.VectorType(value.type, LANES), None)
+    return _shuffle(builder, builder.insert_element(zeros, value, _INDEX(0)), [0] * LANES)
 
 
 @intrinsic
@@ -89,14 +95,45 @@ def store(_, array, offset, values):
 
 
 @intrinsic
+def put(_, array, offset, value):
+    """Write one element by rewriting its sixteen.
+
+    A `load` soon after a narrower or masked store stalls until that store has retired. The mask
+    comes from a table so that LLVM cannot turn this back into a masked store.
+    """
+
+    def build(context, builder, signature, args):
+        element = ir.IntType(array.dtype.bitwidth)
+        bits = ir.VectorType(element, LANES)
+        masks = [ir.Constant(bits, row) for row in (-np.eye(LANES, dtype=int)).tolist()]
+        table = cgutils.global_constant(builder, "masks", ir.Constant.literal_array(masks))
+        lane = builder.and_(args[1], args[1].type(LANES - 1))
+        mask = builder.load(builder.gep(table, [_INDEX(0), lane]))
+        block = _address(context, builder, array, args[0], builder.sub(args[1], lane))
+        block = builder.bitcast(block, bits.as_pointer())
+        old, new = builder.load(block, align=1), _spread(builder, builder.bitcast(args[2], element))
+        builder.store(builder.xor(old, builder.and_(builder.xor(old, new), mask)), block, align=1)
+
+    return types.void(array, types.intp, array.dtype), build
+
+
+@intrinsic
 def spread(_, value):
     """One value in every lane."""
 
     def build(context, builder, signature, args):
-        first = builder.insert_element(ir.Constant(_FLOATS, None), args[0], _INDEX(0))
-        return _shuffle(builder, first, [0] * LANES)
+        return _spread(builder, args[0])
 
     return _lanes(types.float32), build
+
+
+@intrinsic
+def at_least_zero(_, values):
+    def build(context, builder, signature, args):
+        zeros = ir.Constant(_FLOATS, None)
+        return builder.select(builder.fcmp_ordered(">", args[0], zeros), args[0], zeros)
+
+    return _lanes(_lanes), build
 
 
 @intrinsic

@@ -6,13 +6,14 @@ import numpy as np
 from scipy import sparse
 
 from pictopic.topics.base import MixtureModel, Progress
+from pictopic.topics.chain import starting_point
 from pictopic.topics.expectation import (
     FLOOR,
     Documents,
     expect,
     has_settled,
     no_sums,
-    normalise_topics,
+    smoothing,
     update_topics,
 )
 from pictopic.topics.lanes import kernel, padded, padded_zeros
@@ -48,14 +49,11 @@ class PLSA(MixtureModel):
     def _fit(self, counts: sparse.csr_array, progress: Progress) -> None:
         n_topics, documents = self.n_components, Documents.of(counts)
         lengths = counts.sum(axis=1)
-        word_topic = padded(
-            self._generator().standard_exponential((counts.shape[1], n_topics), np.float32) + FLOOR
-        )
-        topics = word_topic[:, :n_topics]
-        normalise_topics(topics)
-        mixtures = self._even_mixtures(counts.shape[0])
+        pseudo_count = smoothing(self.topic_word_prior, n_topics, counts)
         history: list[float] = []
         with Team(counts.indptr, self.n_jobs) as team:
+            word_topic, mixtures = starting_point(counts, n_topics, team, self._generator())
+            topics, mixtures = word_topic[:, :n_topics], padded(mixtures)
             word_sums = [padded_zeros(*topics.shape) for _ in team.shares]
 
             def step(member: int) -> float:
@@ -66,16 +64,16 @@ class PLSA(MixtureModel):
 
             while len(history) < self.max_iter and not has_settled(history, self.tol):
                 history.append(sum(team.each(step)) / lengths.sum())
-                update_topics(topics, word_sums, self.topic_word_prior or 1 / n_topics)
+                update_topics(topics, word_sums, pseudo_count)
                 progress()
         self.components_ = np.ascontiguousarray(topics.T)
-        self.prior_mixture_ = np.average(mixtures[:, :n_topics], axis=0, weights=lengths)
+        self.prior_mixture_ = lengths / lengths.sum(dtype=float) @ mixtures[:, :n_topics]
         self.n_iter_ = len(history)
 
     def _infer(self, counts: sparse.csr_array, word_topic: np.ndarray) -> np.ndarray:
         documents, word_topic = Documents.of(counts), padded(word_topic)
-        mixtures = self._even_mixtures(counts.shape[0])
-        with Team(counts.indptr, self.n_jobs) as team:
+        mixtures = padded(np.ones((counts.shape[0], self.n_components), np.float32))
+        with Team(counts.indptr, self.n_jobs, FOLDING_STEPS) as team:
 
             def fold_in(member: int) -> None:
                 share = team.shares[member]
@@ -85,9 +83,6 @@ class PLSA(MixtureModel):
 
             team.each(fold_in)
         return mixtures[:, : self.n_components]
-
-    def _even_mixtures(self, n_documents: int) -> np.ndarray:
-        return padded(np.broadcast_to(1 / self.n_components, (n_documents, self.n_components)))
 
 
 @kernel

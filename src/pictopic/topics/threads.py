@@ -10,8 +10,8 @@ from joblib import effective_n_jobs
 
 Result = TypeVar("Result")
 
-# Handing a thread fewer matrix entries than this costs more than it saves.
-ENTRIES_PER_THREAD = 10_000
+# Handing a thread fewer visits to matrix entries than this costs more than it saves.
+VISITS_PER_THREAD = 10_000
 
 
 def even_slices(sizes: np.ndarray, n_slices: int) -> list[slice]:
@@ -29,8 +29,9 @@ def chunks(rows: slice, most: int) -> Iterator[slice]:
 class Team(ThreadPoolExecutor):
     """Threads that each own a share of the documents. The kernels they run release the GIL."""
 
-    def __init__(self, row_starts: np.ndarray, n_jobs: int | None) -> None:
-        worthwhile = max(int(row_starts[-1]) // ENTRIES_PER_THREAD, 1)
+    def __init__(self, row_starts: np.ndarray, n_jobs: int | None, visits: int = 1) -> None:
+        """`visits` is about how often one task goes over each entry."""
+        worthwhile = max(int(row_starts[-1]) * visits // VISITS_PER_THREAD, 1)
         self.size: int = min(effective_n_jobs(n_jobs), worthwhile)
         self.shares = even_slices(np.diff(row_starts), self.size)
         super().__init__(self.size)
