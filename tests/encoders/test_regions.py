@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
+from encoders.test_towers import Reference
 from tiny_model import write_tiny_model
 
-from encoders.test_towers import Reference
 from pictopic.encoders import load_encoder
 from pictopic.encoders.checkpoint import Checkpoint
 from pictopic.errors import ModelError
