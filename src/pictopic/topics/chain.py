@@ -17,8 +17,8 @@ from pictopic.topics.priors import refit_asymmetric, refit_symmetric
 from pictopic.topics.threads import Team
 
 WARM_UP = 0.75  # the default share of the sweeps
-WARM_STRIDES = 8, 8, 8, 4, 4, 2, 1, 1  # for equal parts of the warm-up
-WARM_SMOOTHING = 0.4  # the word prior's mass, relative to the tokens in an average topic
+WARM_STRIDES = 8, 8, 4, 2, 1, 1  # for equal parts of the warm-up
+WARM_SMOOTHING = 0.4, 0.15  # the word prior's first and last mass, over an average topic's tokens
 MAX_WARM_BETA = 1.0  # enough to free a rare word; more would only blur the topics
 MIN_TOKENS_PER_DOCUMENT = 50
 MIN_TOKENS_PER_TOPIC = 1000
@@ -46,14 +46,13 @@ def run_chain(
     """Topics are the tokens' conditionals, averaged over the last quarter of the true sweeps."""
     n_warm = int(n_sweeps * warm_up)
     n_averaged = max((n_sweeps - n_warm) // 4, 1)
-    strides = _warm_strides(sampler, n_warm) + [1] * (n_sweeps - n_warm)
+    warm_sweeps = _warm_sweeps(sampler, n_warm)
     topic_word = np.zeros(sampler.word_topic.T.shape, np.float32)
-    sampler.scatter(strides[0])
-    for done, stride in enumerate(strides):
+    sampler.scatter(warm_sweeps[0][0] if n_warm else 1)
+    for done in range(n_sweeps):
         is_warm, is_averaged = done < n_warm, done >= n_sweeps - n_averaged
-        warm_beta = min(WARM_SMOOTHING * sampler.n_tokens / stride / topic_word.size, MAX_WARM_BETA)
-        smoothing = max(beta, warm_beta) if is_warm else beta
-        sampler.sweep(alpha, smoothing, stride, topic_word if is_averaged else None)
+        stride, warm_beta = warm_sweeps[done] if is_warm else (1, beta)
+        sampler.sweep(alpha, max(beta, warm_beta), stride, topic_word if is_averaged else None)
         if optimize_priors and stride == 1 and (done + 1) % SWEEPS_PER_PRIOR_UPDATE == 0:
             alpha = refit_asymmetric(sampler.doc_topic, alpha)
             beta = beta if is_warm else refit_symmetric(sampler.word_topic.T, beta)
@@ -63,13 +62,18 @@ def run_chain(
     return Estimate(topic_word, sampler.doc_topic, alpha, beta)
 
 
-def _warm_strides(sampler: Sampler, n_warm: int) -> list[int]:
-    """Powers of two, so that each sweep visits all the tokens of the one before."""
+def _warm_sweeps(sampler: Sampler, n_warm: int) -> list[tuple[int, float]]:
+    """Each one's stride and word prior. A stride visits all the tokens of the one before."""
     needed = max(
         MIN_TOKENS_PER_DOCUMENT * len(sampler.doc_topic), MIN_TOKENS_PER_TOPIC * sampler.n_topics
     )
     widest = max((s for s in WARM_STRIDES if sampler.n_tokens >= s * needed), default=1)
-    return [min(WARM_STRIDES[i * len(WARM_STRIDES) // n_warm], widest) for i in range(n_warm)]
+    strides = [min(WARM_STRIDES[i * len(WARM_STRIDES) // n_warm], widest) for i in range(n_warm)]
+    mean_count = sampler.n_tokens / sampler.word_topic.size
+    return [
+        (stride, min(share * mean_count / stride, MAX_WARM_BETA))
+        for stride, share in zip(strides, np.linspace(*WARM_SMOOTHING, n_warm), strict=True)
+    ]
 
 
 def starting_point(

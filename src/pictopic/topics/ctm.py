@@ -29,7 +29,7 @@ class CTM(MixtureModel):
         n_components: int = 10,
         *,
         topic_word_prior: float | None = 0.01,
-        max_iter: int = 50,
+        max_iter: int = 20,
         tol: float = 1e-4,
         random_state: Any = None,
         n_jobs: int | None = -1,

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from pictopic.topics.base import CountsError
-from pictopic.topics.lanes import padded, padded_width, padded_zeros
+from pictopic.topics.lanes import kernel, padded, padded_width, padded_zeros
 from pictopic.topics.resampling import UNASSIGNED, Sweep, Tile, resample
 from pictopic.topics.threads import Team, chunks, even_slices
 
@@ -25,14 +25,16 @@ class Sampler:
     ) -> None:
         self.n_topics, self._team, self._generator = n_topics, team, generator
         n_documents, n_words = counts.shape
-        lengths = counts @ np.ones(n_words)
-        if lengths.sum() > MAX_TOKENS:
-            raise CountsError(f"The counts add up to {lengths.sum():,.0f}, over {MAX_TOKENS:,}.")
-        longest = (lengths + np.diff(counts.indptr)).max()  # if every fraction is rounded up
-        doc_topic = padded_zeros(n_documents, n_topics, _count_type(longest))
+        if (n_tokens := counts.data.sum(dtype=float)) > MAX_TOKENS:
+            raise CountsError(f"The counts add up to {n_tokens:,.0f}, over {MAX_TOKENS:,}.")
+        repeats = _whole(counts.data, generator)
+        lengths = np.add.reduceat(
+            repeats, counts.indptr[:-1][np.diff(counts.indptr) > 0], dtype=np.int32
+        )
+        doc_topic = padded_zeros(n_documents, n_topics, _count_type(lengths.max()))
         per_tile = max(TILE_BYTES // doc_topic[0].nbytes, 256)
         self.tiles = [
-            [_tile(counts[rows], doc_topic[rows], generator) for rows in chunks(share, per_tile)]
+            [_tile(counts, repeats, rows, doc_topic[rows]) for rows in chunks(share, per_tile)]
             for share in team.shares
         ]
         frequencies = np.zeros(n_words, np.int64)
@@ -84,13 +86,41 @@ def _count_type(largest: float) -> type:
     return np.uint16 if largest < 2**16 else np.int32
 
 
-def _tile(counts: sparse.csr_array, doc_topic: np.ndarray, generator: np.random.Generator) -> Tile:
-    by_word = counts.tocsc()
-    repeats = by_word.data.astype(np.int32)
-    if (repeats != by_word.data).any():  # round at random, which keeps the expected count
-        repeats += generator.random(len(repeats)) < by_word.data - repeats
-    words = np.flatnonzero(np.diff(by_word.indptr))
-    starts = np.zeros(len(words) + 1, np.int64)
-    np.cumsum(np.add.reduceat(repeats, by_word.indptr[words], dtype=np.int32), out=starts[1:])
-    documents = np.repeat(by_word.indices.astype(np.uint16), repeats)
+def _whole(counts: np.ndarray, generator: np.random.Generator) -> np.ndarray:
+    """Fractions are rounded at random, which keeps the expected count."""
+    whole = np.require(counts, np.int32, "CW")
+    if (whole != counts).any():
+        whole += generator.random(len(whole)) < counts - whole
+    return whole
+
+
+def _tile(
+    counts: sparse.csr_array, repeats: np.ndarray, rows: slice, doc_topic: np.ndarray
+) -> Tile:
+    row_starts = counts.indptr[rows.start : rows.stop + 1].astype(np.int64)
+    entries = slice(row_starts[0], row_starts[-1])
+    columns = np.require(counts.indices[entries], np.int32, "CW")
+    ends = np.zeros(counts.shape[1], np.int32)
+    np.add.at(ends, columns, repeats[entries])
+    words = np.flatnonzero(ends)
+    starts = np.append(0, ends[words].cumsum(dtype=np.int64))
+    ends[words] = starts[:-1]
+    documents = np.empty(starts[-1], np.uint16)
+    _sort_by_word(row_starts - row_starts[0], columns, repeats[entries], ends, documents)
     return Tile(words, starts, documents, np.full_like(documents, UNASSIGNED), doc_topic)
+
+
+@kernel
+def _sort_by_word(
+    row_starts: np.ndarray,
+    columns: np.ndarray,
+    repeats: np.ndarray,
+    ends: np.ndarray,
+    documents: np.ndarray,
+) -> None:
+    """Append each token's document at its word's end. SciPy's transpose would triple the memory."""
+    for document in range(len(row_starts) - 1):
+        for entry in range(row_starts[document], row_starts[document + 1]):
+            for _ in range(repeats[entry]):
+                documents[ends[columns[entry]]] = document
+                ends[columns[entry]] += 1

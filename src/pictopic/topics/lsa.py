@@ -3,11 +3,11 @@
 from typing import Any, Self
 
 import numpy as np
-from joblib import effective_n_jobs
 from sklearn.utils.extmath import randomized_svd
 from threadpoolctl import threadpool_limits
 
 from pictopic.topics.base import CountsError, Matrix, Progress, TopicModel
+from pictopic.topics.threads import n_threads
 
 
 class LSA(TopicModel):
@@ -38,7 +38,7 @@ class LSA(TopicModel):
                 f"LSA cannot find {self.n_components} topics: that is more than there are documents"
                 f" (n_samples={counts.shape[0]}) or words (n_features={counts.shape[1]})."
             )
-        with threadpool_limits(effective_n_jobs(self.n_jobs)):
+        with threadpool_limits(n_threads(self.n_jobs)):
             _, self.singular_values_, vectors = randomized_svd(
                 counts, self.n_components, n_iter=self.max_iter, random_state=self.random_state
             )

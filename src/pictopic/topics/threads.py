@@ -6,12 +6,18 @@ from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
-from joblib import effective_n_jobs
+from joblib import cpu_count
 
 Result = TypeVar("Result")
 
 # Handing a thread fewer visits to matrix entries than this costs more than it saves.
 VISITS_PER_THREAD = 10_000
+
+
+def n_threads(n_jobs: int | None) -> int:
+    """As in scikit-learn: None is one, -1 is all cores, -2 all but one."""
+    n_jobs = n_jobs or 1
+    return n_jobs if n_jobs > 0 else max(int(cpu_count()) + 1 + n_jobs, 1)
 
 
 def even_slices(sizes: np.ndarray, n_slices: int) -> list[slice]:
@@ -32,7 +38,7 @@ class Team(ThreadPoolExecutor):
     def __init__(self, row_starts: np.ndarray, n_jobs: int | None, visits: int = 1) -> None:
         """`visits` is about how often one task goes over each entry."""
         worthwhile = max(int(row_starts[-1]) * visits // VISITS_PER_THREAD, 1)
-        self.size: int = min(effective_n_jobs(n_jobs), worthwhile)
+        self.size: int = min(n_threads(n_jobs), worthwhile)
         self.shares = even_slices(np.diff(row_starts), self.size)
         super().__init__(self.size)
 
