@@ -1,8 +1,9 @@
 """The tables of the thesis's chapters 5 and 6 on Corel5K, beside its own figures.
 
-python benchmarks/thesis_annotation.py [mixtures] [cascade] [vectors] [regions] [speed]
+python benchmarks/thesis_annotation.py [PART...]
 
-Without arguments it runs the first two, which are the thesis's experiments.
+The parts are mixtures, cascade, vectors, regions, mixture_speed and cascade_speed. The first two
+are the thesis's experiments, and the default.
 """
 
 import sys
@@ -13,6 +14,7 @@ from functools import partial
 import numpy as np
 from photo_sets import CACHE, DATA, encoder, keywords, photo_vectors
 from PIL.Image import Image
+from sklearn.base import clone
 from sklearn.mixture import GaussianMixture
 from threadpoolctl import threadpool_limits
 
@@ -55,10 +57,10 @@ def classic_features() -> list[np.ndarray]:
     return cached("classic", range(len(FILES)), multi_level_features)
 
 
-def show(name: str, figures: Sequence[float], published: float | None = None) -> None:
-    """The thesis's figure is compared with the last of ours."""
+def show(name: str, figures: Sequence[float], published: float | None = None, at: int = -1) -> None:
+    """The thesis's figure is compared with `figures[at]`."""
     line = f"{name:28}" + "".join(f"{figure:9.3f}" for figure in figures)
-    print(line + (f"{published:9.3f} ({figures[-1] - published:+.3f})" if published else ""))
+    print(line + (f"{published:9.3f} ({figures[at] - published:+.3f})" if published else ""))
 
 
 def heading(title: str, *columns: str) -> None:
@@ -66,10 +68,12 @@ def heading(title: str, *columns: str) -> None:
 
 
 def mixtures() -> None:
-    def row(name: str, scores: np.ndarray, published: float | None = None) -> None:
+    """The thesis did best indexing 5 keywords a photo with SML, and 20 with FWT."""
+
+    def row(name: str, scores: np.ndarray, published: float | None, at: int = -1) -> None:
         by_keyword = [keyword_map(scores, TAGS[TEST], indexed) for indexed in (5, 10, 20)]
         figures = [f1_at(scores, TAGS[TEST]), photo_map(scores, TAGS[TEST], 20), *by_keyword]
-        show(name, figures, published)
+        show(name, figures, published, at)
 
     heading(
         "Table 5.1, figure 5.10", "F1 at 5", "by photo", "mAP(5)", "mAP(10)", "mAP(20)", "thesis"
@@ -77,7 +81,7 @@ def mixtures() -> None:
     for name, model in {"C=4 L=32": SML(4, 32), "C=8 L=64": SML()}.items():
         model.fit(map(dct_patches, images(TRAIN)), TAGS[TRAIN])
         logs = model.decision_function(map(dct_patches, images(TEST)))
-        row(f"SML, {name}", logs, 0.164)
+        row(f"SML, {name}", logs, 0.164, at=-3)
         for kind, count in SCENE_MODELS:
             topics = scene_model(kind, len(NAMES)).set_params(n_components=count)
             scores = FWT(topics=topics).fit_topics(TAGS[TRAIN]).rerank(logs)
@@ -145,22 +149,22 @@ def as_peer(mixture: Sequence[np.ndarray]) -> GaussianMixture:
     return peer
 
 
-def speed() -> None:
-    bags = list(map(dct_patches, images(TRAIN[:100])))
+def mixture_speed() -> None:
+    bags = [bag - bag.mean(axis=0) for bag in map(dct_patches, images(TRAIN[:100]))]
     heading("Mixtures, one core", "ms each", "log-lik.", "x ours")
-    # Like for like: the same tolerance, and next to no added variance.
+    # Like for like: float32, and scikit-learn's tolerance.
     ours, fitted = timed(partial(fit_mixture, n_components=8, added_variance=0), bags)
     results = {"pictopic": (ours, map(as_peer, fitted))}
     for start in ("kmeans", "k-means++"):
-        settings = {"covariance_type": "diag", "init_params": start, "reg_covar": 1e-3}
-        results[f"GaussianMixture, {start}"] = timed(
-            lambda bag, s=settings: GaussianMixture(8, random_state=0, **s).fit(bag.astype(float)),
-            bags,
-        )
+        peer = GaussianMixture(8, covariance_type="diag", init_params=start, random_state=0)
+        peer.set_params(reg_covar=0.5)  # without it, flat patches break the fit in float32
+        results[f"GaussianMixture, {start}"] = timed(lambda bag, p=peer: clone(p).fit(bag), bags)
     for name, (seconds, models) in results.items():
         fit = np.mean([model.score(bag) for model, bag in zip(models, bags, strict=True)])
         show(name, [1000 * seconds / len(bags), fit, seconds / ours])
 
+
+def cascade_speed() -> None:
     features, tags = [kind[TRAIN] for kind in classic_features()], TAGS[TRAIN][:, COMMONEST[::5]]
     CMLMI().fit([features[0][:50]], tags[:50])  # loads the compiled solver
     heading(f"{tags.shape[1]} keywords, one core", "seconds", "x ours")
@@ -171,7 +175,8 @@ def speed() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (mixtures, cascade, vectors, regions, speed)}
+    every_part = mixtures, cascade, vectors, regions, mixture_speed, cascade_speed
+    parts = {part.__name__: part for part in every_part}
     if not set(sys.argv[1:]) <= parts.keys():
         sys.exit(__doc__)
     with threadpool_limits(1):

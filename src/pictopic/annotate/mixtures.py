@@ -118,8 +118,8 @@ def _maximise(sums: Floats, added_variance: Floats) -> Mixture:
 def _seed(means: Floats, weights: Floats, count: int, rng: np.random.Generator) -> Floats:
     """(clusters, items) memberships around k-means++ seeds. Identical items give fewer clusters."""
     lengths = np.einsum("nd,nd->n", means, means)
-    distances, nearest = [], np.full(len(means), np.inf, means.dtype)
-    odds = weights
+    distances: list[Floats] = []
+    nearest, odds = np.full(len(means), np.inf, means.dtype), weights
     while len(distances) < count and (total := np.cumsum(odds))[-1] > 0:
         seed = min(int(np.searchsorted(total, rng.random() * total[-1], "right")), len(means) - 1)
         distances.append(np.maximum(lengths - 2 * (means @ means[seed]) + lengths[seed], 0))

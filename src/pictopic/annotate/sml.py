@@ -70,7 +70,7 @@ class SML(BaseEstimator):  # type: ignore[misc]
         everything = Mixture.pooled(mixtures)
         self.centre_, variance = everything.mean(), everything.variance()
         added = self.smoothing * variance + 1e-6 * variance.mean() + 1e-12
-        self.known_ = marks.any(axis=0)
+        self.known_ = np.asarray(marks.any(axis=0))
         self.word_mixtures_ = [
             reduce_mixture(
                 Mixture.pooled([mixtures[photo] for photo in np.flatnonzero(carriers)]),

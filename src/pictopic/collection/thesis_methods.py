@@ -7,7 +7,7 @@ for the encoder's region vectors, and `-classic` for features that need no model
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -87,12 +87,10 @@ def thesis_scores(
         return result
     columns = np.argsort(-tags.sum(axis=0), kind="stable")[:MAX_KEYWORDS]
     model = _Cascade(kind, view) if kind in _CASCADES else _Mixtures(kind, view)
-    reader = _Reader(model, encoder, result.skipped)
+    reader = _Reader(model, encoder, progress, result.skipped)
 
     sample = _even_sample(tags[:, columns], _MAX_TAGGED[view])
-    rows, features = reader.read(
-        tagged, sample, True, lambda done: progress("Reading tagged photos", done, len(sample))
-    )
+    rows, features = reader.read(tagged, sample, is_tagged=True)
     if not rows:
         cause = f" ({result.skipped[0]})" if result.skipped else ""
         raise PictopicError(f"{method} has no readable photo with keywords to learn from{cause}")
@@ -109,7 +107,7 @@ def thesis_scores(
     for start in range(0, shape[0], BATCH):
         batch = range(start, min(start + BATCH, shape[0]))
         progress("Scoring", start, shape[0])
-        rows, features = reader.read(targets, batch, False)
+        rows, features = reader.read(targets, batch, is_tagged=False)
         if rows:
             words = _word_matrix([_words(targets, row) for row in rows], vocabulary)
             cells = np.ix_(rows, columns)
@@ -173,9 +171,11 @@ class _Cascade:
         margins = self.cascade.decision_function(kinds)
         if self.kind == "cmlmi-refined":
             margins = np.where(self.refiner.transform(margins) == margins, margins, -np.inf)
+        scores = expit(SHARPNESS * margins)
+        if not self.view:
+            return scores, 0
         finest = next(level for level in LEVELS if len(level) == kinds[-1].shape[1])
-        regions = REGIONS.index(finest[0]) + self.cascade.best_regions(kinds)[-1]
-        return expit(SHARPNESS * margins), regions
+        return scores, REGIONS.index(finest[0]) + self.cascade.best_regions(kinds)[-1]
 
     def _kinds(self, features: list[Any]) -> list[Floats]:
         if self.view == "-classic":
@@ -191,14 +191,11 @@ class _Cascade:
 class _Reader:
     model: _Mixtures | _Cascade
     encoder: Encoder
+    progress: Progress
     skipped: list[FileError]
 
     def read(
-        self,
-        photos: Photos,
-        rows: Sequence[int],
-        is_tagged: bool,
-        report: Callable[[int], None] = lambda done: None,
+        self, photos: Photos, rows: Sequence[int], is_tagged: bool
     ) -> tuple[list[int], list[Any]]:
         """The rows that could be read, and their features."""
         if not self.model.view:
@@ -212,7 +209,10 @@ class _Reader:
                 self.skipped.append(outcome)
             else:
                 found[row] = outcome
-            report(done)
+            if is_tagged:
+                self.progress("Reading tagged photos", done, len(rows))
+            else:
+                self.progress("Scoring", rows[0] + done - 1, len(photos.paths))
         return sorted(found), [found[row] for row in sorted(found)]
 
     def _describe(self, path: str, is_tagged: bool) -> Any:
