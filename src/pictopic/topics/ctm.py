@@ -7,8 +7,8 @@ from scipy import sparse
 from scipy.special import softmax
 from threadpoolctl import threadpool_limits
 
+from pictopic.topics.aspects import SPARSE_ALPHA, starting_point
 from pictopic.topics.base import MixtureModel, Progress
-from pictopic.topics.chain import starting_point
 from pictopic.topics.expectation import Documents, has_settled, no_sums, smoothing, update_topics
 from pictopic.topics.lanes import padded, padded_zeros
 from pictopic.topics.logistic_normal import ascend
@@ -44,20 +44,21 @@ class CTM(MixtureModel):
     def _fit(self, counts: sparse.csr_array, progress: Progress) -> None:
         if not (has_words := np.diff(counts.indptr) > 0).all():
             counts = counts[has_words]
-        n_topics, documents, n_words = self.n_components, Documents.of(counts), counts.sum()
+        n_topics, documents, lengths = self.n_components, Documents.of(counts), counts.sum(axis=1)
         pseudo_count = smoothing(self.topic_word_prior, n_topics, counts)
         history: list[float] = []
         # BLAS threads spin after each call, on the cores that the team needs.
         with Team(counts.indptr, self.n_jobs) as team, threadpool_limits(1):
-            word_topic, mixtures = starting_point(counts, n_topics, team, self._generator())
-            topics, means = word_topic[:, :n_topics], np.log(mixtures)
+            start = starting_point(counts, n_topics, pseudo_count, team, self._generator())
+            word_topic, topics = start.padded_topics, start.topics
+            means = np.log(start.mixtures * lengths[:, None] + SPARSE_ALPHA)
             means -= means.mean(axis=1, keepdims=True)
             variances = np.ones_like(means)
             word_sums = [padded_zeros(*topics.shape) for _ in team.shares]
             self._fit_normal(means, variances)
             while len(history) < self.max_iter and not has_settled(history, self.tol):
                 bound = self._ascend(team, documents, means, variances, word_topic, word_sums, 1)
-                history.append(bound / n_words)
+                history.append(bound / lengths.sum())
                 update_topics(topics, word_sums, pseudo_count)
                 self._fit_normal(means, variances)
                 progress()

@@ -21,9 +21,9 @@ class Documents(NamedTuple):
     @classmethod
     def of(cls, counts: sparse.csr_array) -> "Documents":
         return cls(
-            np.require(counts.indptr, np.int64, "CW"),
-            np.require(counts.indices, np.int32, "CW"),
-            np.require(counts.data, np.float32, "CW"),
+            np.require(counts.indptr, np.int64, ["C", "W"]),
+            np.require(counts.indices, np.int32, ["C", "W"]),
+            np.require(counts.data, np.float32, ["C", "W"]),
         )
 
 

@@ -88,7 +88,7 @@ def _count_type(largest: float) -> type:
 
 def _whole(counts: np.ndarray, generator: np.random.Generator) -> np.ndarray:
     """Fractions are rounded at random, which keeps the expected count."""
-    whole = np.require(counts, np.int32, "CW")
+    whole = np.require(counts, np.int32, ["C", "W"])
     if (whole != counts).any():
         whole += generator.random(len(whole)) < counts - whole
     return whole
@@ -99,7 +99,7 @@ def _tile(
 ) -> Tile:
     row_starts = counts.indptr[rows.start : rows.stop + 1].astype(np.int64)
     entries = slice(row_starts[0], row_starts[-1])
-    columns = np.require(counts.indices[entries], np.int32, "CW")
+    columns = np.require(counts.indices[entries], np.int32, ["C", "W"])
     ends = np.zeros(counts.shape[1], np.int32)
     np.add.at(ends, columns, repeats[entries])
     words = np.flatnonzero(ends)

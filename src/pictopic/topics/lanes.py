@@ -7,18 +7,20 @@ read are padded with zeros to a multiple of `LANES`; nothing here checks bounds.
 """
 
 import operator
+from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import extending, njit, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 
 LANES = 16
 _CACHE_LINE = 64
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _INDEX = ir.IntType(32)
 
+intrinsic: Any = extending.intrinsic  # its stubs count the typing context as an argument
 kernel = njit(cache=True, nogil=True, error_model="numpy")
 
 

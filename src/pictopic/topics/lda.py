@@ -61,7 +61,7 @@ class LDA(MixtureModel):
         beta = float(self.topic_word_prior or 1 / n_topics)
         with Team(counts.indptr, self.n_jobs) as team:
             sampler = Sampler(counts, n_topics, team, self._generator())
-            self.components_, _, self.doc_topic_prior_, self.topic_word_prior_ = run_chain(
+            self.components_, self.doc_topic_prior_, self.topic_word_prior_ = run_chain(
                 sampler, alpha, beta, self.max_iter, self.warm_up, self.optimize_priors, progress
             )
         self.prior_mixture_ = self.doc_topic_prior_ / self.doc_topic_prior_.sum()

@@ -8,7 +8,7 @@ while the one before it is still out of the counts. Putting that one back can on
 of its own topic, and a second uniform number gives the topic its extra chance. The draw is exact.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,6 +25,7 @@ from pictopic.topics.lanes import (
 )
 
 UNASSIGNED = np.iinfo(np.uint16).max
+_index: Any = np.intp  # Numba's int() would keep a uint16 as it is
 
 
 class Tile(NamedTuple):
@@ -111,9 +112,9 @@ def resample(
         waiting_document = waiting_topic = -1
         for position in range(start, starts[index + 1], stride):
             token = np.uint64(position)
-            document = np.intp(documents[token])
+            document = _index(documents[token])
             if topics[token] != UNASSIGNED:
-                recount(word, document, np.intp(topics[token]), -1)
+                recount(word, document, _index(topics[token]), -1)
 
             sums = spread(0)
             for k in range(0, width, LANES):
@@ -125,7 +126,7 @@ def resample(
             limits, rank = spread(uniform * mass) - sums_before(sums), 0
             for k in range(0, width, LANES):
                 rank += count_below(load(running, k), limits)
-            topic = np.intp(topic_at[np.uint64(rank)])
+            topic = _index(topic_at[np.uint64(rank)])
 
             if waiting_topic >= 0:
                 before = weight(document, waiting_topic)
