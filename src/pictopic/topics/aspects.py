@@ -10,7 +10,7 @@ from pictopic.topics.lanes import kernel, padded, padded_zeros
 from pictopic.topics.threads import Team
 
 TOLERANCE = 1e-3
-STARTING_SWEEPS = 40
+STARTING_SWEEPS = 80
 STARTING_STEPS = 8
 MAX_STARTING_MEAN_COUNT = 10
 SPARSE_ALPHA, DENSE_ALPHA = 0.1, 2.0
@@ -48,6 +48,7 @@ def starting_point(
     pseudo_count: float,
     team: Team,
     generator: np.random.Generator,
+    n_sweeps: int = STARTING_SWEEPS,
 ) -> Aspects:
     """The likelier of two short Gibbs chains, since EM from random topics ends in worse optima.
 
@@ -59,7 +60,7 @@ def starting_point(
 
     def attempt(alpha: float) -> Aspects:
         sampler = Sampler(counts, n_topics, team, generator)
-        estimate = run_chain(sampler, np.full(n_topics, alpha), 0.01, STARTING_SWEEPS)
+        estimate = run_chain(sampler, np.full(n_topics, alpha), 0.01, n_sweeps)
         aspects = Aspects(estimate.topic_word, sampler.doc_topic + alpha)
         for _ in range(STARTING_STEPS):
             aspects.step(documents, team, pseudo_count)
