@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, partial
+from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -26,6 +27,24 @@ Keywords = Mapping[str, list[str]]
 @cache
 def encoder() -> Encoder:
     return load_encoder()
+
+
+class RememberingEncoder:
+    """The real encoder, with its texts' vectors kept between runs. Not for timing."""
+
+    def __init__(self) -> None:
+        self._folder = CACHE / "texts"
+        self._folder.mkdir(exist_ok=True)
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(encoder(), name)
+
+    def encode_texts(self, texts: list[str]) -> np.ndarray:
+        paths = [self._folder / f"{sha256(text.encode()).hexdigest()}.npy" for text in texts]
+        for text, path in zip(texts, paths, strict=True):
+            if not path.exists():
+                np.save(path, encoder().encode_texts([text])[0])
+        return np.array([np.load(path) for path in paths])
 
 
 @cache
@@ -67,7 +86,7 @@ def whole_and_rest(scores: list[float]) -> str:
 def collection(photo_set: str, table: Keywords | None = None) -> Iterator[Collection]:
     """A new index of a set, with the given keywords, before any learning."""
     files, vectors = photo_vectors(photo_set)
-    with TemporaryDirectory() as folder, Collection.open(folder, model=encoder()) as photos:
+    with TemporaryDirectory() as folder, Collection.open(folder, model=RememberingEncoder()) as photos:
         carried = [(table or {}).get(file, []) for file in files]
         photos.add_vectors([f"/{file}" for file in files], vectors, carried)
         yield photos

@@ -14,3 +14,8 @@ def read_text(path: Path) -> str:
     if not (encoding := detect_encoding(data)):
         raise FileError(path, "it is not text in a known encoding; save it as UTF-8")
     return data.decode(encoding).removeprefix("\ufeff")
+
+
+def read_lines(path: Path) -> list[str]:
+    """The lines that are not blank, trimmed."""
+    return [line.strip() for line in read_text(path).splitlines() if line.strip()]

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from pictopic.cli import catalogue, index, search, topics
+from pictopic.cli import catalogue, cluster, index, match, keyword, learning, review, search, sidecars, topics
 from pictopic.cli.output import note
 from pictopic.errors import PictopicError
 
@@ -19,9 +19,17 @@ app = typer.Typer(
 app.command()(index.index)
 # With no short options, "-people" can only be a word of the query.
 app.command(context_settings={"ignore_unknown_options": True})(search.search)
+app.command()(review.audit)
+app.command()(review.suggest)
+app.add_typer(keyword.app, name="keyword")
+app.command("write-xmp")(sidecars.write_xmp)
+app.command()(learning.learn)
+app.command()(learning.evaluate)
 app.command("list")(catalogue.list_photos)
 app.command()(catalogue.status)
 app.command()(catalogue.forget)
+app.command()(cluster.cluster)
+app.command()(match.match)
 app.add_typer(topics.app, name="topics")
 
 

@@ -3,16 +3,23 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument
 
-from pictopic.cli.options import Index, Json, opened
-from pictopic.cli.output import counted, print_columns, print_json
+from pictopic.cli.options import Csv, Index, Json, opened
+from pictopic.cli.output import counted, print_columns, print_json, write_csv
 
 if TYPE_CHECKING:
-    from pictopic.collection import Status
+    from pictopic.collection import Status, Vocabulary
 
 
-def list_photos(index: Index = None, as_json: Json = False) -> None:
+def list_photos(csv: Csv = None, index: Index = None, as_json: Json = False) -> None:
     """Print every photo with its keywords."""
     with opened(index) as photos:
+        if csv:
+            rows = (
+                (each.path, "; ".join(each.keywords), each.title, each.caption)
+                for each in photos.photos()
+            )
+            write_csv(csv, ("file", "keywords", "title", "caption"), rows)
+            return
         for photo in photos.photos():
             if as_json:
                 print_json(vars(photo))
@@ -26,6 +33,20 @@ def status_record(status: "Status") -> dict[str, Any]:
     return asdict(status) | {"failed": failed, "warnings": warnings}
 
 
+def vocabulary_summary(vocabulary: "Vocabulary") -> str:
+    parts = [f"{counted(vocabulary.learned, 'keyword')} learned"]
+    if vocabulary.not_visual:
+        examples = ", ".join(vocabulary.not_visual[:3])
+        parts.append(
+            f"{len(vocabulary.not_visual):,} that pixels cannot confirm, such as {examples}"
+        )
+    if vocabulary.too_rare:
+        parts.append(f"{vocabulary.too_rare:,} with too few photos to learn from")
+    if len(parts) == 1 and not vocabulary.learned:
+        return "no keywords to learn from; search goes by pixels and captions"
+    return "; ".join(parts)
+
+
 def status(index: Index = None, as_json: Json = False) -> None:
     """Say what the index holds, and which files could not be read."""
     with opened(index, create=True) as photos:
@@ -37,6 +58,7 @@ def status(index: Index = None, as_json: Json = False) -> None:
     lines = {
         "Offline": [f"{status.offline:,}"] if status.offline else [],
         "Waiting": [f"{status.awaiting_embedding:,} to embed"] if status.awaiting_embedding else [],
+        "Learned": [vocabulary_summary(status.vocabulary)],
         "Model": [status.model] if status.model else [],
         "Folder": status.folders,
         "Table": status.tables,

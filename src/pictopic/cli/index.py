@@ -3,9 +3,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from pictopic.cli.catalogue import status_record
-from pictopic.cli.options import Device, Index, Json, Model, opened
-from pictopic.cli.output import counted, note_some, print_json
+from pictopic.cli.catalogue import status_record, vocabulary_summary
+from pictopic.cli.options import Device, Index, Json, Method, Model, opened
+from pictopic.cli.output import counted, note, note_some, print_json
 
 
 def index(
@@ -17,14 +17,15 @@ def index(
         list[Path] | None,
         Option(metavar="TABLE", help="A table of file names and keywords. It is remembered."),
     ] = None,
+    method: Method = None,
     model: Model = None,
     device: Device = "cpu",
     index: Index = None,
     as_json: Json = False,
 ) -> None:
-    """Scan folders and embed the photos that are new. Safe to interrupt."""
+    """Scan folders, embed the photos that are new, and learn their keywords. Safe to interrupt."""
     with opened(index, model, device, create=True) as photos:
-        report = photos.index(folders or [], tags=tags)
+        report = photos.index(folders or [], tags=tags, method=method)
     status = report.status
     note_some("Out of reach", [f"{path}: {reason}" for path, reason in report.unreadable])
     note_some("Skipped", [f"{path}: {reason}" for path, reason in status.failed])
@@ -33,6 +34,8 @@ def index(
         "Table rows left out",
         [f"{Path(row.table).name}: {row.name}: {row.reason}" for row in report.unmatched_rows],
     )
+    if report.added or report.updated or tags:
+        note(vocabulary_summary(status.vocabulary))
     changes = {
         "added": report.added,
         "updated": report.updated,

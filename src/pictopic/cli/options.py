@@ -25,6 +25,14 @@ Model = Annotated[
     str | None,
     Option(metavar="NAME", help="A SigLIP model's hub name or folder. An index keeps its first."),
 ]
+Method = Annotated[
+    str | None,
+    Option(
+        metavar="NAME",
+        help="default, unlearned, or a paper's: lsi, lowrank, c2mr or rc2mr, each also with +svm.",
+    ),
+]
+Csv = Annotated[Path | None, Option(metavar="FILE", help="Write a table for a spreadsheet.")]
 Device = Annotated[str, Option(metavar="NAME", help="An ONNX Runtime provider, such as cuda.")]
 
 

@@ -4,9 +4,13 @@ import json
 import re
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
+
+from pictopic.files import write_output
+from pictopic.spreadsheet import spreadsheet_csv
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 _EXAMPLES = 10
@@ -37,6 +41,11 @@ def print_columns(*cells: str) -> None:
 
 def print_json(record: dict[str, Any]) -> None:
     print(json.dumps(record))
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    write_output(path, spreadsheet_csv(header, rows), ".csv")
+    note(f"Wrote {path}")
 
 
 def counted(number: int, noun: str) -> str:

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Option
 
-from pictopic.cli.options import Device, Index, Json, Model, opened
+from pictopic.cli.options import Device, Index, Json, Method, Model, opened
 from pictopic.cli.output import note, print_columns, print_json
-from pictopic.plain_text import read_text
+from pictopic.plain_text import read_lines
 
 if TYPE_CHECKING:
     from pictopic.collection import Hit
@@ -31,6 +31,7 @@ def search(
     everything: Annotated[bool, Option("--all", help="Go on past the end of relevance.")] = False,
     null: Annotated[bool, Option("--null", help="End each path with NUL, for xargs -0.")] = False,
     html: Annotated[Path | None, Option(metavar="FILE", help="Write a contact sheet.")] = None,
+    method: Method = None,
     model: Model = None,
     device: Device = "cpu",
     index: Index = None,
@@ -44,7 +45,11 @@ def search(
     with opened(index, model, device) as photos:
         for text in texts:
             hits = photos.search(
-                text, like=like, limit=cap if limit is None else limit, cut_off=not everything
+                text,
+                like=like,
+                limit=cap if limit is None else limit,
+                cut_off=not everything,
+                method=method,
             )
             if html:
                 sheet.append((text or f"like {like}", hits))
@@ -69,7 +74,7 @@ def _query_texts(words: list[str] | None, queries: Path | None, like: Path | Non
     if words and queries:
         raise BadParameter("give a query or --queries, not both")
     if queries:
-        return [line.strip() for line in read_text(queries).splitlines() if line.strip()]
+        return read_lines(queries)
     for word in words or []:
         if word.startswith("--") and word[2:3].isalpha() and " " not in word:
             raise BadParameter(f"no such option: {word}")

@@ -1,29 +1,37 @@
-"""The class behind the command line and the Python interface."""
+"""The class behind the command line, the web app and the Python interface."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, BinaryIO, Self
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from pictopic.collection.embedding import embed_file, embed_waiting
+from pictopic.collection.context import Context, PathLike
+from pictopic.collection.embedding import embed_file
 from pictopic.collection.external import add_external, checked_vectors
 from pictopic.collection.forgetting import forget
+from pictopic.collection.indexing import index_folders
+from pictopic.collection.methods import COMPARED, checked_method
 from pictopic.collection.progress import Progress, no_progress
-from pictopic.collection.query import parse_query
-from pictopic.collection.reports import IndexReport, Problem, Status
-from pictopic.collection.scan import Scan
+from pictopic.collection.query import Query, parse_query
+from pictopic.collection.reports import IndexReport, Status, Vocabulary, status_of, vocabulary_of
+from pictopic.collection.review import Paths, Review, several
 from pictopic.collection.search import Hit, Search
-from pictopic.collection.snapshot import Snapshot
-from pictopic.collection.subjects import general_vectors
-from pictopic.collection.tag_tables import TableUpdate, read_table_file
-from pictopic.encoders import DEFAULT_MODEL, Encoder, load_encoder
-from pictopic.errors import FileError, ModelError, PictopicError, QueryError, StoreError
-from pictopic.store import CATALOGUE, ModelRecord, Store
+from pictopic.encoders import Encoder
+from pictopic.errors import PictopicError, QueryError, StoreError
+from pictopic.evaluate.ranking import average_precision
+from pictopic.media.keywords import Keyword
+from pictopic.store import CATALOGUE, Store
 from pictopic.store.photos import Photo
+from pictopic.store.vectors import Floats
 
-PathLike = str | os.PathLike[str]
+if TYPE_CHECKING:
+    from pictopic.collection.evaluation import Evaluation
+
+Example = PathLike | BinaryIO | int
+"""An image: its path, an open file, or the id of an indexed photo."""
 
 _PAGE = 2000
 
@@ -42,23 +50,11 @@ def _resolved(path: PathLike) -> str:
     return os.path.realpath(os.path.expanduser(path))
 
 
-def _resolved_all(paths: PathLike | Iterable[PathLike] | None) -> list[str]:
-    several = [paths] if isinstance(paths, str | os.PathLike) else paths or []
-    return list(dict.fromkeys(map(_resolved, several)))
-
-
-class Collection:
+class Collection(Review):
     """Photos, their keywords and their vectors, kept in one index folder."""
 
-    def __init__(
-        self, store: Store, model: PathLike | Encoder | None, device: str, progress: Progress
-    ) -> None:
-        self._store = store
-        self._model = model
-        self._device = device
-        self._progress = progress
-        self._loaded_encoder: Encoder | None = None
-        self._last_snapshot: Snapshot | None = None
+    def __init__(self, context: Context) -> None:
+        self._context, self._store = context, context.store
 
     @classmethod
     def open(
@@ -78,11 +74,14 @@ class Collection:
         folder = Path(_resolved(default_index() if index_dir is None else index_dir))
         if not create and not (folder / CATALOGUE).exists():
             raise StoreError(f"there is no index in {folder}; make one with: pictopic index FOLDER")
-        return cls(Store(folder), model, device, progress)
+        return cls(Context(Store(folder), model, device, progress))
+
+    @property
+    def folder(self) -> Path:
+        return self._store.folder
 
     def close(self) -> None:
-        self._last_snapshot = None
-        self._store.database.close()
+        self._context.close()
 
     def __enter__(self) -> Self:
         return self
@@ -91,36 +90,16 @@ class Collection:
         self.close()
 
     def index(
-        self,
-        *folders: PathLike | Iterable[PathLike],
-        tags: PathLike | Iterable[PathLike] | None = None,
+        self, *folders: Paths, tags: Paths | None = None, method: str | None = None
     ) -> IndexReport:
-        """Scan folders, by default those scanned before, and embed the photos that are new.
+        """Scan folders, by default those scanned before, embed what is new, and learn.
 
-        `tags` names keyword tables for these folders. The index remembers them.
+        `tags` names keyword tables for these folders. They are remembered, and so is `method`.
         """
-        store = self._store
-        roots = self._checked_roots([path for some in folders for path in _resolved_all(some)])
-        given_tables = [read_table_file(path) for path in _resolved_all(tags)]
-        if self._model:
-            self._encoder()  # the wrong model is refused before anything changes
-        scan, tables = Scan(store, self._progress), TableUpdate(store)
-        with store.sole_writer():
-            scan.run(roots)
-            tables.run(given_tables, roots)
-            embedded = 0
-            if self._model or store.photos.awaiting_vectors():
-                embedded = embed_waiting(store, self._recorded_encoder(), self._progress)
-        return IndexReport(
-            added=scan.counts["added"],
-            updated=scan.counts["updated"],
-            moved=scan.counts["moved"],
-            removed=scan.counts["removed"],
-            embedded=embedded,
-            unreadable=[Problem(e.path, e.reason) for e in scan.unreadable + tables.unreadable],
-            unmatched_rows=tables.unmatched,
-            status=self.status(),
-        )
+        if method:
+            self._store.database.set_setting("method", checked_method(method))
+        roots = [_resolved(path) for some in folders for path in several(some)]
+        return index_folders(self._context, roots, list(map(_resolved, several(tags))))
 
     def add_vectors(
         self,
@@ -133,96 +112,108 @@ class Collection:
             raise PictopicError(f"{len(paths)} paths came with {len(keywords)} lists of keywords")
         if not len(paths):
             return
-        rows = checked_vectors(vectors, len(paths), self._encoder().dimension)
+        rows = checked_vectors(vectors, len(paths), self._context.encoder.dimension)
         with self._store.sole_writer():
-            general = general_vectors(self._recorded_encoder(), self._progress)
+            self._context.adopt_encoder()
+            general = self._context.general_vectors
             add_external(self._store, list(map(os.path.abspath, paths)), rows, keywords, general)
+
+    def learn(
+        self, method: str | None = None, *, word_vectors: PathLike | None = None
+    ) -> Vocabulary:
+        """Learn from the keywords and decisions as they are now. Searches then use this method.
+
+        `word_vectors` is a word2vec file, for the keyword clusters of the "+svm" methods.
+        """
+        method = checked_method(method or self._context.method)
+        if word_vectors and not method.endswith("+svm"):
+            raise QueryError("word vectors serve the methods that end in +svm, such as rc2mr+svm")
+        word_file = Path(word_vectors) if word_vectors else None
+        self._context.learn(method, thorough=True, word_vectors=word_file)
+        self._store.database.set_setting("method", method)
+        return vocabulary_of(self._store, method)
 
     def forget(self, path: PathLike) -> int:
         """Drop a folder, or a keyword table, from the index. Returns the photos dropped."""
         with self._store.sole_writer():
-            return forget(self._store, _resolved(path))
+            dropped = forget(self._store, _resolved(path))
+        self._context.learn(self._context.method)
+        return dropped
 
     def search(
         self,
         query: str = "",
         *,
-        like: PathLike | None = None,
+        like: Example | list[Example] | None = None,
+        unlike: Example | list[Example] | None = None,
         limit: int | None = None,
+        offset: int = 0,
         cut_off: bool = True,
+        method: str | None = None,
     ) -> list[Hit]:
-        """The photos that answer a query, resemble an image, or both; the best first.
+        """The photos that answer a query, resemble examples, or both; the best first.
 
-        Results end where relevance ends, unless `cut_off` is false.
+        Results end where relevance ends, unless `cut_off` is false. With that and no query, every
+        photo is a result.
         """
         parsed = parse_query(query)
-        if limit is not None and limit < 0:
-            raise QueryError(f"the limit cannot be negative: {limit}")
-        if not (parsed.words or parsed.excluded or parsed.filters or like):
+        if min(limit or 0, offset) < 0:
+            raise QueryError("a limit or an offset cannot be negative")
+        if cut_off and not (parsed.words or parsed.excluded or parsed.filters or like):
             return []
-        snapshot = self._snapshot()
-        encoder = example = None
-        if snapshot.embedded.any() and (parsed.words or parsed.excluded or like):
-            encoder = self._encoder()
-            example = embed_file(encoder, _resolved(like)) if like else None
-        elif like:
-            raise QueryError(
-                "no photo has been embedded yet, so none can be compared with an image"
-            )
-        return Search(self._store, snapshot, encoder).run(parsed, example, limit, cut_off)
+        if method:
+            self._context.learn(method := checked_method(method))
+        examples = self._example_vectors(like), self._example_vectors(unlike)
+        search = Search(self._context, method or self._context.method, parsed, *examples)
+        return search.hits(search.best(None if limit is None else offset + limit, cut_off)[offset:])
 
-    def photos(self) -> Iterator[Photo]:
-        """Every photo, in the order of the paths."""
-        ids = self._store.photos.ids_by_path()
+    def evaluate(
+        self, truth: PathLike, methods: Sequence[str] | None = None, *, min_photos: int = 1
+    ) -> "Evaluation":
+        """Search for each keyword of a table of true keywords, and score each method's ranking."""
+        from pictopic.collection.evaluation import Evaluation, read_truth
+
+        known = read_truth(self._store, Path(truth), min_photos)
+        scores: dict[str, dict[str, float]] = {
+            checked_method(method): {} for method in methods or COMPARED
+        }
+        for method in scores:
+            self._context.learn(method)
+            for done, (keyword, relevant) in enumerate(known.photos.items(), 1):
+                ranked = Search(self._context, method, Query([keyword])).best(None, cut_off=False)
+                judged = ranked[np.isin(ranked, known.judged)]
+                scores[method][keyword] = average_precision(judged.tolist(), relevant)
+                self._context.progress(f"Scoring {method}", done, len(known.photos))
+        return Evaluation(scores, len(known.judged), known.unmatched)
+
+    def photos(self, ids: Sequence[int] | None = None) -> Iterator[Photo]:
+        """Every photo in the order of the paths, or those with these ids."""
+        ids = self._store.photos.ids_by_path() if ids is None else ids
         for start in range(0, len(ids), _PAGE):
             yield from self._store.describe(ids[start : start + _PAGE])
 
+    def keywords(self) -> dict[Keyword, int]:
+        """Each keyword, from root to leaf, with its number of photos; the commonest first."""
+        return self._store.keywords.in_use()
+
     def status(self) -> Status:
-        photos, model = self._store.photos, self._store.model
-        return Status(
-            photos=photos.count(),
-            offline=photos.count("listed AND state = 1"),
-            awaiting_embedding=photos.count("listed AND NOT embedded"),
-            failed=list(map(Problem._make, photos.problems("error"))),
-            warnings=list(map(Problem._make, photos.problems("warning"))),
-            model=model.name if model else None,
-            folders=photos.volumes(roots_only=True),
-            tables=[table.path for table in self._store.tag_tables.all()],
-        )
+        return status_of(self._store)
 
-    def _checked_roots(self, folders: list[str]) -> list[str]:
-        """A missing folder is a typing error, unless the index knows it: then it is offline."""
-        known = self._store.photos.volumes(roots_only=True)
-        for folder in folders:
-            if os.path.isfile(folder):
-                raise FileError(folder, "is a file; give the folder that holds it")
-            if not os.path.isdir(folder) and folder not in known:
-                raise FileError(folder, "no such folder")
-        if not (folders or known):
-            raise PictopicError("name a folder to index")
-        return list(dict.fromkeys(folders)) or known
-
-    def _encoder(self) -> Encoder:
-        record = self._store.model
-        if self._loaded_encoder is None:
-            model = self._model or (record.name if record else DEFAULT_MODEL)
-            if isinstance(model, str | os.PathLike):
-                model = load_encoder(os.fspath(model), self._device)
-            self._loaded_encoder = model
-        if record and record.identity != self._loaded_encoder.identity:
-            raise ModelError(
-                f"this index holds vectors of {record.name}, and {self._loaded_encoder.name} has"
-                " other weights; two models cannot be mixed, so use another index for it"
+    def _example_vectors(self, examples: Example | list[Example] | None) -> Floats | None:
+        if not examples:
+            return None
+        snapshot = self._context.snapshot
+        if not snapshot.embedded.any():
+            raise QueryError(
+                "no photo has been embedded yet, so none can be compared with an image"
             )
-        return self._loaded_encoder
-
-    def _recorded_encoder(self) -> Encoder:
-        encoder = self._encoder()
-        self._store.model = ModelRecord(encoder.name, encoder.identity, encoder.dimension)
-        return encoder
-
-    def _snapshot(self) -> Snapshot:
-        snapshot = self._last_snapshot
-        if snapshot is None or snapshot.version != self._store.database.version():
-            snapshot = self._last_snapshot = Snapshot(self._store)
-        return snapshot
+        vectors = []
+        for example in examples if isinstance(examples, list) else [examples]:
+            if not isinstance(example, int):
+                source = _resolved(example) if isinstance(example, str | os.PathLike) else example
+                vectors.append(embed_file(self._context.encoder, source))
+            elif 0 <= example < snapshot.size and snapshot.embedded[example]:
+                vectors.append(snapshot.vectors.read(np.array([example]))[0])
+            else:
+                raise QueryError(f"there is no embedded photo with the id {example}")
+        return np.array(vectors)

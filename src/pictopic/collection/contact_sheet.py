@@ -10,6 +10,7 @@ from pathlib import Path
 from pictopic.collection.search import Hit
 from pictopic.collection.workers import in_parallel
 from pictopic.errors import FileError
+from pictopic.files import write_output
 from pictopic.media.pixels import load_pixels
 
 THUMBNAIL_SIDE = 360
@@ -49,8 +50,6 @@ def _picture(path: str) -> tuple[str, str]:
 
 def write_contact_sheet(path: Path, searches: Sequence[tuple[str, Sequence[Hit]]]) -> None:
     """Write each query with its hits."""
-    if path.suffix.lower() not in (".html", ".htm"):  # or `--html *.jpg` would overwrite a photo
-        raise FileError(path, "a contact sheet's name must end in .html")
     pictures = dict(in_parallel(_picture, {hit.path for _, hits in searches for hit in hits}))
     parts = [_HEAD]
     for query, hits in searches:
@@ -62,7 +61,4 @@ def write_contact_sheet(path: Path, searches: Sequence[tuple[str, Sequence[Hit]]
             for hit in hits
         ]
         parts.append("</section>")
-    try:
-        path.write_text("\n".join(parts), encoding="utf-8", errors="replace")
-    except OSError as error:
-        raise FileError(path, error.strerror or "cannot be written") from error
+    write_output(path, "\n".join(parts).encode(errors="replace"), ".html", ".htm")

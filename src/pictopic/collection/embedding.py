@@ -3,6 +3,7 @@
 from collections import Counter
 from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
@@ -17,10 +18,11 @@ from pictopic.store.photos import Entry
 from pictopic.store.vectors import Floats
 
 
-def embed_file(encoder: Encoder, path: str | Path) -> Floats:
+def embed_file(encoder: Encoder, source: str | Path | BinaryIO) -> Floats:
     from pictopic.media.pixels import load_pixels
 
-    vector: Floats = encoder.encode_images([load_pixels(Path(path), encoder.image_size)])[0]
+    image = load_pixels(Path(source) if isinstance(source, str) else source, encoder.image_size)
+    vector: Floats = encoder.encode_images([image])[0]
     return vector
 
 

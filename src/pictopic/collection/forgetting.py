@@ -20,6 +20,7 @@ def forget(store: Store, path: str) -> int:
     # In this order, an interruption leaves photos to embed again, never a vector with no photo.
     store.photos.update(ids.tolist(), embedded=False)
     store.vectors.erase(ids)
+    store.learned.delete_all()  # it names photos and terms by ids that may now be used again
     with store.transaction():
         store.words.delete(ids.tolist())
         store.photos.delete(ids.tolist())

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from pictopic.collection.methods import DEFAULT
+from pictopic.store import Store
+
 
 class Problem(NamedTuple):
     path: str
@@ -13,6 +16,18 @@ class UnmatchedRow(NamedTuple):
     table: str
     name: str
     reason: str
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """What learning made of the keywords."""
+
+    method: str
+    learned: int
+    not_visual: list[str]
+    """Keywords that pixels cannot confirm. They are found where typed, and never called wrong."""
+    too_rare: int
+    """Keywords with fewer than three photos, or past the most that are learned."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +43,7 @@ class Status:
     model: str | None
     folders: list[str]
     tables: list[str]
+    vocabulary: Vocabulary
 
 
 @dataclass(frozen=True)
@@ -41,3 +57,31 @@ class IndexReport:
     """Folders and remembered tables that were out of reach. What they gave before is kept."""
     unmatched_rows: list[UnmatchedRow]
     status: Status
+
+
+def vocabulary_of(store: Store, method: str) -> Vocabulary:
+    names, learned = store.keywords.terms(), store.learned.open(method)
+    if learned is None or not learned.is_default:
+        count = len(learned.term_ids) if learned else 0
+        return Vocabulary(method, count, [], len(names) - count)
+    visual, common = learned["traits_visual"] > 0.5, learned["traits_photos"] > 2.5
+    not_visual = [
+        names[term] for term in learned.term_ids[common & ~visual].tolist() if term in names
+    ]
+    count = int((common & visual).sum())
+    return Vocabulary(method, count, not_visual, len(names) - count - len(not_visual))
+
+
+def status_of(store: Store) -> Status:
+    photos, model = store.photos, store.model
+    return Status(
+        photos=photos.count(),
+        offline=photos.count("listed AND state = 1"),
+        awaiting_embedding=photos.count("listed AND NOT embedded"),
+        failed=list(map(Problem._make, photos.problems("error"))),
+        warnings=list(map(Problem._make, photos.problems("warning"))),
+        model=model.name if model else None,
+        folders=photos.volumes(roots_only=True),
+        tables=[table.path for table in store.tag_tables.all()],
+        vocabulary=vocabulary_of(store, store.database.setting("method") or DEFAULT),
+    )

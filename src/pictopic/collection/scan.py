@@ -182,6 +182,8 @@ class Scan:
         self._write(photo_id, reading)
         if twins:
             self._store.tag_tables.share(twins[0].id, photo_id)
+            self._store.decisions.share(twins[0].id, photo_id)
+            self._store.keywords.apply_decisions([photo_id])
         self.counts["added"] += not reading.error
 
     def _write(self, photo_id: int, reading: _Reading) -> None:

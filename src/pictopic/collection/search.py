@@ -1,20 +1,24 @@
 """Rank a collection for a query."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from pictopic.collection.context import Context
 from pictopic.collection.filters import passing
 from pictopic.collection.query import Query
-from pictopic.collection.snapshot import Snapshot
-from pictopic.collection.subjects import encode_subjects, is_name
+from pictopic.collection.subjects import is_name
 from pictopic.collection.typed_words import Concept, find_concepts, weight
-from pictopic.encoders import Encoder
+from pictopic.media.keywords import fold
 from pictopic.relevance import ranking
 from pictopic.relevance.ranking import Floats, Mask
-from pictopic.store import Store
 from pictopic.store.database import Ids
+from pictopic.store.keywords import Term
+
+_WORTH_SHOWING = 0.15  # the probability of a keyword that nobody typed
+_TIE_BREAK = 0.05  # what pixels add for a keyword whose learned odds already hold them
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,8 @@ class Hit:
     score: float
     """Higher is better; comparable within one search only."""
     why: str
-    offline: bool = False
+    offline: bool
+    id: int
 
 
 class _Likeness(NamedTuple):
@@ -35,104 +40,194 @@ class _Likeness(NamedTuple):
     """To rank by."""
 
 
+class _Reason(NamedTuple):
+    photos: Ids
+    text: str
+    probabilities: Floats | None = None
+
+
+class _Evidence(NamedTuple):
+    """What typed words and learning say of one concept."""
+
+    support: Floats
+    """From 0 to 1."""
+    settled: Mask
+    """Where it was typed, or is likely enough to show."""
+    reasons: list[_Reason]
+    log_odds: Floats | None
+
+
 class Search:
     """Gathers the evidence for one query: a score for each photo, and reasons to show it."""
 
-    def __init__(self, store: Store, snapshot: Snapshot, encoder: Encoder | None) -> None:
-        self._store = store
-        self._snapshot = snapshot
-        self._encoder = encoder
-        self._scores = np.zeros(snapshot.size, np.float32)
+    def __init__(
+        self,
+        context: Context,
+        method: str,
+        query: Query,
+        like: Floats | None = None,
+        unlike: Floats | None = None,
+    ) -> None:
+        self._context, self._store = context, context.store
+        self._snapshot = snapshot = context.snapshot
+        self._beliefs = context.beliefs(snapshot, method)
+        self.scores = np.zeros(snapshot.size, np.float32)
         self._allowed = snapshot.listed.copy()
         self._relevant = np.ones(snapshot.size, np.bool_)
         self._wanted_points = np.zeros(snapshot.size, np.float32)
-        self._reasons: list[tuple[Ids, str]] = []
-
-    def run(self, query: Query, example: Floats | None, limit: int | None, cut: bool) -> list[Hit]:
+        self._reasons: list[_Reason] = []
+        self._no_reason = (
+            "no close match" if query.words or like is not None else "passes the filters"
+        )
         for condition in query.filters:
-            passed = self._snapshot.mask(passing(self._store, condition))
+            passed = snapshot.mask(passing(self._store, condition))
             self._allowed &= ~passed if condition.negated else passed
         if query.words:
             self._seek(query)
-        if example is not None:
-            self._resemble(example, alone=not query.words)
+        if like is not None:
+            self._resemble(like, alone=not query.words)
+        if unlike is not None:
+            self.scores -= self._example_points(unlike).max(axis=0).clip(-1)
         for text in query.excluded:
             self._avoid(text)
-        best = _best(self._scores, self._allowed & self._relevant if cut else self._allowed, limit)
-        open_ended = query.words or example is not None
-        return self._hits(best, "no close match" if open_ended else "passes the filters")
 
-    def _looks_like(self, text: str) -> _Likeness:
-        snapshot = self._snapshot
-        if self._encoder is None:
-            unseen = np.full(snapshot.size, ranking.UNSEEN_POINTS, np.float32)
-            return _Likeness(unseen, unseen)
-        similarity = snapshot.similarities(encode_subjects(self._encoder, [text]))[0]
-        points = ranking.text_points(similarity, snapshot.baselines)
-        # A photo's bar comes from its main subject, which a good description of it also names.
-        order = (
-            points if is_name(text) else ranking.text_points(similarity, snapshot.typical_baseline)
+    def best(self, limit: int | None, cut_off: bool) -> Ids:
+        return ranking.best_first(
+            self.scores, self._allowed & self._relevant if cut_off else self._allowed, limit
         )
-        points[~snapshot.embedded] = order[~snapshot.embedded] = ranking.UNSEEN_POINTS
-        return _Likeness(points, order)
 
-    def _seek(self, query: Query) -> None:
-        points, order = self._looks_like(query.text)
-        self._wanted_points = points
-        enough = ranking.points_needed(points[self._allowed])
-        concepts = find_concepts(self._store, query.words)
-        coverage, complete = self._typed(concepts)
-        self._scores += order + ranking.TYPED_POINTS * coverage
-        self._relevant &= complete | (points + coverage > enough)
-        mentions = [mention for concept in concepts for mention in concept.mentions]
-        self._reasons += [(mention.photos, mention.reason) for mention in mentions]
-        self._reasons.append((np.flatnonzero(points > enough), f'looks like "{query.text}"'))
-
-    def _typed(self, concepts: list[Concept]) -> tuple[Floats, Mask]:
-        """How much of the query was typed for each photo, and whether all of it was."""
-        coverage = np.zeros(self._snapshot.size, np.float32)
-        complete = np.full(self._snapshot.size, bool(concepts))
-        total = 0.0
-        for concept in concepts:
-            support = concept.support(self._snapshot.size)
-            coverage += weight(support) * support
-            total += weight(support)
-            complete &= support > 0
-        return coverage / (total or 1), complete
-
-    def _resemble(self, example: Floats, *, alone: bool) -> None:
-        points = ranking.image_points(self._snapshot.similarities(example[None])[0])
-        points[~self._snapshot.embedded] = ranking.UNSEEN_POINTS
-        self._scores += points
-        self._relevant = points > 0 if alone else self._scores > 0
-        self._reasons.append((np.flatnonzero(points > 0), "looks like the example"))
-
-    def _avoid(self, text: str) -> None:
-        _, typed = self._typed(find_concepts(self._store, [text]))
-        points = self._looks_like(text).points
-        self._allowed &= ~typed & ~ranking.shows_unwanted(points, self._wanted_points)
-        self._scores -= ranking.UNWANTED_SHARE * points
-
-    def _hits(self, ids: Ids, default_reason: str) -> list[Hit]:
+    def hits(self, ids: Ids) -> list[Hit]:
         reasons: list[dict[str, None]] = [{} for _ in ids]
-        rank = np.full(self._snapshot.size, -1)
+        rank = np.full(self._snapshot.size, -1, np.int32)
         rank[ids] = np.arange(len(ids))
-        for photos, reason in self._reasons:
-            ranks = rank[photos[photos < len(rank)]]
-            for position in ranks[ranks >= 0].tolist():
-                reasons[position][reason] = None
+        for photos, text, probabilities in self._reasons:
+            photos = photos[photos < len(rank)]
+            for photo in photos[rank[photos] >= 0].tolist():
+                chance = (
+                    "" if probabilities is None else f" ({min(probabilities[photo], 0.99):.0%})"
+                )
+                reasons[rank[photo]][text + chance] = None
         places = self._store.photos.paths(ids.tolist())
         return [
-            Hit(places[photo][0], score, "; ".join(why) or default_reason, places[photo][1])
+            Hit(places[photo][0], score, "; ".join(why) or self._no_reason, places[photo][1], photo)
             for photo, score, why in zip(
-                ids.tolist(), self._scores[ids].tolist(), reasons, strict=True
+                ids.tolist(), self.scores[ids].tolist(), reasons, strict=True
             )
             if photo in places
         ]
 
+    def _seek(self, query: Query) -> None:
+        concepts = find_concepts(self._store, query.words)
+        evidence = [self._evidence(concept, alone=len(concepts) == 1) for concept in concepts]
+        coverage, complete = self._combined(evidence)
+        self._reasons += [reason for each in evidence for reason in each.reasons]
+        visible = self._visible_part(query, concepts)
+        points, order = self._looks_like(visible or query.text)
+        self._wanted_points = points
+        if len(evidence) == 1 and evidence[0].log_odds is not None:
+            self.scores += evidence[0].log_odds + _TIE_BREAK * order
+        else:
+            self.scores += order + ranking.TYPED_POINTS * coverage
+        self._relevant = complete
+        if visible:
+            enough = ranking.points_needed(points[self._allowed])
+            self._relevant |= points + coverage > enough
+            self._reasons.append(
+                _Reason(np.flatnonzero(points > enough), f'looks like "{visible}"')
+            )
+        for concept in concepts:
+            verdicts = self._snapshot.verdicts.get(fold(concept.text), {})
+            self._relevant[[photo for photo, applies in verdicts.items() if not applies]] = False
+        for concept in concepts if len(concepts) == 1 else ():
+            self._relevant |= self._snapshot.mask(concept.carriers)
 
-def _best(scores: Floats, eligible: Mask, limit: int | None) -> Ids:
-    ids = np.flatnonzero(eligible)
-    if limit and limit < len(ids):
-        ids = ids[scores[ids] >= np.partition(scores[ids], -limit)[-limit]]
-    return ids[np.argsort(-scores[ids], kind="stable")[:limit]]
+    def _visible_part(self, query: Query, concepts: Sequence[Concept]) -> str:
+        """The query without the owner's private words, which would only mislead the text model."""
+        beliefs = self._beliefs
+        public = [c.text for c in concepts if not (beliefs and beliefs.is_private(c.term))]
+        return query.text if len(public) == len(concepts) else " ".join(public)
+
+    def _looks_like(self, text: str) -> _Likeness:
+        snapshot = self._snapshot
+        if not snapshot.embedded.any():
+            unseen = np.full(snapshot.size, ranking.UNSEEN_POINTS, np.float32)
+            return _Likeness(unseen, unseen)
+        similarity = snapshot.similarities(self._context.subject(text)[None])[0]
+        points = order = ranking.text_points(similarity, snapshot.baselines)
+        # A photo's bar comes from its main subject, which a good description of it also names.
+        if not is_name(text):
+            order = ranking.text_points(similarity, snapshot.typical_baseline)
+        points[~snapshot.embedded] = order[~snapshot.embedded] = ranking.UNSEEN_POINTS
+        return _Likeness(points, order)
+
+    def _evidence(self, concept: Concept, *, alone: bool) -> _Evidence:
+        beliefs, snapshot = self._beliefs, self._snapshot
+        support = concept.support(snapshot.size)
+        reasons = [_Reason(mention.photos, mention.reason) for mention in concept.mentions]
+        typed = snapshot.mask(concept.carriers)
+        settled, log_odds = typed | (support > 0), None
+        if concept.term:
+            reasons.insert(0, _Reason(concept.carriers, f'keyword "{concept.term.spelling}"'))
+        if beliefs and concept.term and beliefs.knows(concept.term):
+            log_odds = beliefs.log_odds(concept.term, concept.carriers)
+            chance = ranking.probability(log_odds)
+            # A caption is a second witness, also for a photo that learning did not shortlist.
+            mentioned = np.flatnonzero(support * beliefs.learned.is_default)
+            log_odds[mentioned] = (
+                log_odds[mentioned].clip(-4) + ranking.TYPED_POINTS * support[mentioned]
+            )
+            support = np.maximum(support, np.sqrt(chance))
+            support[typed] = support[typed].clip(0.5)
+            reasons.append(self._inferred(concept.term, chance, typed))
+            settled[reasons[-1].photos] = True
+        elif concept.term:
+            support[typed] = 1
+        if beliefs and alone and log_odds is None and is_name(concept.text):
+            relative = beliefs.nearest_keyword(self._context.subject(concept.text))
+            if relative:
+                carriers = self._store.keywords.photos_with(relative.term.id)
+                chance = ranking.probability(beliefs.log_odds(relative.term, carriers))
+                support = np.maximum(support, relative.closeness * chance)
+                reasons.append(_Reason(carriers, f'related keyword "{relative.term.spelling}"'))
+                reasons.append(self._inferred(relative.term, chance, snapshot.mask(carriers)))
+        return _Evidence(support, settled, reasons, log_odds)
+
+    @staticmethod
+    def _inferred(term: Term, chance: Floats, typed: Mask) -> _Reason:
+        return _Reason(
+            np.flatnonzero(~typed & (chance >= _WORTH_SHOWING)),
+            f'inferred "{term.spelling}"',
+            chance,
+        )
+
+    def _combined(self, evidence: Sequence[_Evidence]) -> tuple[Floats, Mask]:
+        """How much of the query each photo has support for, and whether it has it for all."""
+        coverage = np.zeros(self._snapshot.size, np.float32)
+        complete = np.full(self._snapshot.size, bool(evidence))
+        weights = [weight(each.support) for each in evidence]
+        for each, share in zip(evidence, weights, strict=True):
+            coverage += np.float32(share / sum(weights)) * each.support
+            complete &= each.settled
+        return coverage, complete
+
+    def _example_points(self, examples: Floats) -> Floats:
+        points = ranking.image_points(self._snapshot.similarities(examples))
+        points[:, ~self._snapshot.embedded] = ranking.UNSEEN_POINTS
+        return points
+
+    def _resemble(self, examples: Floats, *, alone: bool) -> None:
+        each = self._example_points(examples)
+        points = (each.max(axis=0) + each.mean(axis=0)) / 2
+        self.scores = self.scores.clip(-6) + points
+        self._relevant = each.max(axis=0) > 0 if alone else self.scores > 0
+        self._reasons.append(
+            _Reason(np.flatnonzero(each.max(axis=0) > 0), "looks like the example")
+        )
+
+    def _avoid(self, text: str) -> None:
+        concepts = find_concepts(self._store, [text])
+        self._allowed &= ~self._combined([self._evidence(c, alone=False) for c in concepts])[1]
+        if self._visible_part(Query([text]), concepts):
+            points = self._looks_like(text).points
+            self._allowed &= ~ranking.shows_unwanted(points, self._wanted_points)
+            self.scores -= ranking.UNWANTED_SHARE * points

@@ -1,5 +1,7 @@
 """A collection at one moment, as arrays."""
 
+from functools import cached_property
+
 import numpy as np
 
 from pictopic.relevance import ranking
@@ -12,7 +14,8 @@ class Snapshot:
     """The arrays that every search needs, indexed by photo id. Valid until the next write."""
 
     def __init__(self, store: Store) -> None:
-        self.version = store.database.version()
+        self._store = store
+        self.revision = store.database.revision
         self.size = store.photos.id_limit()
         self.vectors = store.vectors.open()
         self.listed = ~self.mask(store.photos.ids("NOT listed"))
@@ -26,6 +29,14 @@ class Snapshot:
         self.typical_baseline = ranking.text_baselines(
             np.array([typical_bar], np.float32), typical_bar
         )
+
+    @cached_property
+    def verdicts(self) -> dict[str, dict[int, bool]]:
+        """For each name and each photo on which the user ruled, whether it applies."""
+        return {
+            name: {photo: applies for photo, applies in photos.items() if photo < self.size}
+            for name, photos in self._store.decisions.verdicts().items()
+        }
 
     def mask(self, ids: Ids) -> Mask:
         mask = np.zeros(self.size, np.bool_)

@@ -1,16 +1,15 @@
 """Subjects in words, as the image-text model sees them."""
 
 import hashlib
-import os
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 import numpy as np
 
 from pictopic.collection.progress import Progress, no_progress
 from pictopic.encoders import Encoder
-from pictopic.store.vectors import Floats, reporting_disk_errors
+from pictopic.files import replacing, reporting
+from pictopic.store.vectors import Floats
 
 MAX_SUBJECT_WORDS = 3
 _BATCH = 16
@@ -52,9 +51,7 @@ def general_vectors(encoder: Encoder, progress: Progress = no_progress) -> Float
     path = encoder.cache_dir / f"subjects-{digest}.npy"
     if not path.exists():
         vectors = encode_subjects(encoder, subjects, progress)
-        with reporting_disk_errors(path):
-            with NamedTemporaryFile(dir=path.parent, delete=False) as file:
-                np.save(file, vectors)
-            os.replace(file.name, path)
+        with reporting(path), replacing(path) as file:
+            np.save(file, vectors)
     stored: Floats = np.load(path)
     return stored

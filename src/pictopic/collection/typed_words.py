@@ -16,8 +16,7 @@ from pictopic.store.words import Field
 
 MAX_KEYWORD_WORDS = 6
 
-# How surely each kind of mention says that the photo shows the thing.
-KEYWORD = 1.0
+# How surely each kind of mention says that the photo shows the thing. A keyword is 1.
 PART_OF_KEYWORD = 0.6
 _FIELDS: dict[Field, tuple[float, str]] = {
     "caption": (0.7, "title or caption"),
@@ -43,7 +42,10 @@ class Concept(NamedTuple):
 
     text: str
     term: Term | None
+    carriers: Ids
+    """The photos that have it as a keyword."""
     mentions: list[Mention]
+    """Those that have it elsewhere."""
 
     def support(self, size: int) -> Floats:
         """For each photo, the strength of its best mention."""
@@ -55,14 +57,15 @@ class Concept(NamedTuple):
 
 def weight(support: Floats) -> float:
     """Rare words say more than common ones. A word that nobody typed counts as a rare one."""
-    return math.log(1 + len(support) / (np.count_nonzero(support) + len(support) / 100))
+    return math.log(1 + len(support) / (np.count_nonzero(support > 0.2) + len(support) / 100))
 
 
 def find_concepts(store: Store, words: Sequence[str]) -> list[Concept]:
     concepts = {}
     for text, term in _split(store, words):
         if len(words) == 1 or not _FUNCTION_WORD.fullmatch(fold(text)):
-            concepts[fold(text)] = Concept(text, term, list(_mentions(store, text, term)))
+            carriers = store.keywords.photos_with(term.id) if term else np.zeros(0, np.int64)
+            concepts[fold(text)] = Concept(text, term, carriers, list(_mentions(store, text, term)))
     return list(concepts.values())
 
 
@@ -82,8 +85,6 @@ def _split(store: Store, words: Sequence[str]) -> Iterator[tuple[str, Term | Non
 
 
 def _mentions(store: Store, text: str, term: Term | None) -> Iterator[Mention]:
-    if term:
-        yield Mention(store.keywords.photos_with(term.id), KEYWORD, f'keyword "{term.spelling}"')
     for other in store.keywords.terms_containing(text):
         if other != term:
             photos = store.keywords.photos_with(other.id)

@@ -58,7 +58,7 @@ def _strides(codes: Array) -> Array:
     for run in range(1 << _PEEK):
         bits = covered = 0
         while bits < _PEEK and covered < 48:
-            code = np.int64(codes[(run << (16 - _PEEK + bits)) & 0xFFFF])
+            code: Any = np.int64(codes[(run << (16 - _PEEK + bits)) & 0xFFFF])
             length, symbol = code >> 8, code & 255
             if not 0 < length <= _PEEK - bits or symbol & 15 > 10:
                 break
@@ -77,7 +77,7 @@ def _skip_detail(data: Array, bit: Any, codes: Array, strides: Array) -> Any:
     while done < 64:
         window = _window(data, bit)
         for _ in range(3):
-            stride = np.int64(strides[window >> np.uint64(64 - _PEEK)])
+            stride: Any = np.int64(strides[window >> np.uint64(64 - _PEEK)])
             reached = done + (stride >> 8)
             if reached >= 64:
                 break

@@ -10,6 +10,8 @@ TYPED_POINTS = 3.0
 """What a photo gains by carrying every word of the query as a keyword."""
 UNSEEN_POINTS = -2.5
 """A photo with no vector yet ranks like an average one."""
+UNLIKELY = -30.0
+"""The log-odds of a keyword that learning did not even shortlist for a photo."""
 UNWANTED_SHARE = 0.3
 """How much of its points for an excluded word a photo loses."""
 
@@ -63,3 +65,21 @@ def points_needed(points: Floats) -> float:
 def shows_unwanted(unwanted: Floats, wanted: Floats) -> Mask:
     """A tiger earns points for "lion" too, but far fewer than for "tiger"."""
     return (unwanted > -0.5) & (unwanted > wanted - 1)
+
+
+def probability(log_odds: Floats) -> Floats:
+    result: Floats = 1 / (1 + np.exp(-log_odds))
+    return result
+
+
+def unlearned_log_odds(points: Floats) -> Floats:
+    """The odds of a keyword that the collection has no examples of, from its name alone."""
+    return 1.7 * points - 1.75
+
+
+def best_first(scores: Floats, eligible: Mask, limit: int | None) -> NDArray[np.int64]:
+    """The positions of the highest eligible scores. Ties keep their order."""
+    ids = np.flatnonzero(eligible)
+    if limit and limit < len(ids):
+        ids = ids[scores[ids] >= np.partition(scores[ids], -limit)[-limit]]
+    return ids[np.argsort(-scores[ids], kind="stable")[:limit]]

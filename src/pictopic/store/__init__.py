@@ -7,12 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pictopic.errors import StoreError
+from pictopic.files import reporting
 from pictopic.media.keywords import fold
 from pictopic.store.database import Database
+from pictopic.store.decisions import Decisions
 from pictopic.store.keywords import Keywords
+from pictopic.store.learned import LearnedFiles
 from pictopic.store.photos import Photo, Photos
 from pictopic.store.tag_tables import TagTables
-from pictopic.store.vectors import VectorFile, reporting_disk_errors
+from pictopic.store.vectors import VectorFile
 from pictopic.store.words import Words
 
 CATALOGUE = "catalogue.sqlite"
@@ -29,13 +32,15 @@ class ModelRecord(NamedTuple):
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        with reporting_disk_errors(folder):
+        with reporting(folder):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.database = Database(folder / CATALOGUE)
         self.transaction = self.database.transaction
         self.photos = Photos(self.database)
         self.words = Words(self.database)
-        self.keywords = Keywords(self.database)
+        self.decisions = Decisions(self.database)
+        self.keywords = Keywords(self.database, self.decisions)
+        self.learned = LearnedFiles(folder / "learned")
         self.tag_tables = TagTables(self.database, self.keywords)
 
     @property
@@ -56,6 +61,7 @@ class Store:
         details, keywords = self.photos.details(ids), self.keywords.of(ids)
         return [
             Photo(
+                id=photo_id,
                 keywords=list({fold(k[-1]): k[-1] for k in keywords.get(photo_id, ())}.values()),
                 hierarchy=[keyword for keyword in keywords.get(photo_id, ()) if len(keyword) > 1],
                 **details[photo_id],
@@ -70,7 +76,7 @@ class Store:
         from filelock import FileLock, Timeout
 
         lock = FileLock(self.folder / "writer.lock", blocking=False)
-        with reporting_disk_errors(self.folder):
+        with reporting(self.folder):
             try:
                 lock.acquire()
             except Timeout:

@@ -14,6 +14,7 @@ from pictopic.errors import StoreError
 
 FORMAT_VERSION = 1
 BUSY_SECONDS = 60
+ID_LIST = "(SELECT value FROM json_each(?))"
 
 Ids = NDArray[np.int64]
 
@@ -87,10 +88,13 @@ class Database:
     def set_setting(self, name: str, value: str) -> None:
         self.run("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, value)
 
-    def version(self) -> tuple[int, int, int]:
-        """A token that changes whenever anybody has written."""
-        with self._connection() as connection:
-            return id(connection), connection.total_changes, self.value("PRAGMA data_version")
+    @property
+    def revision(self) -> int:
+        """Rises whenever photos or their keywords change."""
+        return int(self.value("SELECT number FROM revision"))
+
+    def raise_revision(self) -> None:
+        self.run("UPDATE revision SET number = number + 1")
 
     def close(self) -> None:
         if hasattr(self._local, "connection"):
@@ -99,5 +103,5 @@ class Database:
 
 
 def id_list(ids: Iterable[int]) -> str:
-    """A parameter for `IN (SELECT value FROM json_each(?))`, which takes any number of ids."""
+    """The parameter of `ID_LIST`, which takes any number of ids."""
     return f"[{','.join(map(str, ids))}]"

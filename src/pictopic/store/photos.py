@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pictopic.store.database import Database, Ids, id_list
+from pictopic.store.database import ID_LIST, Database, Ids, id_list
 
 if TYPE_CHECKING:
     from pictopic.media.metadata import Metadata
@@ -35,6 +35,7 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Photo:
+    id: int
     path: str
     keywords: list[str]
     """Flat names, as the owner spelled them."""
@@ -59,7 +60,7 @@ DETAILS = (
 )  # fmt: skip
 
 _JOINED = "photos JOIN folders ON folders.id = folder_id"
-_AMONG = "photos.id IN (SELECT value FROM json_each(?))"
+_AMONG = f"photos.id IN {ID_LIST}"
 _UNDER = "folders.path >= ? AND folders.path < ?"
 
 
@@ -99,6 +100,9 @@ class Photos:
         entries = self._entries("path = ? AND name = ?", _prefix(folder), os.fsencode(name))
         return next((entry for entry in entries if entry.state in states), None)
 
+    def entries(self, ids: Iterable[int]) -> list[Entry]:
+        return self._entries(_AMONG, id_list(ids))
+
     def twins(self, fingerprint: bytes) -> list[Entry]:
         """Photos with the same pixels, those that have lost their file first."""
         return self._entries("fingerprint = ? ORDER BY state DESC LIMIT 16", fingerprint)
@@ -118,7 +122,7 @@ class Photos:
 
     def details(self, ids: Iterable[int]) -> dict[int, dict[str, Any]]:
         """The fields of `Photo`, apart from the keywords."""
-        rows = self._select(", ".join(("state", *DETAILS)), _AMONG, id_list(ids))
+        rows = self._select(", ".join(("state", *DETAILS)), f"{_AMONG} AND listed", id_list(ids))
         return {
             photo_id: dict(
                 zip(DETAILS, rest, strict=True), path=path, offline=state == State.OFFLINE
@@ -149,7 +153,7 @@ class Photos:
         return self._db.ids(f"SELECT photos.id FROM {_JOINED} WHERE {_UNDER}", *_subtree(folder))
 
     def ids_in(self, folder_ids: Iterable[int]) -> Ids:
-        return self.ids("folder_id IN (SELECT value FROM json_each(?))", id_list(folder_ids))
+        return self.ids(f"folder_id IN {ID_LIST}", id_list(folder_ids))
 
     def folders(self) -> dict[int, str]:
         rows = self._db.run("SELECT id, path FROM folders")

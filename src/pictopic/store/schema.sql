@@ -62,9 +62,12 @@ CREATE TABLE tags (
     source INTEGER NOT NULL,  -- a keyword table's id, or a constant of keywords.py
     position INTEGER NOT NULL,
     keyword_id INTEGER NOT NULL REFERENCES keywords,
+    overruled INTEGER NOT NULL DEFAULT 0,  -- by a decision
     PRIMARY KEY (photo_id, source, position)
 ) WITHOUT ROWID;
-CREATE INDEX tags_by_keyword ON tags (keyword_id);
+CREATE INDEX tags_by_keyword ON tags (keyword_id, overruled);
+CREATE VIEW carried AS
+SELECT photo_id, term_id, keyword_id FROM keyword_terms JOIN tags USING (keyword_id) WHERE NOT overruled;
 
 CREATE TABLE keyword_tables (
     id INTEGER PRIMARY KEY,
@@ -80,3 +83,30 @@ CREATE TABLE table_rows (
     photo_id INTEGER REFERENCES photos ON DELETE CASCADE  -- NULL until a photo matches
 );
 CREATE INDEX table_rows_by_photo ON table_rows (photo_id);
+
+-- What the user decided, in order. Replayed over the tags, it gives each photo's keywords.
+CREATE TABLE actions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    key TEXT NOT NULL UNIQUE,  -- the same in every index that it is imported into
+    label TEXT NOT NULL,
+    time TEXT NOT NULL
+);
+CREATE TABLE decisions (
+    action_id INTEGER NOT NULL REFERENCES actions ON DELETE CASCADE,
+    photo_id INTEGER REFERENCES photos ON DELETE CASCADE,  -- NULL: for every photo
+    dropped TEXT,  -- a name, as it is compared
+    gained TEXT  -- a keyword's levels, as JSON. With both, the one is merged into the other
+);
+CREATE INDEX decisions_by_photo ON decisions (photo_id);
+CREATE INDEX decisions_by_action ON decisions (action_id);
+
+-- The text model's vector for each term that was learned, as float16.
+CREATE TABLE term_vectors (
+    term_id INTEGER PRIMARY KEY REFERENCES terms ON DELETE CASCADE,
+    vector BLOB NOT NULL
+);
+
+-- Rises with every change that learning could care about.
+CREATE TABLE revision AS SELECT 0 AS number;
+CREATE TRIGGER photo_changed AFTER UPDATE OF state, error, embedded ON photos
+BEGIN UPDATE revision SET number = number + 1; END;

@@ -1,8 +1,5 @@
 """The vector file: one fixed-size record a photo, a byte a dimension, memory-mapped."""
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +7,7 @@ import numkong
 import numpy as np
 from numpy.typing import NDArray
 
-from pictopic.errors import StoreError
+from pictopic.files import flush_to_disk, reporting
 from pictopic.store.database import Ids
 
 Floats = NDArray[np.float32]
@@ -69,7 +66,7 @@ class VectorFile:
         if not len(ids):
             return
         run_starts = np.flatnonzero(np.diff(ids) != 1) + 1
-        with reporting_disk_errors(self.path):
+        with reporting(self.path):
             self.path.touch()
             with self.path.open("r+b") as file:
                 for first, run in zip(
@@ -77,8 +74,7 @@ class VectorFile:
                 ):
                     file.seek(int(first) * self._record.itemsize)
                     file.write(run.tobytes())
-                file.flush()
-                os.fsync(file.fileno())
+                flush_to_disk(file)
 
 
 class Vectors:
@@ -108,11 +104,3 @@ class Vectors:
         result: Floats = np.multiply(products.T, self._scales, order="C")
         result *= scales[:, None]
         return result
-
-
-@contextmanager
-def reporting_disk_errors(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise StoreError(f"{path}: {error.strerror}") from error

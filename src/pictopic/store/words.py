@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from pictopic.store.database import Database, Ids, id_list
+from pictopic.store.database import ID_LIST, Database, Ids, id_list
 
 Field = Literal["caption", "context", "path"]
 
@@ -40,6 +40,12 @@ class Words:
     def find(self, field: Field, text: str) -> Ids:
         return self._db.ids(f"SELECT rowid FROM photo_words WHERE {field} MATCH ?", phrase(text))
 
+    def of(self, photo_ids: Sequence[int]) -> list[list[str]]:
+        """The words of each photo's title, caption and path."""
+        sql = f"SELECT rowid, caption || ' ' || path FROM photo_words WHERE rowid IN {ID_LIST}"
+        texts = dict(self._db.run(sql, id_list(photo_ids)))
+        return [re.findall(r"[^\W\d_]{2,}", texts.get(photo, "").lower()) for photo in photo_ids]
+
     def delete(self, ids: Iterable[int]) -> None:
-        sql = "DELETE FROM photo_words WHERE rowid IN (SELECT value FROM json_each(?))"
+        sql = f"DELETE FROM photo_words WHERE rowid IN {ID_LIST}"
         self._db.run(sql, id_list(ids))

@@ -1,0 +1,129 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, BadParameter, Option, Typer
+
+from pictopic.cli.options import Index, Json, opened
+from pictopic.cli.output import counted, note_some, print_columns, print_json
+
+app = Typer(
+    help="Decide on keywords. Decisions stay in the index until write-xmp.", no_args_is_help=True
+)
+
+Name = Annotated[str, Argument(metavar="KEYWORD", help='"Parent|Child" gives a hierarchy.')]
+Photos = Annotated[list[str], Argument(metavar="PATH...", help="Photos or folders.")]
+AnyName = Annotated[str | None, Argument(metavar="[KEYWORD]", help="Default with --above: any.")]
+AnyPhotos = Annotated[list[str] | None, Argument(metavar="[PATH]...", help="Photos or folders.")]
+Above = Annotated[
+    float | None, Option(metavar="P", help="All with at least this probability, such as 0.9.")
+]
+
+
+def _done(count: int) -> None:
+    print(
+        f"{counted(count, 'decision')} stored"
+        + "; `pictopic keyword undo` takes that back" * bool(count)
+    )
+
+
+@app.command()
+def add(keyword: Name, paths: Photos, index: Index = None) -> None:
+    """Give photos a keyword."""
+    with opened(index) as photos:
+        _done(photos.add_keyword(keyword, paths))
+
+
+@app.command()
+def remove(
+    keyword: AnyName = None, paths: AnyPhotos = None, above: Above = None, index: Index = None
+) -> None:
+    """Take a keyword from photos or, with --above, take those that the audit calls wrong."""
+    with opened(index) as photos:
+        if above is not None and not paths:
+            _done(photos.remove_wrong(above=above, keyword=keyword))
+        elif above is None and keyword and paths:
+            _done(photos.remove_keyword(keyword, paths))
+        else:
+            raise BadParameter("give a keyword and photos, or --above without photos")
+
+
+def _answer(
+    accept: bool,
+    keyword: str | None,
+    paths: list[str] | None,
+    above: float | None,
+    index: Path | None,
+) -> None:
+    with opened(index) as photos:
+        if above is not None:
+            _done(
+                photos.decide_suggestions(accept=accept, above=above, keyword=keyword, paths=paths)
+            )
+        elif keyword and paths:
+            _done((photos.add_keyword if accept else photos.remove_keyword)(keyword, paths))
+        else:
+            raise BadParameter("give a keyword and photos, or --above")
+
+
+@app.command()
+def accept(
+    keyword: AnyName = None, paths: AnyPhotos = None, above: Above = None, index: Index = None
+) -> None:
+    """Accept suggestions."""
+    _answer(True, keyword, paths, above, index)
+
+
+@app.command()
+def reject(
+    keyword: AnyName = None, paths: AnyPhotos = None, above: Above = None, index: Index = None
+) -> None:
+    """Reject suggestions, for good."""
+    _answer(False, keyword, paths, above, index)
+
+
+@app.command()
+def merge(
+    keywords: Annotated[list[str], Argument(metavar="OLD...")],
+    into: Annotated[str, Argument(metavar="NEW")],
+    index: Index = None,
+) -> None:
+    """Rename keywords on every photo, now and in future."""
+    with opened(index) as photos:
+        print(f"{counted(photos.merge_keywords(keywords, into), 'photo')} changed")
+
+
+@app.command()
+def undo(index: Index = None) -> None:
+    """Take back the last action. Repeat to go further back."""
+    with opened(index) as photos:
+        action = photos.undo()
+    print_columns(f"Undid: {action.label}" if action else "Nothing to undo")
+
+
+@app.command()
+def history(index: Index = None, as_json: Json = False) -> None:
+    """List the actions that stand, the oldest first."""
+    with opened(index) as photos:
+        for action in photos.history():
+            if as_json:
+                print_json(action._asdict())
+            else:
+                print_columns(action.time, action.label)
+
+
+@app.command()
+def export(file: Annotated[Path, Argument(help="A .jsonl file.")], index: Index = None) -> None:
+    """Write all decisions to a file."""
+    with opened(index) as photos:
+        print(f"{counted(photos.export_decisions(file), 'decision')} exported")
+
+
+@app.command("import")
+def import_decisions(
+    file: Annotated[Path, Argument(help="An export or a backup.")], index: Index = None
+) -> None:
+    """Take in decisions. Photos are recognised by content, wherever they are now."""
+    with opened(index) as photos:
+        count, strangers = photos.import_decisions(file)
+    note_some("Not in the index", strangers)
+    print(f"{counted(count, 'decision')} imported")

@@ -1,0 +1,98 @@
+from dataclasses import astuple
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from pictopic.cli.options import Csv, Index, Json, opened
+from pictopic.cli.output import note, note_some, print_columns, print_json, write_csv
+from pictopic.plain_text import read_lines
+
+OneKeyword = Annotated[str | None, Option(metavar="NAME", help="Only this keyword.")]
+
+
+def audit(
+    keyword: OneKeyword = None,
+    everything: Annotated[bool, Option("--all", help="Also those under 50%.")] = False,
+    limit: Annotated[
+        int | None, Option(metavar="N", min=0, help="At most N of each problem.")
+    ] = None,
+    synonyms: Annotated[bool, Option("--synonyms", help="List keywords to merge instead.")] = False,
+    csv: Csv = None,
+    index: Index = None,
+    as_json: Json = False,
+) -> None:
+    """Rank the keywords that are probably wrong or missing."""
+    with opened(index) as photos:
+        merges = photos.synonyms()[:limit] if synonyms or not (as_json or csv or keyword) else []
+        findings = (
+            []
+            if synonyms
+            else photos.audit(keyword=keyword, limit=limit, at_least=0 if everything else 0.5)
+        )
+    records = merges if synonyms else findings
+    if csv:
+        header = (
+            ("keyword", "into", "kind", "photos")
+            if synonyms
+            else ("path", "keyword", "problem", "probability")
+        )
+        write_csv(csv, header, map(astuple, records))
+    elif as_json:
+        for record in records:
+            print_json(vars(record))
+    elif synonyms:
+        for merge in merges:
+            print_columns(*map(str, astuple(merge)))
+    else:
+        for finding in findings:
+            print_columns(
+                f"{finding.probability:4.0%}", finding.problem, finding.keyword, finding.path
+            )
+        note_some(
+            "Worth merging", [f"{each.keyword} into {each.into} ({each.kind})" for each in merges]
+        )
+    if not records:
+        note("Nothing to report.")
+
+
+def suggest(
+    paths: Annotated[
+        list[str] | None, Argument(metavar="[PATH]...", help="Photos or folders. Default: all.")
+    ] = None,
+    top: Annotated[
+        int | None, Option(metavar="N", min=0, help="The best N, however unlikely.")
+    ] = None,
+    keyword: OneKeyword = None,
+    words: Annotated[
+        Path | None, Option(metavar="FILE", help="Choose from this list, one a line.")
+    ] = None,
+    method: Annotated[
+        str,
+        Option(metavar="NAME", help="default, or the thesis's: sml, fwt, misvm, cmlmi and more."),
+    ] = "default",
+    csv: Csv = None,
+    index: Index = None,
+    as_json: Json = False,
+) -> None:
+    """Suggest keywords from your own vocabulary."""
+    with opened(index) as photos:
+        offers = photos.suggest(
+            paths,
+            top=top,
+            keyword=keyword,
+            words=read_lines(words) if words else None,
+            method=method,
+        )
+    if csv:
+        rows = ((offer.path, *astuple(each)) for offer in offers for each in offer.suggestions)
+        write_csv(csv, ("path", "keyword", "probability"), rows)
+        return
+    for offer in offers:
+        if as_json:
+            print_json({"path": offer.path, "suggestions": list(map(vars, offer.suggestions))})
+        elif offer.suggestions or paths:
+            print_columns(
+                offer.path,
+                "; ".join(f"{each.keyword} {each.probability:.0%}" for each in offer.suggestions),
+            )

@@ -1,0 +1,115 @@
+"""What the index believes of each photo and keyword: what was learned, under what was decided."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from pictopic.collection.snapshot import Snapshot
+from pictopic.media.keywords import fold
+from pictopic.relevance.ranking import UNLIKELY, Floats, Mask, probability
+from pictopic.store import Store
+from pictopic.store.database import Ids
+from pictopic.store.keywords import Term
+from pictopic.store.learned import Learned
+
+_CERTAIN = 30.0
+_TYPED_UNSEEN = 2.0
+_KNOWN_WORD = 0.25  # text agreement
+_EXAMPLES_TO_TELL = 5
+_RELATED, _SAME = 0.6, 0.85  # similarity of meanings
+
+
+class Relative(NamedTuple):
+    term: Term
+    closeness: float
+
+
+class Table(NamedTuple):
+    """Cells of photos x keywords that are open to judgement. A keyword is a column of `Learned`."""
+
+    photos: Ids
+    columns: Ids
+    probabilities: Floats
+    typed: Mask
+
+
+class Beliefs:
+    def __init__(self, store: Store, snapshot: Snapshot, learned: Learned) -> None:
+        self._store, self._snapshot, self.learned = store, snapshot, learned
+
+    @cached_property
+    def names(self) -> list[str]:
+        spellings = self._store.keywords.terms()
+        return [spellings.get(term, "") for term in self.learned.term_ids.tolist()]
+
+    def trait(self, name: str) -> Floats:
+        """A field of `KeywordTraits`, by column."""
+        values: Floats = self.learned[f"traits_{name}"]
+        return values
+
+    def knows(self, term: Term | None) -> bool:
+        return term is not None and term.id in self.learned.columns
+
+    def is_private(self, term: Term | None) -> bool:
+        """Whether the image-text model takes the word for something else than its owner does."""
+        if term is None or not (self.knows(term) and self.learned.is_default):
+            return False
+        agreement, count = (
+            self.trait(name)[self.learned.columns[term.id]] for name in ("text_agreement", "photos")
+        )
+        return bool(agreement < _KNOWN_WORD and count >= _EXAMPLES_TO_TELL)
+
+    def log_odds(self, term: Term, carriers: Ids) -> Floats:
+        """For every photo id. `carriers` have the keyword now, some perhaps since the learning."""
+        size = self._snapshot.size
+        result = np.full(size, UNLIKELY, np.float32)
+        result[carriers[carriers < size]] = _TYPED_UNSEEN
+        photos, learned = self.learned.of_keyword(self.learned.columns[term.id])
+        result[photos[photos < size]] = learned[photos < size]
+        for photo, applies in self._snapshot.verdicts.get(fold(term.spelling), {}).items():
+            result[photo] = _CERTAIN if applies else UNLIKELY
+        return result
+
+    def nearest_keyword(self, subject: Floats) -> Relative | None:
+        """The owner's word for a subject: "car" for "automobile" or "voiture"."""
+        if not self.learned.is_default:
+            return None
+        meaning = subject - self.learned["neutral_word"]
+        similarity = self.learned["space_meanings"] @ meaning / np.linalg.norm(meaning)
+        similarity *= self.trait("text_agreement") > 2 * _KNOWN_WORD
+        column = int(np.argmax(similarity))
+        if similarity[column] < _RELATED:
+            return None
+        term = Term(int(self.learned.term_ids[column]), self.names[column])
+        return Relative(term, float(np.interp(similarity[column], [_RELATED, _SAME], [0.3, 0.9])))
+
+    def table(self, photo_ids: Ids | None = None, keyword: str | None = None) -> Table:
+        """Without what was decided already, and without mere headings of a hierarchy."""
+        learned, size = self.learned, self._snapshot.size
+        columns_by_name = {fold(name): column for column, name in enumerate(self.names)}
+        names = self._store.keywords.leaf_names() if keyword is None else [fold(keyword)]
+        wanted = np.zeros(len(self.names), np.bool_)
+        wanted[[columns_by_name[name] for name in names if name in columns_by_name]] = True
+        open_photos = (
+            self._snapshot.embedded if photo_ids is None else self._snapshot.mask(photo_ids)
+        )
+
+        photos = learned["photos"]
+        at = np.flatnonzero((photos < size) & open_photos.take(photos, mode="clip"))
+        columns = np.searchsorted(learned["starts"], at, side="right") - 1
+        at, columns = at[wanted[columns]], columns[wanted[columns]]
+        photos = photos[at].astype(np.int64)
+        cells = photos << 32 | learned.term_ids[columns]
+        decided = [
+            photo << 32 | int(learned.term_ids[columns_by_name[name]])
+            for name, verdicts in self._snapshot.verdicts.items()
+            if name in columns_by_name
+            for photo in verdicts
+        ]
+        carriers, terms = self._store.keywords.pairs(photo_ids)
+        typed = np.isin(cells, carriers << 32 | terms)
+        kept = ~np.isin(cells, decided)
+        return Table(
+            photos[kept], columns[kept], probability(learned["log_odds"][at[kept]]), typed[kept]
+        )

@@ -1,0 +1,220 @@
+"""The user's decisions about keywords: making, undoing, backing up and importing them."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pictopic.errors import FileError, PictopicError
+from pictopic.files import flush_to_disk, reporting, write_output
+from pictopic.media.keywords import Keyword, fold, make_keyword
+from pictopic.plain_text import read_text
+from pictopic.store import Store
+from pictopic.store.database import Ids
+from pictopic.store.decisions import Action, Decision
+from pictopic.store.photos import State
+
+BACKUP = "decisions-backup.jsonl"
+MAX_KEYWORD_CHARACTERS = 1000
+_FORMAT = 1
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+class Ruling(NamedTuple):
+    """Whether a keyword belongs on a photo, or on every photo of a folder."""
+
+    path: str | os.PathLike[str]
+    keyword: str
+    applies: bool
+
+
+def photos_at(store: Store, path: str | os.PathLike[str]) -> Ids:
+    """The photo at a path, or all that are in a folder."""
+    if not os.fspath(path) or "\0" in os.fspath(path):
+        raise PictopicError(f"{os.fspath(path)!r} is not a path")
+    typed = os.path.abspath(os.path.expanduser(path))
+    if photo := store.photos.at(typed, State.PRESENT, State.OFFLINE):
+        return np.array([photo.id])
+    folder, name = os.path.split(typed)
+    for spelling in os.path.join(os.path.realpath(folder), name), os.path.realpath(typed):
+        if photo := store.photos.at(spelling, State.PRESENT, State.OFFLINE):
+            return np.array([photo.id])
+        if inside := [entry.id for entry in store.photos.under(spelling) if not entry.error]:
+            return np.array(inside)
+    raise FileError(path, "not in the index")
+
+
+def _parsed(text: str) -> Keyword:
+    keyword = make_keyword(text.split("|"))
+    if not keyword or len(text) > MAX_KEYWORD_CHARACTERS or _UNPRINTABLE.search(text):
+        raise PictopicError(
+            f"a keyword is 1 to {MAX_KEYWORD_CHARACTERS} printable characters, not {text[:40]!r}"
+        )
+    return keyword
+
+
+class Deciding:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def rule(self, rulings: Iterable[Ruling], label: str) -> int:
+        """Make one action of them all. Returns the number of decisions."""
+        forms: dict[str, Keyword] = {}
+        decisions = []
+        for path, text, applies in rulings:
+            keyword = forms[text] = forms.get(text) or self._in_owners_form(text)
+            verdict = (None, keyword) if applies else (fold(keyword[-1]), None)
+            decisions += [
+                Decision(photo, *verdict) for photo in photos_at(self._store, path).tolist()
+            ]
+        if decisions:
+            self._act(label, decisions)
+        return len(decisions)
+
+    def merge(self, names: Sequence[str], into: str) -> int:
+        """Returns the number of photos that change."""
+        dropped = [fold(_parsed(name)[-1]) for name in names]
+        # Merging a name into itself changes its spelling, or gives it parents.
+        target = _parsed(into) if fold(into) in dropped else self._in_owners_form(into)
+        decisions = [Decision(None, name, target) for name in dropped]
+        changing: set[int] = set()
+        for name in dropped:
+            term = self._store.keywords.term(name)
+            if not term or not len(photos := self._store.keywords.photos_with(term.id)):
+                raise PictopicError(f'no photo has the keyword "{name}"')
+            changing.update(photos.tolist())
+        self._act(f"merge {', '.join(names)} into {into}", decisions)
+        return len(changing)
+
+    def undo(self) -> Action | None:
+        store = self._store
+        with store.transaction():
+            for action in store.decisions.actions()[-1:]:
+                decisions = store.decisions.of_action(action)
+                affected = self._affected(decisions)
+                store.decisions.delete(action)
+                store.keywords.apply_decisions(affected)
+                self._back_up({"format": _FORMAT, "undo": action.key})
+                return action
+        return None
+
+    def export(self, path: Path) -> int:
+        decisions = self._store.decisions
+        records = [
+            self._record(action, decisions.of_action(action)) for action in decisions.actions()
+        ]
+        write_output(
+            path, "".join(json.dumps(record) + "\n" for record in records).encode(), ".jsonl"
+        )
+        return sum(len(record["decisions"]) for record in records)
+
+    def import_from(self, path: Path) -> tuple[int, list[str]]:
+        """Returns the number of new decisions, and the paths that match no photo."""
+        added, strangers = 0, set()
+        with self._store.transaction():
+            for action, entries in _read_actions(path):
+                decisions = []
+                for photo_path, fingerprint, decision in entries:
+                    photos = (
+                        [None] if photo_path is None else self._recognise(photo_path, fingerprint)
+                    )
+                    decisions += [decision._replace(photo_id=photo) for photo in photos]
+                    if photo_path and not photos:
+                        strangers.add(photo_path)
+                present = set(self._store.decisions.of_action(action))
+                if new := [
+                    decision for decision in dict.fromkeys(decisions) if decision not in present
+                ]:
+                    self._store_action(action, new)
+                    added += len(new)
+        return added, sorted(strangers)
+
+    def _recognise(self, path: str, fingerprint: bytes | None) -> list[int | None]:
+        """By its pixels if they are known, for it may have moved; else by its path."""
+        twins = self._store.photos.twins(fingerprint) if fingerprint else []
+        in_place = self._store.photos.at(path, *State)
+        found = [twin for twin in twins if twin.path == path] or twins
+        return [photo.id for photo in found] or ([in_place.id] if in_place else [])
+
+    def _in_owners_form(self, text: str) -> Keyword:
+        keyword = _parsed(text)
+        return (len(keyword) == 1 and self._store.keywords.usual_form(keyword[0])) or keyword
+
+    def _act(self, label: str, decisions: list[Decision]) -> None:
+        action = Action(os.urandom(8).hex(), label, datetime.now(UTC).isoformat(timespec="seconds"))
+        with self._store.transaction():
+            self._store_action(action, decisions)
+
+    def _store_action(self, action: Action, decisions: list[Decision]) -> None:
+        self._store.decisions.record(action, decisions)
+        self._store.keywords.apply_decisions(self._affected(decisions))
+        self._back_up(self._record(action, decisions))
+
+    def _affected(self, decisions: Sequence[Decision]) -> set[int]:
+        """A merge bears on the photos that have its name or had it, from any source."""
+        keywords = self._store.keywords
+        photos = {decision.photo_id for decision in decisions if decision.photo_id is not None}
+        for photo_id, dropped, _ in decisions:
+            if photo_id is None and dropped and (term := keywords.term(dropped)):
+                photos.update(keywords.photos_ever_with(term.id).tolist())
+                photos.update(self._store.decisions.decided_photos())
+        return photos
+
+    def _record(self, action: Action, decisions: Sequence[Decision]) -> dict[str, Any]:
+        ids = {decision.photo_id for decision in decisions if decision.photo_id is not None}
+        photos: dict[int | None, dict[str, str]] = {
+            photo.id: {"path": photo.path, "fingerprint": (photo.fingerprint or b"").hex()}
+            for photo in self._store.photos.entries(ids)
+        }
+        entries = [
+            {**photos.get(photo_id, {}), "dropped": dropped, "gained": gained}
+            for photo_id, dropped, gained in decisions
+        ]
+        return {"format": _FORMAT, **action._asdict(), "decisions": entries}
+
+    def _back_up(self, record: dict[str, Any]) -> None:
+        """Each record starts on a new line, even after one that a crash cut short."""
+        path = self._store.folder / BACKUP
+        with reporting(path), path.open("ab") as file:
+            file.write(f"\n{json.dumps(record)}".encode())
+            flush_to_disk(file)
+
+
+_Entry = tuple[str | None, bytes | None, Decision]
+
+
+def _read_actions(path: Path) -> list[tuple[Action, list[_Entry]]]:
+    """The actions of an export or a backup that were not undone."""
+    actions: dict[str, tuple[Action, list[_Entry]]] = {}
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        try:
+            record = json.loads(line)
+        except ValueError:
+            if '{"format": '.startswith(line.strip()[:11]):  # blank, or cut short by a crash
+                continue
+            raise FileError(path, f"line {number} is not a pictopic decision") from None
+        try:
+            if record["format"] > _FORMAT:
+                raise FileError(path, "it comes from a newer pictopic; upgrade to import it")
+            if "undo" in record:
+                actions.pop(record["undo"], None)
+                continue
+            action = Action(*(str(record[field]) for field in Action._fields))
+            actions.setdefault(action.key, (action, []))[1].extend(map(_entry, record["decisions"]))
+        except (KeyError, TypeError, ValueError, AttributeError):
+            raise FileError(path, f"line {number} is not a pictopic decision") from None
+    return list(actions.values())
+
+
+def _entry(fields: dict[str, Any]) -> _Entry:
+    dropped = fields["dropped"] and fold(fields["dropped"])
+    gained = fields["gained"] and make_keyword(fields["gained"])
+    if "path" not in fields and not (dropped and gained):
+        raise ValueError("only a merge holds for every photo")
+    path = os.fsdecode(fields["path"]) if "path" in fields else None
+    return path, bytes.fromhex(fields.get("fingerprint", "")), Decision(None, dropped, gained)

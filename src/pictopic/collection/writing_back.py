@@ -1,0 +1,40 @@
+"""Bring the sidecars in line with the keywords in the index."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pictopic.collection.progress import Progress
+from pictopic.collection.reports import Problem
+from pictopic.errors import FileError
+from pictopic.media.sidecars import SidecarChange, SidecarWriter
+from pictopic.store import Store
+from pictopic.store.photos import State
+
+
+@dataclass(frozen=True)
+class SidecarReport:
+    changes: list[SidecarChange]
+    """Made, or to be made."""
+    failed: list[Problem]
+
+
+def write_sidecars(store: Store, progress: Progress, *, apply: bool) -> SidecarReport:
+    ids = store.keywords.photos_unlike_their_files().tolist()
+    keywords, writer = store.keywords.of(ids), SidecarWriter()
+    photos = sorted(store.photos.entries(ids), key=lambda photo: photo.path)
+    report = SidecarReport([], [])
+    for done, photo in enumerate(photos, 1):
+        try:
+            if photo.state == State.OFFLINE:
+                raise FileError(photo.path, "it is offline")
+            if photo.state == State.PRESENT and photo.stamp is not None and not photo.error:
+                change = writer.plan_sidecar(
+                    Path(photo.path), keywords.get(photo.id, ()), photo.stamp
+                )
+                if change and apply:
+                    writer.write_sidecar(change)
+                report.changes.extend([change] if change else [])
+        except FileError as error:
+            report.failed.append(Problem(error.path, error.reason))
+        progress("Sidecars", done, len(photos))
+    return report

@@ -1,0 +1,51 @@
+"""Writing files so that neither a reader nor a crash ever meets half of one."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from pictopic.errors import FileError
+
+
+@contextmanager
+def reporting(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Turn the system's errors into ones that name the file."""
+    try:
+        yield
+    except OSError as error:
+        raise FileError(path, error.strerror or str(error)) from error
+
+
+def flush_to_disk(file: BinaryIO) -> None:
+    file.flush()
+    os.fsync(file.fileno())
+
+
+@contextmanager
+def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
+    """Yields a new file, which takes the place of `path` unless the block raises."""
+    target = path.resolve()  # a link stays a link
+    unfinished = target.with_name(f".pictopic-{os.urandom(8).hex()}")
+    try:
+        with open(unfinished, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            yield file
+            flush_to_disk(file)
+        os.replace(unfinished, target)
+    finally:
+        unfinished.unlink(missing_ok=True)
+    with suppress(OSError):  # Windows and some network shares cannot sync a folder
+        folder = os.open(target.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def write_output(path: Path, content: bytes, *suffixes: str) -> None:
+    """Write a file that the user named. The suffix guards against `--html *.jpg`."""
+    if path.suffix.lower() not in suffixes:
+        raise FileError(path, f"the name must end in {suffixes[0]}")
+    with reporting(path), replacing(path) as file:
+        file.write(content)

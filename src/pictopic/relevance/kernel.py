@@ -1,0 +1,81 @@
+"""Kernel ridge regression from pixels to every keyword at once, through landmark photos."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy import linalg, sparse
+
+from pictopic.relevance.ranking import Floats
+
+LANDMARKS = 1400
+_SHARPNESS = 1.0
+_RIDGE = 0.3
+_JITTER = 1e-3
+
+
+def _kernel(directions: Floats, landmarks: Floats) -> Floats:
+    similarity: Floats = directions @ landmarks.T
+    similarity -= 1
+    similarity *= _SHARPNESS
+    return np.exp(similarity, out=similarity)
+
+
+def _inverse_root(matrix: Floats, ridge: float) -> Floats:
+    """The upper triangular R for which R R' is the inverse of matrix + ridge."""
+    factor = linalg.cholesky(matrix + np.float32(ridge) * np.eye(len(matrix), dtype=np.float32))
+    inverse: Floats = linalg.lapack.strtri(factor)[0]
+    return inverse
+
+
+def _times_triangle(rows: Floats, upper: Floats) -> Floats:
+    product: Floats = linalg.blas.strmm(1.0, upper, rows.T, trans_a=True).T
+    return product
+
+
+class Ridge(NamedTuple):
+    landmarks: Floats
+    coefficients: Floats
+    """Landmarks x keywords."""
+    spread: Floats
+    """The standard deviation of each keyword's prediction."""
+
+    def predict(self, directions: Floats) -> Floats:
+        """How far each keyword's rate, among photos like these, is from its overall rate."""
+        return _kernel(directions, self.landmarks) @ self.coefficients
+
+
+class RidgeFit(NamedTuple):
+    ridge: Ridge
+    whitening: Floats
+
+    @classmethod
+    def of(
+        cls,
+        landmarks: Floats,
+        rates: Floats,
+        blocks: Iterable[tuple[Floats, sparse.csr_array, Floats]],
+    ) -> Self:
+        """Fit to blocks of (directions, tags, photo weights), in memory that no block outgrows."""
+        basis = _inverse_root(_kernel(landmarks, landmarks), _JITTER)
+        gram = np.zeros((len(landmarks), len(landmarks)), np.float32)
+        moments = np.zeros((len(landmarks), len(rates)), np.float32)
+        total = 0.0
+        for directions, tags, weights in blocks:
+            roots = np.sqrt(weights)[:, None]
+            features = _times_triangle(_kernel(directions, landmarks), basis) * roots
+            gram += features.T @ features
+            moments += (tags.T @ (features * roots)).T - (features.T @ roots) * rates
+            total += float(weights.sum())
+        root = _inverse_root(gram, _RIDGE * max(1.0, float(np.trace(gram)) * 1e-5))
+        solution = root @ (root.T @ moments)
+        spread = np.sqrt(np.einsum("lk,lk->k", solution, gram @ solution).clip(0) / total)
+        return cls(Ridge(landmarks, basis @ solution, spread), _times_triangle(basis, root))
+
+    def left_out(self, directions: Floats, targets: Floats, weights: Floats) -> Floats:
+        """For each photo of the fit, what a fit without it would have predicted."""
+        kernel = _kernel(directions, self.ridge.landmarks)
+        whitened = _times_triangle(kernel, self.whitening)
+        leverage = (weights * np.einsum("ij,ij->i", whitened, whitened)).clip(0, 0.99)[:, None]
+        predicted: Floats = (kernel @ self.ridge.coefficients - leverage * targets) / (1 - leverage)
+        return predicted

@@ -1,0 +1,82 @@
+"""How far each keyword can be trusted, and whether pixels can say anything about it."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.special import expit
+
+from pictopic.relevance.cells import Cells
+from pictopic.relevance.evidence import Witnesses
+from pictopic.relevance.ranking import Floats, Mask
+
+_PRIOR_TAGS = 5  # a keyword is like the others until this many of its tags say otherwise
+
+
+class KeywordTraits(NamedTuple):
+    photos: Floats
+    rate: Floats
+    spread: Floats
+    """Of the ridge prediction."""
+    text_agreement: Floats
+    """The mean text score of the photos that carry it. Near 0, the model does not know the word."""
+    unsupported: Floats
+    """Its rate on photos where nothing speaks for it."""
+    mistaken: Floats
+    """The part of that which the collection's habits put down to error."""
+    proven: Floats
+    """How surely its tags show that pixels bear on it. Only then can one be called wrong."""
+    visual: Floats
+    """The same, but with the benefit of the doubt while it has few tags."""
+
+    @classmethod
+    def of(cls, witnesses: Witnesses, spread: Floats, cells: Cells, bookkeeping: Mask) -> Self:
+        counts, rate, spread = witnesses.counts, witnesses.rates, spread + np.float32(1e-3)
+        agreement = witnesses.text_sums / (counts + 3)
+        weights = witnesses.weights[cells.photos] * cells.stands_for
+
+        def total(values: Floats) -> Floats:
+            return np.bincount(cells.keywords, weights * values, len(rate)).astype(np.float32)
+
+        ridge = cells.evidence.ridge / spread[cells.keywords]
+        proof = np.maximum(
+            _significance(witnesses.text_sums, counts, rate),
+            _significance(total(cells.typed * ridge.clip(max=5)), counts, rate) / 1.3,
+        )
+        proven = expit(2 * (proof - 3)) * ~bookkeeping
+        visual = np.maximum(proven, expit(7 - counts / 2)) * ~bookkeeping
+
+        text_share = (2 * agreement).clip(0, 1)[cells.keywords]
+        against = ridge + text_share * cells.evidence.text < 0
+        typed, seen = total(against & cells.typed), total(against)
+        mistaken = _error_rates(typed * proven, seen * proven, rate)
+        unsupported = (typed + _PRIOR_TAGS) / (seen + _PRIOR_TAGS / mistaken)
+        traits = (
+            counts,
+            rate,
+            spread,
+            agreement,
+            unsupported,
+            np.minimum(mistaken, unsupported),
+            proven,
+            visual,
+        )
+        return cls(*(np.asarray(trait, np.float32) for trait in traits))
+
+
+def _significance(sums: Floats, counts: Floats, rate: Floats) -> Floats:
+    """By how many standard errors a keyword's photos outscore the others by a useful margin."""
+    rest = np.maximum(1 - rate, 1e-3)
+    gap = sums / np.maximum(counts, 1e-3) / rest
+    return np.where(rate < 0.98, (gap - 0.2) * np.sqrt(counts * rest), 0)
+
+
+def _error_rates(typed: Floats, seen: Floats, rate: Floats) -> Floats:
+    """Errors hit keywords at random, or in step with their use. A robust Poisson fit of both."""
+    causes = np.column_stack([np.full_like(rate, rate.mean()), rate])
+    # The prior: of 20 tags, one is a stray.
+    shares = np.full(2, 0.1)
+    for _ in range(40):
+        expected = causes @ shares + 1e-9
+        usual = np.minimum(typed, 2 * expected * seen + 2 * np.sqrt(expected * seen) + 1)
+        shares = (shares * ((usual / expected) @ causes) + 0.5) / (seen @ causes + 20)
+    return (causes @ shares).clip(1e-7, 0.3).astype(np.float32)

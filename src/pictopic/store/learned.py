@@ -1,0 +1,91 @@
+"""What was learned, one file a method. All of it can be derived again."""
+
+import json
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from pictopic.files import replacing, reporting
+from pictopic.store.database import Ids
+from pictopic.store.vectors import Floats
+
+
+class Basis(NamedTuple):
+    """The state of the index that something was learned from."""
+
+    revision: int
+    decisions: str
+    photos_changed: int
+    """Since the last full learning."""
+
+
+class Learned:
+    """A keyword is a column: `term_ids` names it, and `starts` bounds its photos and log-odds."""
+
+    def __init__(self, path: Path) -> None:
+        self._file = cast(Any, safe_open(path, "np"))
+        self.basis = Basis(*json.loads(self._file.metadata()["basis"]))
+        self.term_ids: Ids = self["term_ids"]
+        self._starts = self["starts"].tolist()
+        self.columns = {term: column for column, term in enumerate(self.term_ids.tolist())}
+
+    def __getitem__(self, name: str) -> Any:
+        return self._file.get_tensor(name)
+
+    @property
+    def is_default(self) -> bool:
+        """Whether it is the relevance model, which has more to it than the paper's methods."""
+        return "weights" in self._file.keys()  # noqa: SIM118
+
+    def arrays(self) -> dict[str, Any]:
+        return {name: self[name] for name in self._file.keys()}  # noqa: SIM118
+
+    def of_keyword(self, column: int) -> tuple[Ids, Floats]:
+        start, end = self._starts[column : column + 2]
+        if start == end:
+            return np.zeros(0, np.int64), np.zeros(0, np.float32)
+        photos, log_odds = (
+            self._file.get_slice(name)[start:end] for name in ("photos", "log_odds")
+        )
+        return photos.astype(np.int64), log_odds
+
+
+class LearnedFiles:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def _path(self, method: str) -> Path:
+        return self._folder / f"{method}.safetensors"
+
+    def stamp(self, method: str) -> tuple[int, int] | None:
+        """Changes whenever the method is learned."""
+        try:
+            status = self._path(method).stat()
+        except OSError:
+            return None
+        return status.st_ino, status.st_mtime_ns
+
+    def open(self, method: str) -> Learned | None:
+        """None if it is absent or damaged: either way it has to be learned again."""
+        try:
+            return Learned(self._path(method))
+        except (OSError, SafetensorError, ValueError, KeyError, TypeError):
+            return None
+
+    def save(self, method: str, basis: Basis, arrays: Mapping[str, Any]) -> None:
+        tensors = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+        with reporting(self._path(method)):
+            self._folder.mkdir(exist_ok=True)
+            with replacing(self._path(method)) as file:
+                file.write(save(tensors, {"basis": json.dumps(basis)}))
+
+    def delete(self, method: str) -> None:
+        self._path(method).unlink(missing_ok=True)
+
+    def delete_all(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
