@@ -2,7 +2,8 @@
 
 import os
 import sys
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pictopic.encoders.checkpoint import (
@@ -18,14 +19,40 @@ from pictopic.errors import ModelError
 
 def fetch(name: str) -> Checkpoint:
     """The model from the Hugging Face cache, downloaded first if it is not all there."""
+    with _explaining_failure(name):
+        if folder := _cached_folder(name):
+            with suppress(ModelError):  # an earlier download may have been cut short
+                return Checkpoint(folder, name)
+        return Checkpoint(_download(name), name)
+
+
+def fetch_files(name: str, files: Sequence[str], check: Callable[[Path], object]) -> Path:
+    """A folder with config.json and these files. `check` may refuse the folder before they come."""
+    with _explaining_failure(name):
+        from huggingface_hub import hf_hub_download
+
+        folder = _cached_folder(name)
+        if not (folder and all((folder / file).exists() for file in files)):
+            folder = Path(hf_hub_download(name, "config.json")).parent
+            check(folder)
+            _download_announced(name, files)
+        return folder
+
+
+def _cached_folder(name: str) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    config = try_to_load_from_cache(name, "config.json")
+    return Path(config).parent if isinstance(config, str) else None
+
+
+@contextmanager
+def _explaining_failure(name: str) -> Iterator[None]:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    from huggingface_hub import errors, try_to_load_from_cache
+    from huggingface_hub import errors
 
     try:
-        if isinstance(config := try_to_load_from_cache(name, "config.json"), str):
-            with suppress(ModelError):  # an earlier download may have been cut short
-                return Checkpoint(Path(config).parent, name)
-        return Checkpoint(_download(name), name)
+        yield
     except (errors.HFValidationError, errors.RepositoryNotFoundError) as error:
         raise ModelError(
             f"{name} is neither a folder nor a public model on huggingface.co"
@@ -43,16 +70,21 @@ def fetch(name: str) -> Checkpoint:
 
 
 def _download(name: str) -> Path:
-    from huggingface_hub import errors, get_hf_file_metadata, hf_hub_download, hf_hub_url
+    from huggingface_hub import errors, hf_hub_download
 
     folder = Path(hf_hub_download(name, "config.json")).parent
     read_towers(folder, name)  # refuse another kind of model before fetching gigabytes
     for optional in (PREPROCESSOR, SHARD_INDEX, *TOKENIZERS):
         with suppress(errors.EntryNotFoundError):
             hf_hub_download(name, optional)
-    files = weight_files(folder, name)
+    _download_announced(name, weight_files(folder, name))
+    return folder
+
+
+def _download_announced(name: str, files: Sequence[str]) -> None:
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+
     size = sum(get_hf_file_metadata(hf_hub_url(name, file)).size or 0 for file in files)
     print(f"Downloading {name} ({size / 1e6:,.0f} MB), once", file=sys.stderr)
     for file in files:
         hf_hub_download(name, file)
-    return folder
