@@ -28,6 +28,10 @@ KeywordsColumn = Annotated[
 Language = Annotated[
     str | None, Option(metavar="CODE", help="Such as en or vi. Default: told from the texts.")
 ]
+SentenceModel = Annotated[
+    str | None,
+    Option(metavar="NAME", help="A BERT sentence model's hub name or folder. Default: MiniLM."),
+]
 Topics = Annotated[
     Path | None, Option(metavar="MODEL", help="Add hidden topics from `pictopic topics train`.")
 ]

@@ -10,6 +10,7 @@ from pictopic.errors import FileError
 from pictopic.tables import read_table
 from pictopic.text import PAGE_SUFFIXES, read_page, strip_markup
 
+_CAPTION_CHARACTERS = 80
 _SPELLINGS = {
     "id": ["id"],
     "title": ["title", "headline"],
@@ -28,6 +29,11 @@ class Document(NamedTuple):
     @property
     def content(self) -> str:
         return "\n\n".join(filter(None, (self.title, self.text, self.keywords)))
+
+    @property
+    def caption(self) -> str:
+        """The title, or the opening of the text, on one line."""
+        return " ".join((self.title or self.text)[:_CAPTION_CHARACTERS].split())
 
 
 @dataclass(frozen=True)

@@ -19,12 +19,12 @@ _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--{_UNSPACED}]"
 _TOKEN = rf"""(?xV1)
     (?:https?://|www\.)\S+
   | (?:\p{{L}}\.){{2,}}                                             # U.S.
-  | {_LETTER}+ (?:(?:[-'&]|(?<=\d)[.,](?=\d)){_LETTER}+)*           # B-52, AT&T, 10.4
+  | {_LETTER}+ (?:(?:[-'&]|(?<=\d)[.,/](?=\d)){_LETTER}+)*           # B-52, AT&T, 10.4
     (?:\+\+|(?<=\b[CF])\#|@\w[\w.-]*\w|\.(?:com|org|net|edu|gov)\b)?
   | {_UNSPACED}+
   | \S | \n(?=\s*\n|\p{{Lu}})
 """
-_TRIVIAL = r"\P{L}*|[\d.,-]+(?:st|nd|rd|th|s|h|k|m|bn)|(?:https?://|www\.).*|.*@.*"
+_TRIVIAL = r"\P{L}*|[\d.,/-]+(?:st|nd|rd|th|s|h|k|m|bn)|(?:https?://|www\.).*|.*@.*"
 _ELIDING_LANGUAGES = ("fr", "it", "ca")
 _REMEMBERED_TOKENS = 1 << 17
 

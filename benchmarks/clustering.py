@@ -1,0 +1,160 @@
+"""Clustering snippets: python benchmarks/clustering.py ambient | labels | thesis | speed | large.
+
+`speed` needs BERTopic.
+"""
+
+import resource
+import sys
+import time
+from collections import Counter
+
+import numpy as np
+from text_sets import (
+    TUNED_QUERIES,
+    Query,
+    RememberingEncoder,
+    ambient,
+    records,
+    universal_topics,
+    untuned_part,
+)
+
+from pictopic.encoders.sentences import ENGLISH_MODEL
+from pictopic.evaluate.clustering import adjusted_rand_index, b_cubed
+from pictopic.snippets import cluster, label_groups
+from pictopic.snippets.batch import Batch
+from pictopic.snippets.hierarchy import agglomerate, cut
+from pictopic.snippets.labels import WITH_TOPICS, WITHOUT_TOPICS
+from pictopic.snippets.reading import clean
+from pictopic.snippets.similarity import thesis_similarity
+from pictopic.text import Analyzer, sentences
+
+THRESHOLDS = np.geomspace(0.002, 0.4, 40)
+
+
+def numbered(groups, items) -> list[int]:
+    numbers = {member: number for number, group in enumerate(groups) for member in group}
+    return [numbers[item] for item in items]
+
+
+def whole_and_rest(scores: list) -> str:
+    return f"{np.mean(scores, 0).round(3)} ({np.mean(scores[TUNED_QUERIES:], 0).round(3)})"
+
+
+def ambient_quality() -> None:
+    settings = {
+        "default": {},
+        "default with topics": {"topics": universal_topics("en")},
+        "terms": {"method": "terms"},
+        "ht": {"method": "ht", "topics": universal_topics("en")},
+    }
+    encoder = RememberingEncoder()
+    for name, options in settings.items():
+        scores = []
+        for query in ambient():
+            clusters = cluster(query.snippets, language="en", encoder=encoder, **options)
+            found = numbered((c.members for c in clusters), query.judged)
+            truth = list(query.judged.values())
+            scores.append((b_cubed(truth, found).f(), adjusted_rand_index(truth, found)))
+        print(f"{name}, F0.5 and ARI:", whole_and_rest(scores))
+
+
+def overlap(query: Query, groups: list[list[int]], labels: list[str]) -> tuple[float, float]:
+    """Word precision and recall against the subtopic of most of a cluster's judged results.
+
+    The query's words count on neither side. A cluster needs two judged results to be scored.
+    """
+    analyzer = Analyzer()
+
+    def words(text: str) -> set[str]:
+        return {*analyzer.stems(analyzer(text))} - {*analyzer.stems(analyzer(query.text))}
+
+    scores = []
+    for group, label in zip(groups, labels, strict=True):
+        judged = Counter(query.judged[member] for member in group if member in query.judged)
+        if judged.total() >= 2:
+            ours, theirs = words(label), words(query.subtopics[judged.most_common(1)[0][0]])
+            shared = len(ours & theirs)
+            scores.append((shared / max(len(ours), 1), shared / max(len(theirs), 1), shared > 0))
+    return np.mean(scores, axis=0)
+
+
+def frequent_terms(query: Query, group: list[int], count: int) -> str:
+    analyzer = Analyzer()
+    terms = Counter(term for member in group for term in analyzer(clean(query.snippets[member])))
+    searched = analyzer.stems(analyzer(query.text))
+    others = [
+        term for term, _ in terms.most_common(20) if analyzer.stems([term])[0] not in searched
+    ]
+    return " ".join(others[:count])
+
+
+def label_quality() -> None:
+    encoder, scores = RememberingEncoder(), {}
+    thesis = {
+        "published weights": {"label_weights": WITHOUT_TOPICS},
+        "with topics": {"label_weights": WITH_TOPICS, "topics": universal_topics("en")},
+    }
+    for number, query in enumerate(ambient()):
+        clusters = cluster(query.snippets, language="en", encoder=encoder)
+        groups = [c.members for c in clusters]
+        labels = {"default": [c.label for c in clusters]}
+        for name, options in thesis.items():
+            labelled = label_groups(query.snippets, groups, language="en", **options)
+            labels[name] = [c.label for c in labelled]
+        for count in (1, 2):
+            labels[f"{count} commonest terms"] = [frequent_terms(query, g, count) for g in groups]
+        for name, texts in labels.items():
+            scores.setdefault(name, []).append(overlap(query, groups, texts))
+        if number >= TUNED_QUERIES and number % 3 == 0:
+            print(
+                f"{query.text}:", " | ".join(f"{c.label} ({len(c.members)})" for c in clusters[:7])
+            )
+    for name, values in scores.items():
+        print(f"{name}, precision, recall and any word:", whole_and_rest(values))
+
+
+def thesis_gain() -> None:
+    """Each side gets its own best threshold."""
+    for name, language in {"vietnamese": "vi", "searchsnippets": "en"}.items():
+        everything, topics = records(f"snippets/{name}"), universal_topics(language)
+        for part, rows in {"whole": everything, "rest": untuned_part(everything)}.items():
+            batch = Batch([clean(row["text"]) for row in rows], topics.analyzer, topics, "")
+            truth, items = [row["class"] for row in rows], range(len(rows))
+            for label, options in {"terms": {"topic_share": 0}, "hidden topics": {}}.items():
+                merges = agglomerate(thesis_similarity(batch, **options))
+                best = max(b_cubed(truth, numbered(cut(merges, t), items)).f() for t in THRESHOLDS)
+                print(f"{name}, {part}, {label}: F0.5 {best:.3f}")
+
+
+def speed() -> None:
+    from bertopic import BERTopic
+    from sentence_transformers import SentenceTransformer
+
+    queries, model = ambient(), SentenceTransformer(ENGLISH_MODEL, device="cpu")
+    batches = [queries[n].snippets + queries[n + 1].snippets for n in range(0, 8, 2)]
+    runs = {"pictopic": cluster, "BERTopic": lambda t: BERTopic(embedding_model=model).fit(t)}
+    for name, run in runs.items():
+        run(batches[0])
+        start = time.perf_counter()
+        for texts in batches[1:]:
+            run(texts)
+        print(f"{name}: {(time.perf_counter() - start) / 3:.2f} s for 200 snippets")
+
+
+def large() -> None:
+    """SearchSnippets and AMBIENT, filled up with sentences from CISI."""
+    texts = [row["text"] for row in records("snippets/searchsnippets")]
+    texts += [snippet for query in ambient() for snippet in query.snippets]
+    texts += [s for row in records("matching/cisi-items") for s in sentences(row["text"])]
+    clusters = cluster(list(dict.fromkeys(map(clean, texts)))[:20_000])
+    print(
+        f"{sum(len(c.members) for c in clusters):,} texts, {len(clusters)} clusters:"
+        f" {time.process_time():.0f} s of processor time,"
+        f" {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9:.2f} GB at peak"
+    )
+
+
+if __name__ == "__main__":
+    parts = {"ambient": ambient_quality, "labels": label_quality, "thesis": thesis_gain}
+    (parts | {"speed": speed, "large": large})[sys.argv[1]]()

@@ -1,0 +1,115 @@
+"""Sorts short texts into labelled groups."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from pictopic.corpus import TopicModel
+from pictopic.encoders.sentences import SentenceEncoder
+from pictopic.errors import PictopicError
+from pictopic.snippets.batch import Batch
+from pictopic.snippets.hierarchy import LINKAGES, agglomerate, cut
+from pictopic.snippets.labels import WITH_TOPICS, WITHOUT_TOPICS, Candidate, Labeller, LabelWeights
+from pictopic.snippets.reading import (
+    analyzer_for,
+    check_topics,
+    choice,
+    clean,
+    encoder_for,
+    refuse_one_string,
+)
+from pictopic.snippets.similarity import mixed_similarity, thesis_similarity
+
+METHODS = ("mixed", "terms", "ht")
+MAX_TEXTS = 40_000  # their similarities take 6.4 GB
+NO_TEXT = "(no text)"
+
+_THESIS_THRESHOLDS = {"terms": 0.03, "ht": 0.05}
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """`members` are positions in the list of texts. `candidates` are ranked, best first."""
+
+    label: str
+    members: list[int]
+    candidates: list[Candidate] = field(default_factory=list, repr=False)
+
+
+def cluster(
+    texts: Sequence[str],
+    *,
+    query: str = "",
+    method: str = "mixed",
+    topics: TopicModel | None = None,
+    linkage: str = "average",
+    threshold: float | None = None,
+    label_weights: LabelWeights | None = None,
+    language: str | None = None,
+    encoder: SentenceEncoder | str | None = None,
+) -> list[Cluster]:
+    """Every text in exactly one cluster, largest cluster first.
+
+    `query` is what the texts were found by; words that nearly all of them share count as the query
+    anyway. Clusters merge while their similarity is at least `threshold`.
+    """
+    method, linkage = choice(method, METHODS, "method"), choice(linkage, LINKAGES, "linkage")
+    check_topics(method, topics)
+    refuse_one_string(texts)
+    copies: dict[str, list[int]] = defaultdict(list)
+    for position, text in enumerate(map(clean, texts)):
+        copies[text if any(map(str.isalnum, text)) else ""].append(position)
+    empty = [Cluster(NO_TEXT, copies.pop(""))] if "" in copies else []
+    if len(distinct := list(copies)) > MAX_TEXTS:
+        raise PictopicError(
+            f"{len(distinct):,} texts are too many to cluster at once; the limit is {MAX_TEXTS:,}"
+        )
+    if not distinct:
+        return empty
+
+    batch = Batch(distinct, analyzer_for(distinct, language, topics), topics, query)
+    if method == "mixed":
+        encoder = encoder_for(encoder, batch.analyzer.language)
+        merges = agglomerate(mixed_similarity(batch, encoder), linkage)
+        usual_threshold = _mixed_threshold(len(batch))
+    else:
+        merges = agglomerate(thesis_similarity(batch), linkage)
+        usual_threshold = _THESIS_THRESHOLDS[method]
+        label_weights = label_weights or (WITH_TOPICS if topics else WITHOUT_TOPICS)
+
+    def positions(group: list[int]) -> list[int]:
+        return sorted(position for member in group for position in copies[distinct[member]])
+
+    groups = cut(merges, usual_threshold if threshold is None else threshold)
+    groups.sort(key=lambda group: -len(positions(group)))
+    labels = Labeller(batch, groups, label_weights).labels()
+    return [
+        Cluster(label, positions(group), candidates)
+        for group, (label, candidates) in zip(groups, labels, strict=True)
+    ] + empty
+
+
+def label_groups(
+    texts: Sequence[str],
+    groups: Sequence[Sequence[int]],
+    *,
+    query: str = "",
+    topics: TopicModel | None = None,
+    label_weights: LabelWeights | None = None,
+    language: str | None = None,
+) -> list[Cluster]:
+    """Labels for groups that were made elsewhere. Each is a list of positions in `texts`."""
+    if not (groups and all(groups)):
+        raise PictopicError("labelling needs groups, each with at least one text")
+    cleaned, members = list(map(clean, texts)), list(map(list, groups))
+    batch = Batch(cleaned, analyzer_for(cleaned, language, topics), topics, query)
+    labels = Labeller(batch, members, label_weights).labels()
+    return [
+        Cluster(label or NO_TEXT, group, candidates)
+        for group, (label, candidates) in zip(members, labels, strict=True)
+    ]
+
+
+def _mixed_threshold(size: int) -> float:
+    """Few texts have few neighbours to draw them together, and so need a lower bar."""
+    return min(max(0.55 * (size / 100) ** 0.25, 0.35), 0.55)

@@ -1,0 +1,56 @@
+"""Agglomerative clustering inside the similarity matrix. SciPy's needs two float64 copies."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
+
+from pictopic.encoders.sentences import Floats
+
+LINKAGES = ("average", "complete", "single")
+
+
+class Merge(NamedTuple):
+    """The clusters that hold these two items join, at this similarity."""
+
+    first: int
+    second: int
+    similarity: float
+
+
+def agglomerate(similarity: Floats, linkage: str = "average") -> list[Merge]:
+    """All merges, found by following nearest neighbours until two agree. Spoils the matrix."""
+    np.fill_diagonal(similarity, -np.inf)
+    sizes = [1] * len(similarity)
+    gone = np.zeros(len(similarity), np.float32)  # minus infinity once merged into another
+    merges: list[Merge] = []
+    chain: list[int] = []
+    while len(merges) < len(similarity) - 1:
+        chain = chain or [0]  # the lower number survives a merge, so 0 always does
+        row = similarity[chain[-1]] + gone
+        nearest = int(row.argmax())
+        if len(chain) < 2 or row[nearest] > row[chain[-2]]:
+            chain.append(nearest)
+            continue
+        kept, merged = sorted((chain.pop(), chain.pop()))
+        merges.append(Merge(kept, merged, float(row[nearest])))
+        if linkage == "average":
+            share = sizes[kept] / (sizes[kept] + sizes[merged])
+            joined = share * similarity[kept] + (1 - share) * similarity[merged]
+        else:
+            combine = np.maximum if linkage == "single" else np.minimum
+            joined = combine(similarity[kept], similarity[merged])
+        joined[kept] = gone[merged] = -np.inf
+        similarity[kept] = similarity[:, kept] = joined
+        sizes[kept] += sizes[merged]
+    return merges
+
+
+def cut(merges: Sequence[Merge], threshold: float) -> list[list[int]]:
+    """The clusters that the merges of at least this similarity make."""
+    clusters = DisjointSet(range(len(merges) + 1))
+    for merge in merges:
+        if merge.similarity >= threshold:
+            clusters.merge(merge.first, merge.second)
+    return sorted(map(sorted, clusters.subsets()))

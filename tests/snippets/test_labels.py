@@ -1,0 +1,69 @@
+import numpy as np
+import pytest
+
+from pictopic.errors import PictopicError
+from pictopic.snippets import Candidate, LabelWeights, label_groups
+from pictopic.snippets.labels import WITH_TOPICS, WITHOUT_TOPICS
+
+TIGER = [
+    "Upgrade to <b>Mac OS X</b> Tiger today - Official Site",
+    "Tiger: what is new in Mac OS X &amp; why",
+    "Tiger (MAC OS X) reviewed - Official Site",
+    "Tiger Woods wins again",
+    "A putt by Tiger Woods, the official site says",
+    "Bengal Tiger Facts",
+    "How the Bengal tiger hunts",
+]
+GROUPS = [[0, 1, 2], [3, 4], [5, 6]]
+
+
+def labels(texts, groups, **options):
+    return [found.label for found in label_groups(texts, groups, **options)]
+
+
+def test_labels_are_whole_phrases_as_people_write_them():
+    assert labels(TIGER, GROUPS) == ["Mac OS X", "Tiger Woods", "Bengal tiger"]
+
+
+def test_vietnamese_labels():
+    texts = [
+        "Giá điện thoại di động giảm mạnh",
+        "Nên mua điện thoại di động nào?",
+        "Hôm nay thị trường chứng khoán tăng",
+        "Cơ hội trên thị trường chứng khoán",
+    ]
+    assert labels(texts, [[0, 1], [2, 3]]) == ["điện thoại di động", "thị trường chứng khoán"]
+
+
+def test_labels_differ_and_are_not_the_query():
+    texts = ["Jaguar, cars", "Jaguar; car", "jaguars, cars, parts", "Jaguar: parts. Car"]
+    assert labels(texts, [[0, 1], [2, 3]], query="jaguar") == ["cars", "parts"]
+
+
+def test_the_thesis_takes_only_collocations(topics):
+    texts = ["polar bear swims fast", "one polar bear swims slowly", "bank", "a bank"]
+
+    def candidates(**options):
+        found = label_groups(texts, [[0, 1], [2, 3]], language="en", **options)
+        return {candidate.text: candidate.features for candidate in found[0].candidates}
+
+    assert set(candidates(label_weights=WITHOUT_TOPICS)) == {"polar", "bear", "swims"}
+    with_topics = candidates(label_weights=WITH_TOPICS, topics=topics)
+    assert set(with_topics) == {"polar", "bear", "swims", "polar bear"}
+    assert with_topics["polar"][0] > 0.9
+    assert with_topics["swims"] == (0, 1, 1, 0, 0)
+
+
+def test_weights_decide_the_ranking():
+    texts = ["ice, seal", "ice, seal", "ice", "ice, bank", "bank", "bank"]
+    groups = [[0, 1, 2], [3, 4, 5]]
+    assert labels(texts, groups, label_weights=LabelWeights(0, 1, 0, 0, 0))[0] == "ice"
+    assert labels(texts, groups, label_weights=LabelWeights(0, 1, 0, 0, -1))[0] == "seal"
+
+
+def test_fitted_weights_recover_the_judges_rule():
+    features = np.random.default_rng(0).random((2000, 5))
+    judged = [(Candidate("", tuple(row)), row[1] > row[4]) for row in features]
+    assert LabelWeights.fit(judged) == pytest.approx((0, 1, 0, 0, -1), abs=0.08)
+    with pytest.raises(PictopicError, match="good and bad"):
+        LabelWeights.fit([(candidate, True) for candidate, _ in judged])
