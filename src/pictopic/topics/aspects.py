@@ -48,7 +48,7 @@ def starting_point(
     pseudo_count: float,
     team: Team,
     generator: np.random.Generator,
-    n_sweeps: int = STARTING_SWEEPS,
+    max_sweeps: int,
 ) -> Aspects:
     """The likelier of two short Gibbs chains, since EM from random topics ends in worse optima.
 
@@ -60,6 +60,7 @@ def starting_point(
 
     def attempt(alpha: float) -> Aspects:
         sampler = Sampler(counts, n_topics, team, generator)
+        n_sweeps = min(max_sweeps, STARTING_SWEEPS)  # a short fit gets a short start
         estimate = run_chain(sampler, np.full(n_topics, alpha), 0.01, n_sweeps)
         aspects = Aspects(estimate.topic_word, sampler.doc_topic + alpha)
         for _ in range(STARTING_STEPS):
