@@ -9,6 +9,7 @@ import numpy as np
 
 from pictopic.collection import suggestions
 from pictopic.collection.audit import LIKELY, Finding, audit
+from pictopic.collection.beliefs import Beliefs
 from pictopic.collection.context import Context, PathLike
 from pictopic.collection.deciding import Deciding, Ruling, photos_at
 from pictopic.collection.methods import DEFAULT
@@ -34,10 +35,18 @@ class Review:
     _context: Context
 
     def audit(
-        self, *, keyword: str | None = None, limit: int | None = None, at_least: float = LIKELY
+        self,
+        *,
+        keyword: str | None = None,
+        limit: int | None = None,
+        at_least: float = LIKELY,
+        relearn: bool = True,
     ) -> list[Finding]:
-        """Probably wrong and probably missing keywords, the likeliest first; `limit` of each."""
-        beliefs = self._context.learn(DEFAULT)
+        """Probably wrong and probably missing keywords, the likeliest first; `limit` of each.
+
+        Without `relearn`, the answer comes at once from what was last learned.
+        """
+        beliefs = self._beliefs(relearn)
         return audit(self._context.store, beliefs, keyword, limit, at_least) if beliefs else []
 
     def synonyms(self) -> list["Merge"]:
@@ -54,6 +63,7 @@ class Review:
         keyword: str | None = None,
         words: Sequence[str] | None = None,
         method: str = DEFAULT,
+        relearn: bool = True,
     ) -> list[Suggested]:
         """Keywords that photos, or the photos of folders, lack: the likely ones, or the `top` best.
 
@@ -61,7 +71,7 @@ class Review:
         while there is nothing to learn from. `keyword` asks about that one alone.
         """
         context, store = self._context, self._context.store
-        beliefs = context.learn(DEFAULT) if method == DEFAULT and not words else None
+        beliefs = self._beliefs(relearn) if method == DEFAULT and not words else None
         snapshot = context.snapshot
         chosen = [photos_at(store, path) for path in several(paths)]
         wanted = snapshot.mask(np.concatenate(chosen)) if chosen else snapshot.listed
@@ -152,6 +162,12 @@ class Review:
             if report.changes:  # or the next run would take these edits for another program's
                 Scan(store, progress).run(store.photos.volumes(roots_only=True))
         return report
+
+    def _beliefs(self, relearn: bool) -> Beliefs | None:
+        context = self._context
+        kept_current = not relearn and context.method == DEFAULT  # by `index` and `learn`
+        last = context.beliefs(context.snapshot, DEFAULT) if kept_current else None
+        return last or context.learn(DEFAULT)
 
 
 def _checked_probability(value: float) -> float:
