@@ -1,5 +1,6 @@
 """The one way in which an index drops what it knows: on request."""
 
+from pictopic.collection.thumbnails import drop_thumbnails
 from pictopic.errors import FileError
 from pictopic.store import Store
 from pictopic.store.photos import is_under
@@ -20,6 +21,8 @@ def forget(store: Store, path: str) -> int:
     # In this order, an interruption leaves photos to embed again, never a vector with no photo.
     store.photos.update(ids.tolist(), embedded=False)
     store.vectors.erase(ids)
+    if len(ids):
+        drop_thumbnails(store)
     store.learned.delete_all()  # it names photos and terms by ids that may now be used again
     with store.transaction():
         store.words.delete(ids.tolist())

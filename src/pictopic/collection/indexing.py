@@ -16,7 +16,7 @@ def index_folders(
     context: Context, folders: Sequence[str], table_paths: Sequence[str]
 ) -> IndexReport:
     store = context.store
-    roots = _checked_roots(store, folders)
+    roots = checked_roots(store, folders)
     given_tables = list(map(read_table_file, table_paths))
     scan, tables = Scan(store, context.progress), TableUpdate(store)
     embedded = 0
@@ -40,7 +40,7 @@ def index_folders(
     )
 
 
-def _checked_roots(store: Store, folders: Sequence[str]) -> list[str]:
+def checked_roots(store: Store, folders: Sequence[str]) -> list[str]:
     """A missing folder is a typing error, unless the index knows it: then it is offline."""
     known = store.photos.volumes(roots_only=True)
     for folder in folders:

@@ -1,0 +1,65 @@
+"""Upright sRGB JPEGs of photos, for a screen. The small ones are kept in the index."""
+
+import hashlib
+import io
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from pictopic.errors import FileError
+from pictopic.files import replacing, reporting
+from pictopic.store import Store
+from pictopic.store.photos import Photo
+
+Size = Literal["small", "large"]
+
+BOUNDS: dict[Size, tuple[int, int]] = {"small": (960, 480), "large": (2560, 1600)}
+_FOLDER = "thumbnails"
+_QUALITY = 84
+
+
+class Thumbnail:
+    def __init__(self, store: Store, photo: Photo, size: Size) -> None:
+        self._photo, self._size = photo, size
+        content = store.photos.entries([photo.id])[0].fingerprint or _file_identity(photo.path)
+        self.version = f"{content.hex()}-{size}"
+        """Changes with the pixels, and stays when the file is moved or its metadata edited."""
+        self._path = store.folder / _FOLDER / self.version[:2] / f"{self.version}.jpg"
+
+    def jpeg(self) -> bytes:
+        if self._size == "large":
+            return self._render()
+        with suppress(OSError):
+            return self._path.read_bytes()
+        jpeg = self._render()
+        with suppress(OSError):  # a full disk should not blank the screen
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            with replacing(self._path) as file:
+                file.write(jpeg)
+        return jpeg
+
+    def _render(self) -> bytes:
+        from pictopic.media.pixels import load_pixels
+
+        photo, bounds = self._photo, BOUNDS[self._size]
+        if photo.offline:
+            raise FileError(photo.path, "it is offline")
+        width, height = photo.width or 1, photo.height or 1
+        short_side = min(width, height) * min(bounds[0] / width, bounds[1] / height)
+        image = load_pixels(Path(photo.path), max(int(short_side), 1))
+        image.thumbnail(bounds)
+        image.save(jpeg := io.BytesIO(), "JPEG", quality=_QUALITY)
+        return jpeg.getvalue()
+
+
+def _file_identity(path: str) -> bytes:
+    """For a photo that was added as a vector, and so has no fingerprint."""
+    with reporting(path):
+        status = os.stat(path)
+    return hashlib.sha256(ascii((path, status.st_size, status.st_mtime_ns)).encode()).digest()[:16]
+
+
+def drop_thumbnails(store: Store) -> None:
+    shutil.rmtree(store.folder / _FOLDER, ignore_errors=True)
