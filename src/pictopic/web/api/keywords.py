@@ -1,0 +1,125 @@
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import HTTPException, Query, Request
+from pydantic import Field, StrictBool
+
+from pictopic.collection import Collection, Ruling
+from pictopic.media.keywords import fold
+from pictopic.web.api.common import (
+    MAX_PAGE,
+    Body,
+    Json,
+    KeywordName,
+    Limit,
+    Offset,
+    Page,
+    PhotoId,
+    page,
+    router,
+    service,
+)
+
+routes = router("Keywords")
+
+
+@dataclass(frozen=True)
+class KeywordCount:
+    levels: tuple[str, ...]
+    photos: int
+
+
+@dataclass(frozen=True)
+class Action:
+    key: str
+    label: str
+    time: str
+
+
+@dataclass(frozen=True)
+class Edit:
+    changed: int
+    action: Action
+
+
+class Decision(Body):
+    photo: PhotoId
+    keyword: KeywordName
+    """`Parent|Child` gives a hierarchy."""
+    applies: StrictBool
+
+
+class Decisions(Body):
+    decisions: list[Decision] = Field(min_length=1, max_length=MAX_PAGE)
+    label: str = Field("review", max_length=2000)
+    """What the history calls this action."""
+
+
+class Merging(Body):
+    keywords: list[KeywordName] = Field(min_length=1, max_length=100)
+    into: KeywordName
+
+
+class Undoing(Body):
+    key: str | None = None
+    """Refuse unless this action is the last, so that nobody else's is taken back."""
+
+
+def _last_action(photos: Collection) -> Action:
+    if not (history := photos.history()):
+        raise HTTPException(409, "there is nothing to undo")
+    return Action(*history[-1])
+
+
+@routes.get("/keywords", response_model=Page[KeywordCount])
+def keywords(
+    request: Request,
+    q: Annotated[str, Query(description="Only keywords that contain this.")] = "",
+    offset: Offset = 0,
+    limit: Limit = 100,
+) -> Json:
+    """Keywords from root to leaf: those whose leaf starts with `q` first, then the commonest."""
+    typed = fold(q)
+    counts = service(request).photos.keywords().items()
+    found = [KeywordCount(*each) for each in counts if typed in fold("|".join(each[0]))]
+    found.sort(key=lambda each: not fold(each.levels[-1]).startswith(typed))
+    return Json(page(found, offset, limit))
+
+
+@routes.post("/decisions", response_model=Edit)
+def decide(request: Request, body: Decisions) -> Json:
+    """Rule keywords in or out, as one action. No file changes until sidecars are written."""
+    shared = service(request)
+    with shared.editing():
+        ids = list({each.photo for each in body.decisions})
+        paths = {photo.id: photo.path for photo in shared.known(ids)}
+        rulings = [Ruling(paths[each.photo], each.keyword, each.applies) for each in body.decisions]
+        return Json(Edit(shared.photos.decide(rulings, body.label), _last_action(shared.photos)))
+
+
+@routes.post("/keywords/merge", response_model=Edit)
+def merge(request: Request, body: Merging) -> Json:
+    """Rename keywords on every photo, now and in future."""
+    shared = service(request)
+    with shared.editing():
+        changed = shared.photos.merge_keywords(body.keywords, body.into)
+        return Json(Edit(changed, _last_action(shared.photos)))
+
+
+@routes.get("/history", response_model=Page[Action])
+def history(request: Request, offset: Offset = 0, limit: Limit = 100) -> Json:
+    """The actions that can be undone, the last first."""
+    actions = [Action(*each) for each in reversed(service(request).photos.history())]
+    return Json(page(actions, offset, limit))
+
+
+@routes.post("/undo", response_model=Action)
+def undo(request: Request, body: Undoing) -> Json:
+    """Take back the last action."""
+    shared = service(request)
+    with shared.editing():
+        last = _last_action(shared.photos)
+        if body.key not in (None, last.key):
+            raise HTTPException(409, f'someone has made a later change: "{last.label}"')
+        shared.photos.undo()
+        return Json(last)

@@ -1,0 +1,159 @@
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
+from fastapi import Query, Request
+
+from pictopic.collection import Collection, Finding
+from pictopic.collection.audit import LIKELY, Kind
+from pictopic.collection.synonyms import Merge
+from pictopic.media.keywords import fold
+from pictopic.web.api.common import (
+    FileProblem,
+    Json,
+    KeywordName,
+    Limit,
+    Offset,
+    Page,
+    file_problems,
+    page,
+    router,
+    service,
+)
+
+if TYPE_CHECKING:
+    from pictopic.collection.writing_back import SidecarReport
+
+Relearn = Annotated[
+    bool, Query(description="False answers at once, from what was last learned in the background.")
+]
+AtLeast = Annotated[float, Query(ge=0, le=1, description="The least probability.")]
+
+routes = router("Review")
+
+
+@dataclass(frozen=True)
+class Doubt:
+    id: int
+    path: str
+    keyword: str
+    problem: Kind
+    probability: float
+
+
+@dataclass(frozen=True)
+class Queue:
+    keyword: str
+    problem: Kind
+    photos: int
+
+
+@dataclass(frozen=True)
+class SidecarEdit:
+    path: str
+    sidecar: str
+    new: bool
+    added: list[str]
+    removed: list[str]
+
+
+@dataclass(frozen=True)
+class Sidecars:
+    results: list[SidecarEdit]
+    total: int
+    failed: list[FileProblem]
+
+
+def _doubts(photos: Collection, findings: Sequence[Finding], offset: int, limit: int) -> Json:
+    shown = findings[offset : offset + limit]
+    doubts = [Doubt(photos.ids(each.path)[0], **vars(each)) for each in shown]
+    return Json(Page(doubts, len(findings)))
+
+
+@routes.get("/audit", response_model=Page[Doubt])
+def audit(
+    request: Request,
+    keyword: KeywordName | None = None,
+    problem: Kind | None = None,
+    at_least: AtLeast = LIKELY,
+    relearn: Relearn = True,
+    offset: Offset = 0,
+    limit: Limit = 100,
+) -> Json:
+    """Keywords that are probably wrong or missing, the likeliest first."""
+    photos = service(request).photos
+    findings = photos.audit(keyword=keyword, at_least=at_least, relearn=relearn)
+    wanted = [each for each in findings if problem in (None, each.problem)]
+    return _doubts(photos, wanted, offset, limit)
+
+
+@routes.get("/audit/keywords", response_model=Page[Queue])
+def audit_by_keyword(
+    request: Request,
+    problem: Kind | None = None,
+    relearn: Relearn = True,
+    offset: Offset = 0,
+    limit: Limit = 100,
+) -> Json:
+    """How many findings each keyword has, the most first."""
+    findings = service(request).photos.audit(relearn=relearn)
+    spelling = {fold(name): name for name in {each.keyword for each in findings}}
+    counts: Counter[tuple[str, Kind]] = Counter()
+    for (name, kind), count in Counter((each.keyword, each.problem) for each in findings).items():
+        if problem in (None, kind):
+            counts[spelling[fold(name)], kind] += count
+    return Json(page([Queue(*key, count) for key, count in counts.most_common()], offset, limit))
+
+
+@routes.get("/suggestions", response_model=Page[Doubt])
+def suggestions(
+    request: Request,
+    keyword: KeywordName,
+    relearn: Relearn = True,
+    offset: Offset = 0,
+    limit: Limit = 100,
+) -> Json:
+    """The photos that may lack a keyword, the likeliest first. The keyword can be a new one."""
+    photos = service(request).photos
+    findings = [
+        Finding(offer.path, each.keyword, "missing", each.probability)
+        for offer in photos.suggest(keyword=keyword, top=1, relearn=relearn)
+        for each in offer.suggestions
+    ]
+    return _doubts(photos, sorted(findings, key=lambda each: -each.probability), offset, limit)
+
+
+@routes.get("/synonyms", response_model=Page[Merge])
+def synonyms(request: Request, offset: Offset = 0, limit: Limit = 100) -> Json:
+    """Plurals, misspellings and synonyms that may be worth merging."""
+    return Json(page(service(request).photos.synonyms(), offset, limit))
+
+
+def _sidecars(report: "SidecarReport", offset: int, limit: int) -> Json:
+    edits = [
+        SidecarEdit(
+            str(change.photo),
+            str(change.sidecar),
+            change.is_new,
+            list(map("|".join, change.added)),
+            list(map("|".join, change.removed)),
+        )
+        for change in report.changes[offset : offset + limit]
+    ]
+    return Json(Sidecars(edits, len(report.changes), file_problems(report.failed)))
+
+
+@routes.get("/sidecars", response_model=Sidecars)
+def preview_sidecars(request: Request, offset: Offset = 0, limit: Limit = 100) -> Json:
+    """How XMP sidecars must change to hold the index's keywords."""
+    return _sidecars(service(request).photos.write_sidecars(), offset, limit)
+
+
+@routes.post("/sidecars", response_model=Sidecars)
+def write_sidecars(request: Request, limit: Limit = 100) -> Json:
+    """Make all those changes, and list the first of them. Photos are never touched."""
+    shared = service(request)
+    shared.require_writable()
+    with shared.upkeep.between_scans():
+        return _sidecars(shared.photos.write_sidecars(apply=True), 0, limit)

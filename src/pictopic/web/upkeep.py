@@ -1,0 +1,144 @@
+"""The background thread that indexes, looks for changed files, and learns from decisions."""
+
+import logging
+import math
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+from pictopic.collection import Collection, IndexReport
+from pictopic.errors import PictopicError, StoreError
+
+_LEAST_SECONDS_BETWEEN_SCANS = 5.0
+_REST_FOR_EACH_SCAN_SECOND = 20  # so that looking for changes takes a twentieth of a core
+_MOST_SECONDS_BETWEEN_SCANS = 600.0
+_SECONDS_TO_SETTLE = 1.0
+_SECONDS_WORTH_SHOWING = 1.0
+_SECONDS_TO_WAIT_FOR_SCAN = 10.0
+
+_log = logging.getLogger("pictopic")
+
+
+@dataclass(frozen=True)
+class Activity:
+    stage: str
+    done: int = 0
+    total: int = 0
+
+
+class _Stopped(BaseException):
+    """Unwinds a run of `index`, which is safe to cut off anywhere."""
+
+
+class Upkeep:
+    """Scans are repeated, since a network share sends no word of its changes."""
+
+    def __init__(
+        self, folders: Sequence[str] = (), tags: Sequence[str] = (), *, watch: bool = True
+    ) -> None:
+        self._folders, self._tags, self._watch = folders, tags, watch
+        self.error: str | None = None
+        self.report: IndexReport | None = None
+        self.changes = 0
+        """Rises when files or a learning have changed what a client would be shown."""
+        self._activity = Activity("Scanning") if folders else None
+        self._shown_from = 0.0
+        self._scan_at, self._learn_at = 0.0, math.inf
+        self._stopping = False
+        self._news, self._scanning = threading.Condition(), threading.Lock()
+        self._thread: threading.Thread | None = None
+
+    @property
+    def activity(self) -> Activity | None:
+        return self._activity if time.monotonic() >= self._shown_from else None
+
+    def progress(self, stage: str, done: int, total: int) -> None:
+        """For `Collection.open`."""
+        if threading.current_thread() is not self._thread:
+            return
+        if self._stopping:
+            raise _Stopped
+        if total:
+            self._activity = Activity(stage, done, total) if done < total else Activity("Preparing")
+
+    def start(self, photos: Collection) -> None:
+        self._thread = threading.Thread(target=self._run, args=[photos], daemon=True)
+        self._thread.start()
+
+    def stop(self) -> None:
+        with self._news:
+            self._stopping = True
+            self._news.notify()
+        if self._thread:
+            self._thread.join(_SECONDS_TO_WAIT_FOR_SCAN)
+
+    def learn_soon(self) -> None:
+        """Once the edits have paused."""
+        with self._news:
+            self._learn_at = time.monotonic() + _SECONDS_TO_SETTLE
+            self._news.notify()
+
+    @contextmanager
+    def between_scans(self) -> Iterator[None]:
+        if not self._scanning.acquire(timeout=_SECONDS_TO_WAIT_FOR_SCAN):
+            raise StoreError("photos are being indexed; try again when that has finished")
+        try:
+            yield
+        finally:
+            self._scanning.release()
+
+    def _run(self, photos: Collection) -> None:
+        with suppress(PictopicError):  # the first real search will report it
+            photos.search("a first search, which loads the model", limit=1)
+        with suppress(_Stopped):
+            while job := self._next_job():
+                try:
+                    job(photos)
+                except PictopicError as error:
+                    if str(error) != self.error:
+                        _log.warning("%s", error)
+                    self.error = str(error)
+                except Exception as error:
+                    _log.exception("background work failed")
+                    self.error = f"background work failed ({error!r}); the terminal has the details"
+                self._activity = None
+                self._shown_from = math.inf
+
+    def _next_job(self) -> Callable[[Collection], None] | None:
+        with self._news:
+            while not self._stopping:
+                now = time.monotonic()
+                if (wait := min(self._scan_at, self._learn_at) - now) <= 0:
+                    self._shown_from = now + _SECONDS_WORTH_SHOWING * (self._activity is None)
+                    if self._learn_at > now:
+                        return self._scan
+                    self._learn_at = math.inf
+                    return self._learn
+                self._news.wait(min(wait, _MOST_SECONDS_BETWEEN_SCANS))
+        return None
+
+    def _learn(self, photos: Collection) -> None:
+        photos.learn()
+        self.changes += 1
+
+    def _scan(self, photos: Collection) -> None:
+        began, changed = time.monotonic(), False
+        try:
+            if self._folders or photos.status().folders:
+                with self._scanning:
+                    report = photos.index(self._folders, tags=self._tags)
+                changed = self._is_news(report)
+                self.report, self._folders, self._tags = report, (), ()
+            self.error = None
+            self.changes += changed
+        finally:
+            # Only a scan that found nothing tells what looking costs.
+            rest = 0 if changed else (time.monotonic() - began) * _REST_FOR_EACH_SCAN_SECOND
+            rest = min(max(rest, _LEAST_SECONDS_BETWEEN_SCANS), _MOST_SECONDS_BETWEEN_SCANS)
+            self._scan_at = time.monotonic() + rest if self._watch else math.inf
+
+    def _is_news(self, report: IndexReport) -> bool:
+        counts = report.added, report.updated, report.moved, report.removed, report.embedded
+        return any(counts) or self.report is None or report.status != self.report.status
