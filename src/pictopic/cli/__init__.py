@@ -6,7 +6,19 @@ import sys
 
 import typer
 
-from pictopic.cli import catalogue, cluster, index, match, keyword, learning, review, search, sidecars, topics
+from pictopic.cli import (
+    catalogue,
+    cluster,
+    index,
+    keyword,
+    learning,
+    match,
+    review,
+    search,
+    serve,
+    sidecars,
+    topics,
+)
 from pictopic.cli.output import note
 from pictopic.errors import PictopicError
 
@@ -16,6 +28,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(serve.serve)
 app.command()(index.index)
 # With no short options, "-people" can only be a word of the query.
 app.command(context_settings={"ignore_unknown_options": True})(search.search)
