@@ -41,7 +41,7 @@ class Race:
     def ctm(self) -> None:
         model = peers.tomotopy_model(self.training, self.n_topics, correlated=True)
         peer = self._report("tomotopy", peers.tomotopy_fit(model, self.iterations, self.threads))
-        self._chase("CTM", (1, 3, 10, 30), peer)
+        self._chase("CTM", (2, 5, 10, 20), peer)
         ours = self._ours("CTM", topics.CTM().max_iter)
         self._report("CTM", timed(lambda: ours.fit(self.training).components_), peer, ours.n_iter_)
 

@@ -14,6 +14,7 @@ from pictopic.topics.lanes import padded, padded_zeros
 from pictopic.topics.logistic_normal import ascend
 from pictopic.topics.threads import Team
 
+STARTING_SWEEPS_PER_ITERATION = 4
 FOLDING_STEPS = 100
 
 
@@ -49,7 +50,14 @@ class CTM(MixtureModel):
         history: list[float] = []
         # BLAS threads spin after each call, on the cores that the team needs.
         with Team(counts.indptr, self.n_jobs) as team, threadpool_limits(1):
-            start = starting_point(counts, n_topics, pseudo_count, team, self._generator())
+            start = starting_point(
+                counts,
+                n_topics,
+                pseudo_count,
+                team,
+                self._generator(),
+                STARTING_SWEEPS_PER_ITERATION * self.max_iter,
+            )
             word_topic, topics = start.padded_topics, start.topics
             means = np.log(start.mixtures * lengths[:, None] + SPARSE_ALPHA)
             means -= means.mean(axis=1, keepdims=True)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from pictopic.topics.aspects import STARTING_SWEEPS, refit_mixtures, starting_point
+from pictopic.topics.aspects import refit_mixtures, starting_point
 from pictopic.topics.base import MixtureModel, Progress
 from pictopic.topics.expectation import (
     Documents,
@@ -49,11 +49,10 @@ class PLSA(MixtureModel):
         n_topics, documents = self.n_components, Documents.of(counts)
         lengths = counts.sum(axis=1)
         pseudo_count = smoothing(self.topic_word_prior, n_topics, counts)
-        n_sweeps = min(self.max_iter, STARTING_SWEEPS)  # a short fit gets a short start
         history: list[float] = []
         with Team(counts.indptr, self.n_jobs) as team:
             aspects = starting_point(
-                counts, n_topics, pseudo_count, team, self._generator(), n_sweeps
+                counts, n_topics, pseudo_count, team, self._generator(), self.max_iter
             )
             while len(history) < self.max_iter and not has_settled(history, self.tol):
                 history.append(aspects.step(documents, team, pseudo_count) / lengths.sum())
