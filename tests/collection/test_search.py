@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pictopic import Collection
+from pictopic.collection import Group
 from pictopic.collection.contact_sheet import write_contact_sheet
 from pictopic.errors import FileError, QueryError
 
@@ -99,7 +100,8 @@ def test_no_query_breaks_the_search(photos, query):
 
 
 def test_a_contact_sheet_shows_markup_as_text(photos, tmp_path):
-    write_contact_sheet(tmp_path / "sheet.html", [("<script>", photos.search("<script>"))])
+    groups = [Group("<script>", photos.search("<script>"))]
+    write_contact_sheet(tmp_path / "sheet.html", [("<script>", groups)])
     page = (tmp_path / "sheet.html").read_text()
     assert "<script>" not in page
     assert page.count("data:image/jpeg") == 1

@@ -1,6 +1,6 @@
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, BadParameter, Option
 
@@ -9,9 +9,10 @@ from pictopic.cli.output import note, print_columns, print_json
 from pictopic.plain_text import read_lines
 
 if TYPE_CHECKING:
-    from pictopic.collection import Hit
+    from pictopic.collection import Group, Hit
 
 SCREEN_HITS = 30
+GROUPED_HITS = 100
 SHEET_HITS = 300
 
 
@@ -29,6 +30,7 @@ def search(
     ] = None,
     limit: Annotated[int | None, Option(metavar="N", min=0, help="At most this many hits.")] = None,
     everything: Annotated[bool, Option("--all", help="Go on past the end of relevance.")] = False,
+    group: Annotated[bool, Option("--group", help="Sort the hits into labelled scenes.")] = False,
     null: Annotated[bool, Option("--null", help="End each path with NUL, for xargs -0.")] = False,
     html: Annotated[Path | None, Option(metavar="FILE", help="Write a contact sheet.")] = None,
     method: Method = None,
@@ -38,9 +40,14 @@ def search(
     as_json: Json = False,
 ) -> None:
     """Find photos by what they show and by what was typed about them."""
+    from pictopic.collection import Group
+
     texts = _query_texts(words, queries, like)
+    if group and null:
+        raise BadParameter("--null prints only paths, so it cannot show groups")
     on_screen = sys.stdout.isatty() and not (as_json or null)
-    cap = None if everything else SHEET_HITS if html else SCREEN_HITS if on_screen else None
+    screenful = GROUPED_HITS if group else SCREEN_HITS
+    cap = None if everything else SHEET_HITS if html else screenful if on_screen else None
     sheet = []
     with opened(index, model, device) as photos:
         for text in texts:
@@ -51,12 +58,13 @@ def search(
                 cut_off=not everything,
                 method=method,
             )
+            groups = photos.group(hits, text) if group else [Group("", hits)]
             if html:
-                sheet.append((text or f"like {like}", hits))
+                sheet.append((text or f"like {like}", groups))
             if as_json:
-                print_json({"query": text, "results": [vars(hit) for hit in hits]})
-            elif on_screen and not html:
-                _show(text if queries else None, hits)
+                print_json({"query": text} | _record(hits, groups if group else None))
+            elif (on_screen or group) and not html:
+                _show(text if queries else None, groups)
             elif not html:
                 sys.stdout.writelines(hit.path + ("\0" if null else "\n") for hit in hits)
             if not (hits or as_json):
@@ -83,8 +91,23 @@ def _query_texts(words: list[str] | None, queries: Path | None, like: Path | Non
     return [" ".join(words or [])]
 
 
-def _show(heading: str | None, hits: list["Hit"]) -> None:
+def _record(hits: list["Hit"], groups: list["Group"] | None) -> dict[str, Any]:
+    if groups is None:
+        return {"results": [vars(hit) for hit in hits]}
+    labels = {hit.id: group.label for group in groups for hit in group.hits}
+    return {
+        "results": [vars(hit) | {"group": labels[hit.id]} for hit in hits],
+        "groups": [
+            {"label": group.label, "paths": [hit.path for hit in group.hits]} for group in groups
+        ],
+    }
+
+
+def _show(heading: str | None, groups: list["Group"]) -> None:
     if heading:
         print_columns(f"# {heading}")
-    for hit in hits:
-        print_columns(f"{hit.score:6.2f}  {hit.path}  {'offline; ' * hit.offline}{hit.why}")
+    for group in groups:
+        if group.label:
+            print_columns(f"## {group.label} ({len(group.hits):,})")
+        for hit in group.hits:
+            print_columns(f"{hit.score:6.2f}  {hit.path}  {'offline; ' * hit.offline}{hit.why}")

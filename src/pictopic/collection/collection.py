@@ -8,17 +8,20 @@ from typing import TYPE_CHECKING, BinaryIO, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pictopic.collection.browsing import Browsing
 from pictopic.collection.context import Context, PathLike
+from pictopic.collection.deciding import photos_at
 from pictopic.collection.embedding import embed_file
 from pictopic.collection.external import add_external, checked_vectors
 from pictopic.collection.forgetting import forget
-from pictopic.collection.indexing import index_folders
+from pictopic.collection.indexing import checked_roots, index_folders
 from pictopic.collection.methods import COMPARED, checked_method
 from pictopic.collection.progress import Progress, no_progress
 from pictopic.collection.query import Query, parse_query
 from pictopic.collection.reports import IndexReport, Status, Vocabulary, status_of, vocabulary_of
 from pictopic.collection.review import Paths, Review, several
 from pictopic.collection.search import Hit, Search
+from pictopic.collection.thumbnails import Size, Thumbnail
 from pictopic.encoders import Encoder
 from pictopic.errors import PictopicError, QueryError, StoreError
 from pictopic.evaluate.ranking import average_precision
@@ -50,7 +53,7 @@ def _resolved(path: PathLike) -> str:
     return os.path.realpath(os.path.expanduser(path))
 
 
-class Collection(Review):
+class Collection(Review, Browsing):
     """Photos, their keywords and their vectors, kept in one index folder."""
 
     def __init__(self, context: Context) -> None:
@@ -100,6 +103,10 @@ class Collection(Review):
             self._store.database.set_setting("method", checked_method(method))
         roots = [_resolved(path) for some in folders for path in several(some)]
         return index_folders(self._context, roots, list(map(_resolved, several(tags))))
+
+    def check_folders(self, folders: Paths) -> None:
+        """Refuse at once the folders that `index` would refuse."""
+        checked_roots(self._store, list(map(_resolved, several(folders))))
 
     def add_vectors(
         self,
@@ -191,6 +198,21 @@ class Collection(Review):
         ids = self._store.photos.ids_by_path() if ids is None else ids
         for start in range(0, len(ids), _PAGE):
             yield from self._store.describe(ids[start : start + _PAGE])
+
+    def newest(self, filters: str = "", *, limit: int | None = None, offset: int = 0) -> list[Hit]:
+        """The photos that pass a query's filters, the last taken first, then those with no date."""
+        search = Search(self._context, self._context.method, parse_query(filters))
+        dated = self._store.photos.ids("taken IS NOT NULL ORDER BY taken, id")
+        dated = dated[dated < len(search.scores)]
+        search.scores[dated] = np.arange(1, len(dated) + 1)
+        return search.hits(search.best(None if limit is None else offset + limit, False)[offset:])
+
+    def ids(self, path: PathLike) -> list[int]:
+        """The id of the photo at a path, or those of a folder's photos."""
+        return photos_at(self._store, path).tolist()
+
+    def thumbnail(self, photo: Photo, size: Size = "small") -> Thumbnail:
+        return Thumbnail(self._store, photo, size)
 
     def keywords(self) -> dict[Keyword, int]:
         """Each keyword, from root to leaf, with its number of photos; the commonest first."""

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
+from pictopic.collection.browsing import Group
 from pictopic.collection.search import Hit
 from pictopic.collection.workers import in_parallel
 from pictopic.errors import FileError
@@ -23,7 +24,8 @@ _HEAD = """<!doctype html>
 <style>
   :root { color-scheme: light dark; font: 14px/1.4 system-ui, sans-serif }
   body { margin: 2rem }
-  h1 { font-size: 1.3rem } h1 small, figcaption span { font-weight: normal; opacity: .7 }
+  h1 { font-size: 1.3rem } h2 { font-size: 1.1rem }
+  small, figcaption span { font-weight: normal; opacity: .7 }
   section { display: grid; gap: 1.25rem;
             grid-template-columns: repeat(auto-fill, minmax(220px, 1fr)) }
   figure { margin: 0; break-inside: avoid; overflow-wrap: anywhere }
@@ -48,17 +50,25 @@ def _picture(path: str) -> tuple[str, str]:
     )
 
 
-def write_contact_sheet(path: Path, searches: Sequence[tuple[str, Sequence[Hit]]]) -> None:
-    """Write each query with its hits."""
-    pictures = dict(in_parallel(_picture, {hit.path for _, hits in searches for hit in hits}))
+def write_contact_sheet(path: Path, searches: Sequence[tuple[str, Sequence[Group]]]) -> None:
+    """Write each query with its groups of hits. A group with no label gets no heading."""
+    paths = {hit.path for _, groups in searches for group in groups for hit in group.hits}
+    pictures = dict(in_parallel(_picture, paths))
     parts = [_HEAD]
-    for query, hits in searches:
-        parts.append(f"<h1>{escape(query)} <small>{len(hits)} found</small></h1>\n<section>")
-        parts += [
-            f'<figure><a href="{Path(hit.path).as_uri()}" title="{escape(hit.path)}">'
-            f"{pictures[hit.path]}</a><figcaption>{escape(os.path.basename(hit.path))}"
-            f"<span>{escape(hit.why)}</span></figcaption></figure>"
-            for hit in hits
-        ]
-        parts.append("</section>")
+    for query, groups in searches:
+        found = sum(len(group.hits) for group in groups)
+        parts.append(f"<h1>{escape(query)} <small>{found} found</small></h1>")
+        for group in groups:
+            if group.label:
+                parts.append(f"<h2>{escape(group.label)} <small>{len(group.hits)}</small></h2>")
+            figures = (_figure(hit, pictures[hit.path]) for hit in group.hits)
+            parts += ["<section>", *figures, "</section>"]
     write_output(path, "\n".join(parts).encode(errors="replace"), ".html", ".htm")
+
+
+def _figure(hit: Hit, picture: str) -> str:
+    return (
+        f'<figure><a href="{Path(hit.path).as_uri()}" title="{escape(hit.path)}">'
+        f"{picture}</a><figcaption>{escape(os.path.basename(hit.path))}"
+        f"<span>{escape(hit.why)}</span></figcaption></figure>"
+    )

@@ -69,6 +69,16 @@ def find_concepts(store: Store, words: Sequence[str]) -> list[Concept]:
     return list(concepts.values())
 
 
+def find_keywords(store: Store, words: Sequence[str]) -> list[Concept]:
+    """Only the words that are keywords, and without their mentions elsewhere."""
+    terms = {term: text for text, term in _split(store, words) if term}
+    return [
+        Concept(text, term, store.keywords.photos_with(term.id), [])
+        for term, text in terms.items()
+        if not _FUNCTION_WORD.fullmatch(fold(text))
+    ]
+
+
 def _split(store: Store, words: Sequence[str]) -> Iterator[tuple[str, Term | None]]:
     """The longest keyword wins: "polar bear cub" is "polar bear" and "cub"."""
     start = 0
