@@ -5,10 +5,11 @@ from scipy.optimize import approx_fprime, minimize
 from scipy.special import logsumexp, softmax
 
 from pictopic.topics import CTM, PLSA
-from pictopic.topics.aspects import refit_mixtures
-from pictopic.topics.expectation import Documents, update_topics
+from pictopic.topics.aspects import Aspects
+from pictopic.topics.expectation import Documents
 from pictopic.topics.lanes import padded, padded_zeros
 from pictopic.topics.logistic_normal import ascend, mean_gradient, variance_gradient
+from pictopic.topics.threads import Team
 
 
 class Problem:
@@ -89,13 +90,14 @@ def test_a_plsa_iteration_matches_the_dense_formulas():
     joint = mixtures[:, :, None] * topics
     expected = counts[:, None] * joint / joint.sum(axis=1, keepdims=True)
 
-    word_topic, sums = padded(topics.T), padded_zeros(30, 19)
-    documents = Documents.of(sparse.csr_array(counts))
-    log_likelihood = refit_mixtures(documents, 0, mixtures, word_topic, sums, 0.0, 1)
-    update_topics(word_topic[:, :19], [sums], 0)
+    rows = sparse.csr_array(counts)
+    with Team(rows.indptr, 2, visits=1000) as team:
+        aspects = Aspects(topics, mixtures, 0, team)
+        log_likelihood = aspects.step(Documents.of(rows))
 
+    assert team.size == 2
     assert log_likelihood == pytest.approx((counts * np.log(joint.sum(axis=1))).sum())
-    for found, weights in (mixtures, expected.sum(axis=2)), (word_topic.T[:19], expected.sum(0)):
+    for found, weights in (aspects.mixtures, expected.sum(2)), (aspects.topics.T, expected.sum(0)):
         np.testing.assert_allclose(found, weights / weights.sum(axis=1, keepdims=True), rtol=1e-5)
 
 

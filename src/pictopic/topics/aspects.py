@@ -19,27 +19,34 @@ SPARSE_ALPHA, DENSE_ALPHA = 0.1, 2.0
 class Aspects:
     """Topics, as words x topics, and the training documents' mixtures of them."""
 
-    def __init__(self, topic_word: np.ndarray, doc_topic: np.ndarray) -> None:
+    def __init__(
+        self, topic_word: np.ndarray, doc_topic: np.ndarray, pseudo_count: float, team: Team
+    ) -> None:
+        n_topics, n_words = topic_word.shape
         self.padded_topics = padded(topic_word.T)
-        self.topics = self.padded_topics[:, : len(topic_word)]
+        self.topics = self.padded_topics[:, :n_topics]
         self.topics /= topic_word.sum(axis=1)
         self.mixtures = doc_topic / doc_topic.sum(axis=1, keepdims=True)
+        self.word_sums = padded_zeros(team.size * n_words, n_topics).reshape(team.size, n_words, -1)
         self.log_likelihood = -np.inf
+        self._pseudo_counts, self._team = padded(np.full(n_topics, pseudo_count)), team
 
-    def step(self, documents: Documents, team: Team, pseudo_count: float) -> float:
+    def step(self, documents: Documents) -> float:
         """One iteration. Return the log-likelihood that it started from."""
-        word_sums = [padded_zeros(*self.topics.shape) for _ in team.shares]
 
         def refit(member: int) -> float:
-            share, sums = team.shares[member], word_sums[member]
+            share, sums = self._team.shares[member], self.word_sums[member]
             mixtures = self.mixtures[share]
             return refit_mixtures(
                 documents, share.start, mixtures, self.padded_topics, sums, 0.0, 1
             )
 
-        self.log_likelihood = sum(team.each(refit))
-        update_topics(self.topics, word_sums, pseudo_count)
+        self.log_likelihood = sum(self._team.each(refit))
+        self.maximise()
         return self.log_likelihood
+
+    def maximise(self) -> None:
+        update_topics(self.padded_topics, self.word_sums, self._pseudo_counts, self.topics.shape[1])
 
 
 def starting_point(
@@ -62,9 +69,9 @@ def starting_point(
         sampler = Sampler(counts, n_topics, team, generator)
         n_sweeps = min(max_sweeps, STARTING_SWEEPS)  # a short fit gets a short start
         estimate = run_chain(sampler, np.full(n_topics, alpha), 0.01, n_sweeps)
-        aspects = Aspects(estimate.topic_word, sampler.doc_topic + alpha)
+        aspects = Aspects(estimate.topic_word, sampler.doc_topic + alpha, pseudo_count, team)
         for _ in range(STARTING_STEPS):
-            aspects.step(documents, team, pseudo_count)
+            aspects.step(documents)
         return aspects
 
     attempts = map(attempt, [SPARSE_ALPHA, DENSE_ALPHA])

@@ -9,8 +9,8 @@ from threadpoolctl import threadpool_limits
 
 from pictopic.topics.aspects import SPARSE_ALPHA, starting_point
 from pictopic.topics.base import MixtureModel, Progress
-from pictopic.topics.expectation import Documents, has_settled, no_sums, smoothing, update_topics
-from pictopic.topics.lanes import padded, padded_zeros
+from pictopic.topics.expectation import Documents, has_settled, no_sums, smoothing
+from pictopic.topics.lanes import padded
 from pictopic.topics.logistic_normal import ascend
 from pictopic.topics.threads import Team
 
@@ -58,19 +58,18 @@ class CTM(MixtureModel):
                 self._generator(),
                 STARTING_SWEEPS_PER_ITERATION * self.max_iter,
             )
-            word_topic, topics = start.padded_topics, start.topics
+            word_topic, word_sums = start.padded_topics, list(start.word_sums)
             means = np.log(start.mixtures * lengths[:, None] + SPARSE_ALPHA)
             means -= means.mean(axis=1, keepdims=True)
             variances = np.ones_like(means)
-            word_sums = [padded_zeros(*topics.shape) for _ in team.shares]
             self._fit_normal(means, variances)
             while len(history) < self.max_iter and not has_settled(history, self.tol):
                 bound = self._ascend(team, documents, means, variances, word_topic, word_sums, 1)
                 history.append(bound / lengths.sum())
-                update_topics(topics, word_sums, pseudo_count)
+                start.maximise()
                 self._fit_normal(means, variances)
                 progress()
-        self.components_ = np.ascontiguousarray(topics.T)
+        self.components_ = np.ascontiguousarray(start.topics.T)
         self.prior_mixture_ = _mixtures(means, variances).mean(axis=0)
         deviations = np.sqrt(self.covariance_.diagonal())
         self.correlation_ = self.covariance_ / np.outer(deviations, deviations)

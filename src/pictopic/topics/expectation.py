@@ -1,4 +1,4 @@
-"""The E-step of pLSA and CTM, which never stores a posterior over documents x words x topics."""
+"""EM steps of pLSA and CTM. They never store a posterior over documents x words x topics."""
 
 from typing import NamedTuple
 
@@ -66,16 +66,30 @@ def no_sums() -> np.ndarray:
     return padded_zeros(0, 1)
 
 
-def update_topics(topics: np.ndarray, word_sums: list[np.ndarray], pseudo_count: float) -> None:
-    """The M-step, in place on words x topics, from each thread's sums. It clears the sums."""
-    first, *others = (sums[:, : topics.shape[1]] for sums in word_sums)
-    for other in others:
-        first += other
-    topics *= first
-    topics += pseudo_count
-    topics /= topics.sum(axis=0, dtype=np.float64).astype(np.float32)
-    for sums in word_sums:
-        sums.fill(0)
+@kernel
+def update_topics(
+    word_topic: np.ndarray, word_sums: np.ndarray, pseudo_counts: np.ndarray, n_topics: int
+) -> None:
+    """The M-step, in place. It reads and clears `word_sums`, which is threads x words x topics."""
+    n_words, width = word_topic.shape
+    totals = np.zeros(width)
+    for word in range(n_words):
+        for at in range(word * width, (word + 1) * width, LANES):
+            sums = spread(0)
+            for of_thread in range(at, word_sums.size, word_topic.size):
+                sums = sums + load(word_sums, of_thread)
+                store(word_sums, of_thread, spread(0))
+            expected = load(word_topic, at) * sums
+            store(word_topic, at, expected + load(pseudo_counts, at - word * width))
+        for k in range(width):
+            totals[k] += word_topic[word, k]
+    scales = np.zeros(width, np.float32)
+    for k in range(n_topics):
+        scales[k] = 1 / totals[k]
+    for word in range(n_words):
+        for k in range(0, width, LANES):
+            at = word * width + k
+            store(word_topic, at, load(word_topic, at) * load(scales, k))
 
 
 def smoothing(prior: float | None, n_topics: int, counts: sparse.csr_array) -> float:

@@ -7,12 +7,7 @@ from scipy import sparse
 
 from pictopic.topics.aspects import refit_mixtures, starting_point
 from pictopic.topics.base import MixtureModel, Progress
-from pictopic.topics.expectation import (
-    Documents,
-    has_settled,
-    no_sums,
-    smoothing,
-)
+from pictopic.topics.expectation import Documents, has_settled, no_sums, smoothing
 from pictopic.topics.lanes import padded
 from pictopic.topics.threads import Team
 
@@ -55,7 +50,7 @@ class PLSA(MixtureModel):
                 counts, n_topics, pseudo_count, team, self._generator(), self.max_iter
             )
             while len(history) < self.max_iter and not has_settled(history, self.tol):
-                history.append(aspects.step(documents, team, pseudo_count) / lengths.sum())
+                history.append(aspects.step(documents) / lengths.sum())
                 progress()
         self.components_ = np.ascontiguousarray(aspects.topics.T)
         self.prior_mixture_ = lengths / lengths.sum(dtype=float) @ aspects.mixtures
