@@ -22,7 +22,7 @@ _BY_CHANCE = [1.0, 2.2]  # the best photo's points for unrelated prose, among 10
 _CANDIDATES = 300
 _SHOWN_PER_PASSAGE = 4
 _KEYWORD_POINTS = 1.0
-_PRIVATE_POINTS = 4.0  # the pixels cannot speak for a name that the model does not know
+_NAME_POINTS = 5.0  # the pixels cannot speak for a name that the model does not know
 _SAME_PASSAGE_POINTS = 0.4
 _LIKENESS = [0.85, 0.98]  # from here on photos start to repeat each other, and here they do
 _REPEAT_POINTS = 3.0
@@ -89,10 +89,11 @@ class Illustrating:
         return [each for each in concepts if not is_bookkeeping((each.text,))]
 
     def _worth(self, concept: Concept) -> float:
-        """A keyword on a tenth of the photos or more says less."""
-        private = self._beliefs and self._beliefs.is_private(concept.term)
+        """A keyword on more than a tenth of the photos says less."""
+        if concept.text[0].isupper() and self._beliefs and self._beliefs.is_private(concept.term):
+            return _NAME_POINTS
         rarity = math.log10(self._snapshot.size / max(len(concept.carriers), 1))
-        return (_PRIVATE_POINTS if private else _KEYWORD_POINTS) * min(rarity, 1)
+        return _KEYWORD_POINTS * min(rarity, 1)
 
     def _candidates(self) -> Ids:
         """The best of each passage come first, so that one passage cannot crowd out the others."""

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -17,11 +19,15 @@ from pictopic.relevance.ranking import Floats, Mask
 from pictopic.store.database import Ids
 
 _MAX_KEYWORDS = 1000
-_GENERAL_WEIGHT = 0.5  # beside a keyword of the owner's
-_GENERAL_LENIENCE = 1.0  # in points: a setting is seldom a photo's main subject
-_LOOK_ALIKE = 0.3  # similarity of meanings
-_TELLING = 0.06
-_SECOND_WORD = 0.45  # of the first word's merit
+_GENERAL_WEIGHT = 0.3  # where the owner has words of their own
+_OWN_LEVEL = 0.3
+_SOFTNESS = 0.03  # of text-to-image similarity
+_LENIENCE = 1.5  # in points: a setting is seldom what a photo shows most
+_SYNONYM = 0.7
+_LOOK_ALIKE = 0.12  # similarity of meanings
+_SAME_SPELLING = 0.85
+_TELLING, _TELLING_RATIO = 0.025, 1.4  # in merit; against the other groups
+_SECOND_KEYWORD, _SECOND_SUBJECT = 0.25, 0.45  # of the first word's merit
 
 
 class Words(NamedTuple):
@@ -71,14 +77,17 @@ def _keywords(context: Context, ids: Ids) -> tuple[list[str], Floats]:
 def _subjects(context: Context, ids: Ids, vectors: Floats, query: str) -> Floats:
     subjects = context.general_vectors
     similarity = vectors @ subjects.T
-    points = ranking.text_points(similarity, context.snapshot.baselines[ids, None])
-    shown = ranking.probability(ranking.unlearned_log_odds(points + _GENERAL_LENIENCE))
+    # Some subjects are close to every photo.
+    fit = similarity - _OWN_LEVEL * similarity.mean(axis=0)
     if query:  # every tiger looks a little like a lion
         asked = context.subject(query)
         meanings = unit_rows(np.vstack([asked, subjects]) - context.neutral_word)
         look_alike = meanings[1:] @ meanings[0] > _LOOK_ALIKE
-        shown[look_alike & (similarity < (vectors @ asked)[:, None])] = 0
-    return shown
+        fit[look_alike & (similarity < (vectors @ asked)[:, None])] = -1
+        fit[:, meanings[1:] @ meanings[0] > _SYNONYM] = -1
+    points = ranking.text_points(similarity, context.snapshot.baselines[ids, None])
+    plausible = ranking.probability(ranking.unlearned_log_odds(points + _LENIENCE))
+    return plausible * np.exp((fit - fit.max(axis=1, keepdims=True)) / _SOFTNESS)
 
 
 def _stems(text: str) -> set[str]:
@@ -94,22 +103,28 @@ def label(words: Words, groups: Sequence[Ids]) -> list[list[str]]:
         merits = inside**2
     else:
         outside = (inside.sum(axis=0) - inside) / (len(groups) - 1)
-        merits = (inside - outside).clip(0) * np.sqrt(inside * inside / (inside.max(axis=0) + 1e-9))
-    merits[:, words.general] *= _GENERAL_WEIGHT
-    return [_best_words(words.names, row) for row in merits]
+        merits = (inside - outside).clip(0) * inside / np.sqrt(inside.sum(axis=0) + 1e-9)
+        merits[inside < _TELLING_RATIO * outside] = 0
+    owners_say = words.shown[:, ~words.general].max(axis=1, initial=0)
+    for row, group in zip(merits, groups, strict=True):
+        row[words.general] *= np.interp(owners_say[group].mean(), [0, 1], [1, _GENERAL_WEIGHT])
+    return [_best_words(words, row) for row in merits]
 
 
-def _best_words(names: Sequence[str], merits: Floats) -> list[str]:
-    ranked: Iterable[int] = np.argsort(-merits, kind="stable").tolist()
-    chosen: list[str] = []
-    needed = _TELLING
-    for column in ranked:
-        if merits[column] < needed or len(chosen) == 2:
-            break
-        if not any(_stems(names[column]) & _stems(name) for name in chosen):
-            chosen.append(names[column])
-            needed = max(needed, _SECOND_WORD * merits[column])
-    return chosen
+def _best_words(words: Words, merits: Floats) -> list[str]:
+    first, *others = np.argsort(-merits, kind="stable").tolist()
+    if merits[first] < _TELLING:
+        return []
+    name = words.names[first]
+    needed = merits[first] * np.where(words.general, _SECOND_SUBJECT, _SECOND_KEYWORD)
+    worthy = (words.names[each] for each in others if merits[each] >= max(needed[each], _TELLING))
+    return [name, *islice((other for other in worthy if not _repeats(other, name)), 1)]
+
+
+def _repeats(name: str, other: str) -> bool:
+    """As "palm trees" does "tree", and "harbor" does "harbour"."""
+    spelling = SequenceMatcher(None, fold(name), fold(other)).ratio()
+    return bool(_stems(name) & _stems(other)) or spelling > _SAME_SPELLING
 
 
 def same_words(chosen: Iterable[str]) -> frozenset[str]:

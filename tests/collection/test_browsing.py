@@ -1,0 +1,134 @@
+import numpy as np
+import pytest
+from colour_world import COLOURS, ColourEncoder, write_photo
+from PIL import Image
+
+from pictopic import Collection
+from pictopic.collection import grouping, illustrating
+from pictopic.errors import QueryError
+from pictopic.media.features.regions import REGIONS
+
+SUBJECTS = {"red": "Rose", "green": "Fern", "blue": "Zorblat"}
+ARTICLE = """Every visitor stops at the red wall that the painters finished late in the summer.
+
+The accounts were approved without a debate, and the meeting closed before nine that evening.
+
+Behind the house, a green door leads to the shed in which they kept all their ladders."""
+
+
+class RegionalEncoder(ColourEncoder):
+    def encode_regions(self, image):
+        scale = np.array(image.size * 2)
+        return self.encode_images([image.crop(tuple(scale * box)) for box in REGIONS])
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("browsing")
+
+
+@pytest.fixture(scope="module")
+def photos(home):
+    """Twelve photos of each colour. Three of each have no keywords."""
+    for colour, subject in SUBJECTS.items():
+        for number in range(12):
+            keywords = [subject, "Gardens", f"Clients|{colour} ltd"] if number < 9 else []
+            write_photo(home / "photos" / f"{colour}{number}.jpg", colour, keywords=keywords)
+    with Collection.open(home / "index", model=RegionalEncoder(home)) as collection:
+        collection.index(home / "photos")
+        yield collection
+
+
+def colours(paths):
+    return {path.rpartition("/")[2].rstrip("0123456789.jpg") for path in paths}
+
+
+def test_hits_are_grouped_under_the_owners_words_also_where_nobody_typed_them(photos):
+    hits = photos.search("garden", cut_off=False)
+    groups = photos.group(hits, "garden")
+    found = {group.label: colours(hit.path for hit in group.hits) for group in groups}
+    assert found == {subject: {colour} for colour, subject in SUBJECTS.items()}
+    assert groups[0].hits[0] == hits[0]
+    assert all(group.hits == [hit for hit in hits if hit in group.hits] for group in groups)
+    assert sum(len(group.hits) for group in groups) == len(hits) == 36
+
+
+def test_no_label_is_the_query(photos):
+    groups = photos.group(photos.search(cut_off=False), "roses rating:5")
+    assert {group.label for group in groups} == {"Fern", "Zorblat", grouping.OTHER}
+    assert groups[-1].label == grouping.OTHER
+
+
+def test_few_hits_make_one_group_or_none(photos, collection):
+    hits = photos.search("rose", limit=1)
+    assert [group.hits for group in photos.group(hits)] == [hits]
+    assert photos.group([]) == collection.scenes() == collection.match(ARTICLE) == []
+
+
+def test_untagged_photos_get_everyday_words(tmp_path, folder):
+    class Outdoors(ColourEncoder):
+        def encode_texts(self, texts):
+            return super().encode_texts(
+                [text.replace("meadow", "green").replace("lake", "blue") for text in texts]
+            )
+
+    for number in range(16):
+        write_photo(folder / f"{number}.jpg", ["green", "blue"][number % 2])
+    with Collection.open(tmp_path / "index", model=Outdoors(tmp_path)) as photos:
+        photos.index(folder)
+        assert {scene.label: scene.count for scene in photos.scenes()} == {"meadow": 8, "lake": 8}
+
+
+@pytest.mark.parametrize("sample", [24, 1000])
+def test_scenes_hold_every_photo_once_however_few_were_sampled(photos, monkeypatch, sample):
+    monkeypatch.setattr(grouping, "SAMPLE_PHOTOS", sample)
+    scenes = photos.scenes()
+    assert sorted(photo for scene in scenes for photo in scene.ids) == list(range(1, 37))
+    for scene in scenes:
+        (colour,) = colours(photo.path for photo in photos.photos(scene.ids))
+        assert scene.label.startswith(SUBJECTS[colour])
+        assert scene.count == 12
+        assert len(set(scene.covers) & set(scene.ids)) == 4
+
+
+def test_each_photo_comes_with_its_passage_and_no_picture_twice(photos):
+    found = photos.match(ARTICLE)
+    assert colours(each.path for each in found[:2]) == {"red", "green"}
+    assert all(f" {colours([each.path]).pop()} " in each.passage for each in found)
+    assert len(found) < 12
+    assert photos.match(ARTICLE, limit=1) == found[:1]
+
+
+def test_a_private_keyword_in_the_text_finds_its_photos(photos):
+    found = photos.match("Last week we paid a visit to Zorblat, who was glad to see us.")
+    assert colours(each.path for each in found) == {"blue"}
+    assert found[0].why == 'keyword "Zorblat"'
+
+
+def test_nothing_is_proposed_where_nothing_suits(photos, monkeypatch):
+    dull = ARTICLE.split("\n\n")[1]
+    assert photos.match(dull) == photos.match(" ") == []
+    everything = photos.match(ARTICLE, cut_off=False)
+    scores = [each.score for each in everything]
+    assert len({each.id for each in everything}) == len(everything) == 36
+    assert scores == sorted(scores, reverse=True)
+    monkeypatch.setattr(illustrating, "MAX_PASSAGES", 2)
+    with pytest.raises(QueryError, match="2 passages"):
+        photos.match(ARTICLE)
+
+
+def test_a_region_frames_the_subject_of_a_known_or_a_private_word(photos, home, tmp_path):
+    picture = Image.new("RGB", (64, 64), COLOURS["yellow"])
+    picture.paste(COLOURS["red"], (32, 0, 64, 32))
+    picture.paste(COLOURS["blue"], (0, 32, 32, 64))
+    picture.save(tmp_path / "both.png")
+    photos.index(tmp_path)
+    photos.add_keyword("Zorblat", tmp_path / "both.png")
+    try:
+        assert photos.region(37, "red") == (0.5, 0, 1, 0.5)
+        assert photos.region(37, "zorblat") == (0, 0.5, 0.5, 1)
+        assert photos.region(1, "yellow") is None
+        with pytest.raises(QueryError, match="99"):
+            photos.region(99, "red")
+    finally:
+        photos.forget(tmp_path)
