@@ -15,7 +15,7 @@ from pictopic.snippets.similarity import unit_or_zero
 LABEL_THRESHOLD = 2  # texts of the cluster that must hold a phrase
 MAX_CANDIDATES = 30
 
-_LENGTH_BONUS = (1.0, 1.5, 1.7, 1.7, 1.5)
+_LENGTH_BONUS = (0.0, 1.0, 1.5, 1.7, 1.7, 1.5)  # by the number of words that are terms
 _RUNNERS_UP = 3
 _FRAGMENT = 0.6  # a phrase is a fragment if a longer one accounts for this share of its texts
 
@@ -88,14 +88,15 @@ class Labeller:
         if len(key) == 1 and not self._weights:
             for other_key, other in others[:_RUNNERS_UP]:
                 frequent = 2 * other.features[_FREQUENCY] >= best.features[_FREQUENCY]
-                if frequent and not self._has_web_word(other_key):
-                    includes_best = self._telling(key) <= self._telling(other_key)
-                    return other.text if includes_best else f"{best.text}, {other.text}"
+                if frequent and len(other_key) <= 2 and not self._has_web_word(other_key):
+                    phrases = (other_key, key + other_key, other_key + key)
+                    whole = (c.text for k, c in others if k in phrases and key[0] in k)
+                    return next(whole, f"{best.text}, {other.text}")
         return best.text
 
     def _telling(self, key: Key) -> set[str]:
         """The phrase's stems that could tell one cluster from another."""
-        marks = {word for word in key if word not in self._phrases.stems_of and word not in LINKS}
+        marks = {word for word in key if word not in self._phrases.stems_of} - LINKS
         return (self._phrases.stems(key) | marks) - self._batch.query_stems - self._batch.web_stems
 
     def _ranked(self, number: int) -> list[tuple[Key, Candidate]]:
@@ -141,7 +142,7 @@ class Labeller:
         return {
             key: presence[key]
             * (inside[key] / self._phrases.spread[key]) ** 0.5
-            * _LENGTH_BONUS[sum(word in self._phrases.stems_of for word in key) - 1]
+            * _LENGTH_BONUS[sum(word in self._phrases.stems_of for word in key)]
             * (0.6 if longer.get(key, 0) >= _FRAGMENT * inside[key] else 1)
             * (0.3 if self._has_web_word(key) else 1)
             for key in keys

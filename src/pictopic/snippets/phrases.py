@@ -15,6 +15,7 @@ COLLOCATION_T_SCORE = 2.0
 # Function words that names hold, as in "Tower of London".
 _LINKS = "of the on in and & for de la le du del di von der van của"
 LINKS = frozenset(_LINKS.split())
+_NUMBERS_IN_NAMES = ("Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten")
 
 Key = tuple[str, ...]
 """A phrase as stems, so that "Polar Bears" and "polar bear" are one."""
@@ -37,9 +38,13 @@ class Phrases:
         """Each phrase with the place where it starts."""
         keys = [self._keys[token] for token in tokens]
         for start, first in enumerate(tokens):
-            if not self.batch.stems_of[first]:
+            if self.batch.stems_of[first]:
+                yield (keys[start],), start
+            elif first not in _NUMBERS_IN_NAMES:
                 continue
-            for end in range(start, min(start + MAX_PHRASE_WORDS, len(tokens))):
+            for end in range(start + 1, min(start + MAX_PHRASE_WORDS, len(tokens))):
+                if keys[end] in keys[start:end]:
+                    break
                 if self.batch.stems_of[tokens[end]] or _ends_name(tokens, end):
                     yield tuple(keys[start : end + 1]), start
                 elif keys[end] not in LINKS:
@@ -92,5 +97,6 @@ def _usual_form(written: Counter[str]) -> str:
         by_letters[form.lower()].append(form)
     forms = max(by_letters.values(), key=lambda forms: sum(map(written.__getitem__, forms)))
     # Headlines capitalise every word, so a form with fewer capitals wins unless it is a stray.
-    common = [form for form in forms if 3 * written[form] >= written[forms[0]]]
+    stray = written[forms[0]] / (3 if " " in forms[0] else 8)
+    common = [form for form in forms if written[form] >= stray]
     return min(common, key=lambda form: sum(map(str.isupper, form)))
