@@ -86,7 +86,10 @@ def whole_and_rest(scores: list[float]) -> str:
 def collection(photo_set: str, table: Keywords | None = None) -> Iterator[Collection]:
     """A new index of a set, with the given keywords, before any learning."""
     files, vectors = photo_vectors(photo_set)
-    with TemporaryDirectory() as folder, Collection.open(folder, model=RememberingEncoder()) as photos:
+    with (
+        TemporaryDirectory() as folder,
+        Collection.open(folder, model=RememberingEncoder()) as photos,
+    ):
         carried = [(table or {}).get(file, []) for file in files]
         photos.add_vectors([f"/{file}" for file in files], vectors, carried)
         yield photos

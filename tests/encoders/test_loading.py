@@ -127,6 +127,7 @@ def test_float32_takes_over_where_int8_goes_wrong(folder, tiny_pair, pictures, c
     other = load_encoder(str(write_tiny_model(folder.with_name("other"), seed=1)))
     for file in other.cache_dir.glob(f"{graph.stem}.*"):
         shutil.copy(file, encoder.cache_dir)
+    encoder.files.write_manifest()
     np.testing.assert_array_equal(
         encoder.encode_images(pictures), tiny_pair[1].encode_images(pictures)
     )

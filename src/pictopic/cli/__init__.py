@@ -8,6 +8,7 @@ import typer
 
 from pictopic.cli import (
     catalogue,
+    check,
     cluster,
     index,
     keyword,
@@ -41,6 +42,7 @@ app.command()(learning.evaluate)
 app.command("list")(catalogue.list_photos)
 app.command()(catalogue.status)
 app.command()(catalogue.forget)
+app.command()(check.check)
 app.command()(cluster.cluster)
 app.command()(match.match)
 app.add_typer(topics.app, name="topics")

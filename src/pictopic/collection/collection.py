@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pictopic.collection.browsing import Browsing
+from pictopic.collection.checking import Damage, check
 from pictopic.collection.context import Context, PathLike
 from pictopic.collection.deciding import photos_at
 from pictopic.collection.embedding import embed_file
@@ -93,16 +94,25 @@ class Collection(Review, Browsing):
         self.close()
 
     def index(
-        self, *folders: Paths, tags: Paths | None = None, method: str | None = None
+        self,
+        *folders: Paths,
+        tags: Paths | None = None,
+        method: str | None = None,
+        scheduler: str | None = None,
     ) -> IndexReport:
         """Scan folders, by default those scanned before, embed what is new, and learn.
 
         `tags` names keyword tables for these folders. They are remembered, and so is `method`.
+        `scheduler` is the address of a Dask cluster that does the embedding.
         """
         if method:
             self._store.database.set_setting("method", checked_method(method))
         roots = [_resolved(path) for some in folders for path in several(some)]
-        return index_folders(self._context, roots, list(map(_resolved, several(tags))))
+        return index_folders(self._context, roots, list(map(_resolved, several(tags))), scheduler)
+
+    def check(self) -> list[Damage]:
+        """Verify the index and its model, and rebuild what can be derived."""
+        return check(self._context)
 
     def check_folders(self, folders: Paths) -> None:
         """Refuse at once the folders that `index` would refuse."""

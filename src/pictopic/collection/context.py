@@ -26,7 +26,7 @@ class Context:
         self, store: Store, model: PathLike | Encoder | None, device: str, progress: Progress
     ) -> None:
         self.store, self.model, self.progress = store, model, progress
-        self._device = device
+        self.device = device
         self._encoder: Encoder | None = None
         self._snapshot: Snapshot | None = None
         self._beliefs: tuple[object, Beliefs | None] = None, None
@@ -44,7 +44,7 @@ class Context:
             if self._encoder is None:
                 model = self.model or (record.name if record else DEFAULT_MODEL)
                 if isinstance(model, str | os.PathLike):
-                    model = load_encoder(os.fspath(model), self._device)
+                    model = load_encoder(os.fspath(model), self.device)
                 self._encoder = model
         if record and record.identity != self._encoder.identity:
             raise ModelError(

@@ -1,6 +1,8 @@
 """Give each photo its vector: decoded and embedded on every core, stored every second."""
 
+import os
 from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -14,8 +16,14 @@ from pictopic.encoders import Encoder
 from pictopic.errors import FileError
 from pictopic.relevance.ranking import relevance_bars
 from pictopic.store import Store
-from pictopic.store.photos import Entry
+from pictopic.store.photos import Entry, State
 from pictopic.store.vectors import Floats
+
+DECODER = "pictopic.media.pixels:load_pixels"
+
+Outcome = tuple[int, Floats | FileError]
+Embedder = Callable[[Encoder, Sequence[Entry]], Iterator[Outcome]]
+"""Runs `embed_photo` on each photo, somewhere, and yields the outcomes in any order."""
 
 
 def embed_file(encoder: Encoder, source: str | Path | BinaryIO) -> Floats:
@@ -26,11 +34,18 @@ def embed_file(encoder: Encoder, source: str | Path | BinaryIO) -> Floats:
     return vector
 
 
-def _embed(encoder: Encoder, photo: Entry) -> tuple[int, Floats | FileError]:
+def embed_photo(encoder: Encoder, photo: Entry) -> Outcome:
+    from pictopic.media.isolation import isolated
+
     try:
-        return photo.id, embed_file(encoder, photo.path)
+        image = isolated(DECODER, Path(photo.path), encoder.image_size)
     except FileError as error:
         return photo.id, error
+    return photo.id, encoder.encode_images([image])[0]
+
+
+def embed_here(encoder: Encoder, photos: Sequence[Entry]) -> Iterator[Outcome]:
+    return in_parallel(partial(embed_photo, encoder), photos)
 
 
 def store_vectors(store: Store, ids: list[int], vectors: Floats, general: Floats) -> None:
@@ -39,7 +54,9 @@ def store_vectors(store: Store, ids: list[int], vectors: Floats, general: Floats
     store.photos.update(ids, embedded=True)
 
 
-def embed_waiting(store: Store, encoder: Encoder, progress: Progress) -> int:
+def embed_waiting(
+    store: Store, encoder: Encoder, progress: Progress, embed: Embedder = embed_here
+) -> int:
     """Returns the number of photos that went through the model."""
     outcomes: Counter[str] = Counter()
     # A further round serves the copies of what the last one embedded.
@@ -47,14 +64,16 @@ def embed_waiting(store: Store, encoder: Encoder, progress: Progress) -> int:
         general = general_vectors(encoder, progress)
         total = outcomes.total() + len(originals)
         progress("Embedding", outcomes.total(), total)
-        for batch in in_batches(in_parallel(partial(_embed, encoder), originals)):
+        for batch in in_batches(embed(encoder, originals)):
             vectors = {}
             with store.transaction():
                 for photo_id, result in batch:
-                    if isinstance(result, FileError):
-                        store.photos.update([photo_id], error=result.reason)
-                    else:
+                    if not isinstance(result, FileError):
                         vectors[photo_id] = result
+                    elif os.path.exists(result.path):
+                        store.photos.update([photo_id], error=result.reason)
+                    else:  # its drive may have gone; the next scan will tell
+                        store.photos.update([photo_id], state=State.OFFLINE)
                 if vectors:
                     store_vectors(store, list(vectors), np.stack(list(vectors.values())), general)
             outcomes.update(embedded=len(vectors), failed=len(batch) - len(vectors))
@@ -69,7 +88,7 @@ def _reuse_vectors(store: Store) -> list[Entry]:
     for photo in store.photos.awaiting_vectors():
         if twin := store.photos.embedded_twin(photo.fingerprint):
             sources[photo.id] = twin
-        else:
+        elif photo.stamp is not None:  # else it came as a vector, and has no file
             originals.setdefault(photo.fingerprint, photo)
     if sources:
         with store.transaction():

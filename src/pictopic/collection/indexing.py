@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 
+from pictopic.collection.checking import drop_damaged_vectors
 from pictopic.collection.context import Context
-from pictopic.collection.embedding import embed_waiting
+from pictopic.collection.embedding import Embedder, embed_here, embed_waiting
 from pictopic.collection.reports import IndexReport, Problem, status_of
 from pictopic.collection.scan import Scan
 from pictopic.collection.tag_tables import TableUpdate, read_table_file
@@ -13,20 +15,22 @@ from pictopic.store import Store
 
 
 def index_folders(
-    context: Context, folders: Sequence[str], table_paths: Sequence[str]
+    context: Context, folders: Sequence[str], table_paths: Sequence[str], scheduler: str | None
 ) -> IndexReport:
     store = context.store
     roots = checked_roots(store, folders)
     given_tables = list(map(read_table_file, table_paths))
     scan, tables = Scan(store, context.progress), TableUpdate(store)
     embedded = 0
-    with store.sole_writer():
+    with store.sole_writer(), _embedder(context, scheduler) as embed:
         if context.model:
             context.adopt_encoder()  # the wrong model is refused before anything changes
         scan.run(roots)
         tables.run(given_tables, roots)
+        drop_damaged_vectors(store)
+        store.learned.drop_damaged()
         if store.photos.awaiting_vectors():
-            embedded = embed_waiting(store, context.adopt_encoder(), context.progress)
+            embedded = embed_waiting(store, context.adopt_encoder(), context.progress, embed)
     context.learn(context.method, thorough=True)
     return IndexReport(
         added=scan.counts["added"],
@@ -38,6 +42,14 @@ def index_folders(
         unmatched_rows=tables.unmatched,
         status=status_of(store),
     )
+
+
+def _embedder(context: Context, scheduler: str | None) -> AbstractContextManager[Embedder]:
+    if scheduler is None:
+        return nullcontext(embed_here)
+    from pictopic.collection.cluster import cluster_at
+
+    return cluster_at(scheduler, context.device)
 
 
 def checked_roots(store: Store, folders: Sequence[str]) -> list[str]:

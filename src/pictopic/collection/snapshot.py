@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from pictopic.errors import StoreError
 from pictopic.relevance import ranking
 from pictopic.relevance.ranking import Floats, Mask
 from pictopic.store import Store
@@ -21,7 +22,14 @@ class Snapshot:
         self.listed = ~self.mask(store.photos.ids("NOT listed"))
         self.embedded = self._padded(self.vectors.filled)
         unembedded = self.mask(store.photos.ids("NOT embedded"))
-        self.listed &= self.embedded | unembedded  # the other ids were forgotten
+        if (self.listed & ~self.embedded & ~unembedded)[1:].any():
+            self.listed &= self.embedded | unembedded  # the other ids were forgotten
+            if (
+                self.listed.sum() < store.photos.count()
+                and store.database.revision == self.revision
+            ):
+                raise StoreError(f"{store.vectors.path} is damaged; run: pictopic check")
+        self.listed[0] = False  # ids start at 1
         self.embedded &= self.listed & ~unembedded
         bars = self._padded(self.vectors.bars)
         typical_bar = float(bars[self.embedded].mean()) if self.embedded.any() else 0.0

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -48,10 +49,11 @@ def general_vectors(encoder: Encoder, progress: Progress = no_progress) -> Float
     """The general vocabulary's vectors, computed once for each model."""
     subjects = general_vocabulary()
     digest = hashlib.sha256(repr(list(map(_wordings, subjects))).encode()).hexdigest()[:12]
-    path = encoder.cache_dir / f"subjects-{digest}.npy"
-    if not path.exists():
-        vectors = encode_subjects(encoder, subjects, progress)
-        with reporting(path), replacing(path) as file:
-            np.save(file, vectors)
-    stored: Floats = np.load(path)
-    return stored
+    path = encoder.cache_dir / f"subjects-{digest}.npz"
+    # Absent or damaged, which the zip's checksum reveals.
+    with suppress(Exception), path.open("rb") as file:
+        return np.load(file)["vectors"]
+    vectors = encode_subjects(encoder, subjects, progress)
+    with reporting(path), replacing(path) as file:
+        np.savez(file, vectors=vectors)
+    return vectors

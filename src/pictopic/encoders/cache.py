@@ -6,11 +6,13 @@ import os
 import re
 import shutil
 import sys
+import zlib
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
 
 from pictopic.errors import ModelError
+from pictopic.files import reporting
 
 FORMAT = 1
 """Raise this when conversion changes, so that older files are not used."""
@@ -50,7 +52,30 @@ class ConvertedModel:
         """Lists the files with their sizes, so that a half-cleared cache is noticed."""
         settings = {key: value for key, value in asdict(self).items() if key != "folder"}
         sizes = {file.name: file.stat().st_size for file in self.folder.iterdir()}
-        (self.folder / MANIFEST).write_text(json.dumps({"settings": settings, "sizes": sizes}))
+        checksums = {name: _checksum(self.folder / name) for name in sizes}
+        manifest = {"settings": settings, "sizes": sizes, "checksums": checksums}
+        (self.folder / MANIFEST).write_text(json.dumps(manifest))
+
+    def discard_if_damaged(self, prefix: str = "") -> bool:
+        """Reads the files whose names start so. If one has changed, the model counts as absent."""
+        try:
+            checksums = json.loads((self.folder / MANIFEST).read_bytes()).get("checksums", {})
+            names = [name for name in checksums if name.startswith(prefix)]
+            if all(_checksum(self.folder / name) == checksums[name] for name in names):
+                return False
+        except (FileNotFoundError, ValueError):
+            pass
+        with reporting(self.folder):
+            (self.folder / MANIFEST).unlink(missing_ok=True)
+        return True
+
+
+def _checksum(path: Path) -> int:
+    crc = 0
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            crc = zlib.crc32(block, crc)
+    return crc
 
 
 def model_name(model: str) -> str:
@@ -99,9 +124,9 @@ def _read(folder: Path) -> ConvertedModel | None:
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
         whole = all((folder / file).stat().st_size == n for file, n in manifest["sizes"].items())
-    except (FileNotFoundError, ValueError):
+        return ConvertedModel(folder, **manifest["settings"]) if whole else None
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
         return None
-    return ConvertedModel(folder, **manifest["settings"]) if whole else None
 
 
 def _convert_once(name: str, folder: Path, regions_of: ConvertedModel | None) -> ConvertedModel:

@@ -53,9 +53,18 @@ class SiglipEncoder:
             sums[row] = session.vectors(map(reader.embed, reader.token_ids(text))).sum(axis=0)
         return unit_rows(sums)
 
+    def mend(self, prefix: str = "") -> bool:
+        """Convert the model again if its files are damaged. Returns whether they were."""
+        if damaged := self.files.discard_if_damaged(prefix):
+            self.files, self._image, self._text = converted(self.name), None, None
+        return damaged
+
     def _image_tower(self) -> Session:
         with self._image_lock:
-            self._image = self._image or self._open(self.files, "image", threads=1)
+            if not self._image:
+                # A wrong vector would be stored for good, so these weights are always verified.
+                self.mend("image-float32" if self._exact else "image-int8")
+                self._image = self._open(self.files, "image", threads=1)
             return self._image
 
     def _region_tower(self) -> Session:

@@ -14,9 +14,14 @@ from pictopic.errors import StoreError
 
 FORMAT_VERSION = 1
 BUSY_SECONDS = 60
+_DAMAGE = "SQLITE_CORRUPT", "SQLITE_NOTADB"
 ID_LIST = "(SELECT value FROM json_each(?))"
 
 Ids = NDArray[np.int64]
+
+
+class Damaged(StoreError):
+    """The file's content is not what SQLite wrote."""
 
 
 class Database:
@@ -52,6 +57,11 @@ class Database:
                 self._local.connection = connection
             yield self._local.connection
         except sqlite3.DatabaseError as error:
+            if getattr(error, "sqlite_errorname", "").startswith(_DAMAGE):
+                raise Damaged(
+                    f"{self.path} is damaged ({error}). Unless `pictopic check` mends it, make a"
+                    " new index, and `pictopic keyword import` this one's backup of decisions"
+                ) from error
             raise StoreError(f"{self.path}: {error}") from error
 
     @contextmanager

@@ -2,7 +2,8 @@
 
 import json
 import shutil
-from collections.abc import Mapping
+import zlib
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
@@ -22,6 +23,13 @@ class Basis(NamedTuple):
     decisions: str
     photos_changed: int
     """Since the last full learning."""
+
+
+def _checksum(names: Iterable[str], array: Callable[[str], Any]) -> str:
+    crc = 0
+    for name in sorted(names):
+        crc = zlib.crc32(array(name).ravel(), zlib.crc32(name.encode(), crc))
+    return f"{crc:08x}"
 
 
 class Learned:
@@ -44,6 +52,10 @@ class Learned:
 
     def arrays(self) -> dict[str, Any]:
         return {name: self[name] for name in self._file.keys()}  # noqa: SIM118
+
+    def is_sound(self) -> bool:
+        checksum = _checksum(self._file.keys(), self.__getitem__)
+        return bool(self._file.metadata().get("checksum") == checksum)
 
     def of_keyword(self, column: int) -> tuple[Ids, Floats]:
         start, end = self._starts[column : column + 2]
@@ -79,10 +91,19 @@ class LearnedFiles:
 
     def save(self, method: str, basis: Basis, arrays: Mapping[str, Any]) -> None:
         tensors = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+        metadata = {"basis": json.dumps(basis), "checksum": _checksum(tensors, tensors.__getitem__)}
         with reporting(self._path(method)):
             self._folder.mkdir(exist_ok=True)
             with replacing(self._path(method)) as file:
-                file.write(save(tensors, {"basis": json.dumps(basis)}))
+                file.write(save(tensors, metadata))
+
+    def drop_damaged(self) -> list[str]:
+        """Delete what fails its checksum, and return the names of those methods."""
+        methods = [path.stem for path in sorted(self._folder.glob("*.safetensors"))]
+        damaged = [name for name in methods if not ((file := self.open(name)) and file.is_sound())]
+        for method in damaged:
+            self.delete(method)
+        return damaged
 
     def delete(self, method: str) -> None:
         self._path(method).unlink(missing_ok=True)

@@ -13,6 +13,7 @@ from pictopic.store.database import Ids
 Floats = NDArray[np.float32]
 
 _BLOCK_ROWS = 4096
+_ROUNDING = 0.01  # of a vector's length
 
 
 def _spread(vectors: Floats) -> Floats:
@@ -56,6 +57,16 @@ class VectorFile:
     def open(self) -> "Vectors":
         return Vectors(self._map())
 
+    def sound_rows(self) -> Ids:
+        """Those that hold a unit vector, which hardly any damage leaves them."""
+        records = self._map()
+        sound = np.flatnonzero(Vectors(records).filled)
+        errors = [
+            np.linalg.norm(records["code"][rows] * records["scale"][rows, None], axis=1) - 1
+            for rows in np.split(sound, range(_BLOCK_ROWS, len(sound), _BLOCK_ROWS))
+        ]
+        return sound[np.abs(np.concatenate(errors)) < _ROUNDING]
+
     def _map(self) -> NDArray[Any]:
         rows = self.path.stat().st_size // self._record.itemsize if self.path.exists() else 0
         if not rows:
@@ -84,7 +95,9 @@ class Vectors:
         self._codes = records["code"]
         self._scales: Floats = records["scale"].copy()
         self.bars: Floats = records["bar"].copy()
-        self.filled: NDArray[np.bool_] = self._scales > 0
+        self.filled: NDArray[np.bool_] = (
+            (self._scales > 0) & (self._scales < 1) & (np.abs(self.bars) < 1 + _ROUNDING)
+        )
 
     def __len__(self) -> int:
         return len(self._codes)
