@@ -45,8 +45,8 @@ def test_the_thesis_similarity_mixes_two_cosines(topics):
     texts = ["seal seal ice", "ice seal walrus", "bank walrus", "bank violin"]
     terms = CountVectorizer(min_df=2).fit_transform(texts)
     mixtures = topics.infer(texts)
-    expected = 0.35 * cosine_similarity(mixtures * (mixtures >= 0.02))
-    expected += 0.65 * cosine_similarity(terms)
+    expected = 0.2 * cosine_similarity(mixtures * (mixtures >= 0.02))
+    expected += 0.8 * cosine_similarity(terms)
     found = similarity.thesis_similarity(Batch(texts, Analyzer(), topics, ""))
     assert found == pytest.approx(expected, abs=1e-5)
 
@@ -60,7 +60,7 @@ def test_the_number_of_clusters_is_found(encoder, count):
 def test_hidden_topics_join_texts_that_share_no_word(topics):
     texts = ["seal ice", "bank profit", "walrus tundra", "dividend broker"]
     assert groups(texts, method="terms") == [[0], [1], [2], [3]]
-    assert groups(texts, method="HT", topics=topics, threshold=0.2) == [[0, 2], [1, 3]]
+    assert groups(texts, method="HT", topics=topics, threshold=0.1) == [[0, 2], [1, 3]]
 
 
 def test_the_default_takes_topics_too(topics, encoder):

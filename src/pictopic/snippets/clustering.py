@@ -24,7 +24,7 @@ METHODS = ("mixed", "terms", "ht")
 MAX_TEXTS = 40_000  # their similarities take 6.4 GB
 NO_TEXT = "(no text)"
 
-_THESIS_THRESHOLDS = {"terms": 0.03, "ht": 0.05}
+_THESIS_THRESHOLDS = {"terms": 0.03, "ht": 0.04}
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from pictopic.snippets.batch import Batch, count_terms
 from pictopic.text.counting import unit_length, useful_terms
 
 # The thesis's table 3.3
-TOPIC_SHARE = 0.35
+TOPIC_SHARE = 0.2  # the table has 0.35; section 3.6.4 finds 0.2 as good or better
 TOPIC_CUTOFF = 0.02
 RARE_TERM = 2
 COMMON_SHARE = 0.3
