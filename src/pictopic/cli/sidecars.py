@@ -24,10 +24,19 @@ def write_xmp(
                 "sidecar": str(change.sidecar),
                 "new": change.is_new,
             }
-            print_json(places | {"added": added, "removed": removed})
+            print_json(
+                places
+                | {
+                    "added": added,
+                    "removed": removed,
+                    "twin_sidecars": list(map(str, change.twin_sidecars)),
+                }
+            )
         else:
             edits = [f"+{name}" for name in added] + [f"-{name}" for name in removed]
             print_columns("new" if change.is_new else "edit", str(change.sidecar), "; ".join(edits))
+            for twin in change.twin_sidecars:
+                print_columns("new", str(twin), "keeps its twin's keywords apart")
     for path, reason in report.failed:
         note(f"Left alone: {path}: {reason}")
     sidecars = counted(len(report.changes), "sidecar")

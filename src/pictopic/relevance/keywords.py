@@ -9,6 +9,7 @@ from pictopic.relevance.cells import Cells
 from pictopic.relevance.evidence import Witnesses
 from pictopic.relevance.ranking import Floats, Mask
 
+_UNPROVEN = 0.45  # doubts about a rare keyword are ranked, but never pass for likely
 _PRIOR_TAGS = 5  # a keyword is like the others until this many of its tags say otherwise
 
 
@@ -42,7 +43,7 @@ class KeywordTraits(NamedTuple):
             _significance(witnesses.text_sums, counts, rate),
             _significance(total(cells.typed * ridge.clip(max=5)), counts, rate) / 1.3,
         )
-        proven = expit(2 * (proof - 3)) * ~bookkeeping
+        proven = expit(3 * (proof - 2.6)) * ~bookkeeping
         visual = np.maximum(proven, expit(7 - counts / 2)) * ~bookkeeping
 
         text_share = (2 * agreement).clip(0, 1)[cells.keywords]
@@ -50,16 +51,9 @@ class KeywordTraits(NamedTuple):
         typed, seen = total(against & cells.typed), total(against)
         mistaken = _error_rates(typed * proven, seen * proven, rate)
         unsupported = (typed + _PRIOR_TAGS) / (seen + _PRIOR_TAGS / mistaken)
-        traits = (
-            counts,
-            rate,
-            spread,
-            agreement,
-            unsupported,
-            np.minimum(mistaken, unsupported),
-            proven,
-            visual,
-        )
+        mistaken = np.minimum(mistaken, unsupported)
+        proven = np.maximum(proven, _UNPROVEN * visual)
+        traits = counts, rate, spread, agreement, unsupported, mistaken, proven, visual
         return cls(*(np.asarray(trait, np.float32) for trait in traits))
 
 

@@ -17,6 +17,7 @@ from pictopic.relevance.ranking import Floats, Mask
 from pictopic.relevance.trust import Trust
 
 KEPT_PER_PHOTO = 32
+_BEST_RECALL = 0.95  # even the most careful owner forgets one now and then
 _NOTABLE_JUNK = 0.04
 _ENOUGH_TAGGED = 300
 _BACKGROUND_PHOTOS = 1000
@@ -134,7 +135,7 @@ class RelevanceModel:
         return sparse.csr_array(sparse.vstack(parts))
 
     def _log_odds(self, typed: Mask, evidence: Evidence) -> Floats:
-        traits, recall = self.traits_, self.calibration_.recall
+        traits, recall = self.traits_, self.calibration_.recall.clip(max=_BEST_RECALL)
         pixels, context = self.calibration_.logits(evidence, traits, slice(None))
         shown = expit(pixels) * traits.visual
         at = photos, keywords = np.nonzero(typed)

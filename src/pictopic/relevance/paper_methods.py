@@ -3,10 +3,12 @@
 import numpy as np
 from scipy import sparse
 
+from pictopic.errors import QueryError
 from pictopic.latent import C2MR, LSI, RC2MR, ConceptSVM, KeywordClusters, LowRank
 from pictopic.latent.neighbours import blocks, largest
 from pictopic.relevance.ranking import Floats
 
+MAX_CELLS = 100_000_000
 KEPT_PER_KEYWORD = 2000
 _MODELS = {"lsi": LSI, "lowrank": LowRank, "c2mr": C2MR, "rc2mr": RC2MR}
 
@@ -20,6 +22,8 @@ def paper_scores(
     clusters, the latent model, and one SVM a keyword.
     """
     name, _, ranker = method.partition("+")
+    if (cells := tags.shape[0] * tags.shape[1]) > MAX_CELLS:
+        raise QueryError(f"{name} takes {MAX_CELLS:,} photos x keywords, and there are {cells:,}")
     model = _MODELS[name]()
     if ranker:
         coordinates = model.fit_transform(
