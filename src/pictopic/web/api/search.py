@@ -68,10 +68,9 @@ class GroupedAnswer:
 
 @dataclass(frozen=True)
 class SceneCover:
-    number: int
     label: str
     count: int
-    cover: list[int]
+    covers: list[int]
 
 
 @routes.get("/search", response_model=Answer)
@@ -110,15 +109,13 @@ def search_in_groups(request: Request, question: Annotated[QuestionToGroup, Quer
 @routes.get("/scenes", response_model=Page[SceneCover])
 def scenes(request: Request, offset: Offset = 0, limit: Limit = 100) -> Json:
     """The collection's scenes, each with a label and the ids of its cover photos."""
-    covers = [
-        SceneCover(number, scene.label, scene.count, list(scene.cover))
-        for number, scene in enumerate(service(request).photos.scenes())
-    ]
+    found = service(request).photos.scenes()
+    covers = [SceneCover(scene.label, scene.count, scene.covers) for scene in found]
     return Json(page(covers, offset, limit))
 
 
-@routes.get("/scenes/{number}", response_model=Page[int])
-def scene_photos(request: Request, number: Offset, offset: Offset = 0, limit: Limit = 100) -> Json:
-    """The ids of a scene's photos. Scenes and their numbers change with the collection."""
-    chosen = service(request).photos.scenes()[number : number + 1]
+@routes.get("/scenes/photos", response_model=Page[int])
+def scene_photos(request: Request, label: str, offset: Offset = 0, limit: Limit = 100) -> Json:
+    """The ids of a scene's photos, the most typical first. Scenes change with the collection."""
+    chosen = [scene for scene in service(request).photos.scenes() if scene.label == label]
     return Json(page([photo for scene in chosen for photo in scene.ids], offset, limit))

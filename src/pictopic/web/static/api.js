@@ -1,0 +1,54 @@
+const IDS_A_REQUEST = 500;
+
+/** Lists repeat their name, and empty values are left out. */
+export function address(path, parameters = {}) {
+  const query = new URLSearchParams();
+  for (const [name, values] of Object.entries(parameters)) {
+    for (const value of [values].flat()) {
+      if ((value ?? "") !== "") query.append(name, value);
+    }
+  }
+  return query.size ? `${path}?${query}` : path;
+}
+
+async function request(url, options) {
+  const response = await fetch(`/api${url}`, options).catch((error) => {
+    if (error.name === "AbortError") throw error;
+    throw new Error("pictopic is not answering. Start it again with: pictopic serve");
+  });
+  if (response.ok) return response.json();
+  const { detail } = await response.json().catch(() => ({}));
+  throw new Error(detail ?? "pictopic met an error of its own; its terminal has the details");
+}
+
+export const get = (path, parameters, signal) => request(address(path, parameters), { signal });
+
+export function post(path, body, signal) {
+  const headers = { "content-type": "application/json" };
+  return request(path, { method: "POST", headers, body: JSON.stringify(body), signal });
+}
+
+export function upload(path, parameters, file, signal) {
+  return request(address(path, parameters), { method: "POST", body: file, signal });
+}
+
+export async function getAll(path, parameters, signal) {
+  const results = [];
+  for (;;) {
+    const page = await get(path, { ...parameters, offset: results.length, limit: 10000 }, signal);
+    results.push(...page.results);
+    if (!page.results.length || results.length >= page.total) return results;
+  }
+}
+
+export const thumbnail = (id, size) => address(`/api/photos/${id}/thumbnail`, { size });
+
+/** Gives each result with an `id` its `photo`, and drops those that have gone meanwhile. */
+export async function withPhotos(results, signal) {
+  const photos = new Map();
+  for (let start = 0; start < results.length; start += IDS_A_REQUEST) {
+    const id = results.slice(start, start + IDS_A_REQUEST).map((result) => result.id);
+    for (const photo of (await get("/photos", { id }, signal)).results) photos.set(photo.id, photo);
+  }
+  return results.map((each) => ({ ...each, photo: photos.get(each.id) })).filter((e) => e.photo);
+}

@@ -1,0 +1,88 @@
+// A text field that offers the collection's keywords.
+
+import { get } from "../api.js";
+import { fill, h, number } from "../dom.js";
+
+const OFFERS = 8;
+const LAST_WORD = /(-?(?:keyword:)?"?)([^\s"]*)$/i;
+let fields = 0;
+
+/** The query with the keyword in place of as much of it as has been typed. */
+function completed(query, name) {
+  const { index, 1: prefix } = query.match(LAST_WORD);
+  if (prefix) {
+    const quoted = /\s/.test(name) ? `"${name}"` : name;
+    return query.slice(0, index) + prefix.replace('"', "") + quoted;
+  }
+  const starts = [...query.matchAll(/\S+/g)].map((word) => word.index);
+  const start = starts.find((at) => name.toLowerCase().includes(query.slice(at).toLowerCase()));
+  return query.slice(0, start ?? index) + name;
+}
+
+/** Picking an offer submits the field's form, unless `submits` is false. */
+export function withCompletion(input, { inQuery = false, submits = true } = {}) {
+  const list = h("ul.offers", { id: `offers-${++fields}`, role: "listbox", ariaLabel: "Keywords" });
+  let active, asking;
+  Object.assign(input, { role: "combobox", ariaAutoComplete: "list", autocomplete: "off" });
+  input.setAttribute("aria-controls", list.id);
+
+  function show(keywords) {
+    asking?.abort();
+    fill(list, keywords.map(offer));
+    list.hidden = !keywords.length;
+    input.ariaExpanded = String(!list.hidden);
+    activate(-1);
+  }
+
+  function offer({ levels, photos }, place) {
+    const pick = (event) => {
+      event.preventDefault();
+      input.value = inQuery ? completed(input.value, levels.at(-1)) : levels.join("|");
+      show([]);
+      if (submits) input.form.requestSubmit();
+    };
+    return h(
+      "li",
+      { id: `${list.id}-${place}`, role: "option", onclick: pick },
+      h("span", levels.at(-1)),
+      h("small", levels.slice(0, -1).join(" › ")),
+      h("small", number(photos)),
+    );
+  }
+
+  function activate(place) {
+    active = place;
+    [...list.children].forEach((item, at) => (item.ariaSelected = String(at === place)));
+    input.setAttribute("aria-activedescendant", list.children[place]?.id ?? "");
+  }
+
+  input.addEventListener("input", async () => {
+    const q = inQuery ? input.value.match(LAST_WORD)[2] : input.value.trim();
+    if (!q) return show([]);
+    asking?.abort();
+    asking = new AbortController();
+    const page = await get("/keywords", { q, limit: OFFERS }, asking.signal).catch(() => null);
+    if (page) show(page.results);
+  });
+  input.addEventListener("keydown", (event) => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const places = list.children.length + 1;
+    if (event.isComposing) return;
+    if (event.key === "Enter" && active < 0) return show([]);
+    if (list.hidden) return;
+    if (step) activate(((active + 1 + step + places) % places) - 1);
+    else if (event.key === "Enter") list.children[active].click();
+    else if (event.key === "Escape") show([]);
+    else return;
+    event.preventDefault();
+  });
+  input.addEventListener("blur", () => show([]));
+  list.addEventListener("mousedown", (event) => event.preventDefault()); // keeps the focus
+  show([]);
+  return h(".completing", input, list);
+}
+
+export function keywordField(label, properties = {}, options = {}) {
+  const fixed = { name: "keyword", ariaLabel: label, placeholder: label, maxLength: 1000 };
+  return withCompletion(h("input", { ...fixed, required: true, ...properties }), options);
+}

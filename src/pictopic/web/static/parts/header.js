@@ -1,0 +1,82 @@
+import { address } from "../api.js";
+import { fill, form, h, iconButton, number, shortcuts } from "../dom.js";
+import { icon } from "../icons.js";
+import { go, here, parameters } from "../router.js";
+import { onServer, server } from "../server-state.js";
+import { withCompletion } from "./completion.js";
+import { chooseImage } from "./example-image.js";
+
+const SCREENS = { Search: "/", Explore: "/explore", Review: "/review", Teach: "/teach", Match: "/match" };
+const STAGES = { Reading: "Reading files", Embedding: "Indexing" };
+
+const input = h("input", { type: "search", ariaLabel: "Search photos", maxLength: 2000 });
+const links = Object.entries(SCREENS).map(([name, href]) =>
+  h("a", { href }, icon(name.toLowerCase()), name),
+);
+
+export function buildHeader(header) {
+  const home = { href: "/", ariaLabel: "pictopic" };
+  const searchBox = form(
+    ".search-box",
+    submitSearch,
+    icon("search"),
+    withCompletion(input, { inQuery: true }),
+    iconButton("image", "Search with an image", chooseImage),
+  );
+  searchBox.role = "search";
+  const state = h("a.state", { href: "/status" });
+  const banner = h(".banner", { role: "alert" });
+  fill(
+    header,
+    h("a.brand", home, h("img", { src: "/static/logo.svg", alt: "" }), h("span", "pictopic")),
+    searchBox,
+    h("nav.screens", { ariaLabel: "Screens" }, links),
+    state,
+    iconButton("theme", "Switch between light and dark", switchTheme),
+  );
+  header.after(banner);
+  const update = () => showState(state, banner);
+  onServer("status", update);
+  update();
+  document.documentElement.style.colorScheme = localStorage.getItem("theme") ?? "";
+  shortcuts(document, { "/": () => input.select() });
+}
+
+export function updateHeader() {
+  input.value = location.pathname === "/" ? (parameters().get("q") ?? "") : "";
+  for (const link of links) link.ariaCurrent = link.pathname === location.pathname ? "page" : null;
+}
+
+function submitSearch() {
+  const q = input.value.trim();
+  const fresh = { q, all: null, photo: null, like: null, unlike: null, image: null };
+  go(location.pathname === "/" ? here(fresh) : address("/", { q }));
+}
+
+function switchTheme() {
+  const { style } = document.documentElement;
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const next = (style.colorScheme || system) === "dark" ? "light" : "dark";
+  style.colorScheme = next === system ? "" : next;
+  localStorage.setItem("theme", style.colorScheme);
+}
+
+export function activityText({ stage, done, total }) {
+  return (STAGES[stage] ?? stage) + (total > 1 ? ` ${number(done)} of ${number(total)}` : "");
+}
+
+function showState(state, banner) {
+  const { activity, photos, lost, error } = server;
+  input.placeholder = photos > 1 ? `Search ${number(photos)} photos` : "Search photos";
+  const troubled = server.failed_count || server.offline || server.unreachable.length;
+  state.title = state.ariaLabel = activity && !lost ? `Status: ${activityText(activity)}` : "Status";
+  if (activity && !lost) {
+    const bar = h(".bar");
+    bar.style.width = `${(100 * activity.done) / (activity.total || 1)}%`;
+    fill(state, state.querySelector(".spinner") ?? h(".spinner"), h("span", activityText(activity)), bar);
+  } else {
+    fill(state, icon(troubled ? "warning" : "info"));
+  }
+  const problem = lost ?? (error ? `Indexing is held up: ${error}` : "");
+  if (banner.textContent !== problem) banner.textContent = problem;
+}

@@ -1,0 +1,53 @@
+// Loading, empty and failed states, and passing messages.
+
+import { button, fill, h, sentence } from "../dom.js";
+import { icon } from "../icons.js";
+
+const TOAST_MILLISECONDS = 7000;
+const toasts = h(".toasts", { role: "status" });
+let toastTimer;
+document.body.append(toasts);
+
+export function toast(text, action) {
+  // An open dialog makes the rest of the page inert.
+  (document.querySelector("dialog[open]") ?? document.body).append(toasts);
+  fill(toasts, h(".toast", h("span", text), action));
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => fill(toasts), TOAST_MILLISECONDS);
+}
+
+/** Resolves to whether the work was done. If not, the user has been told why. */
+export async function attempt(work) {
+  try {
+    await work();
+    return true;
+  } catch (error) {
+    if (error.name !== "AbortError") toast(sentence(error.message));
+    return false;
+  }
+}
+
+export function notice(symbol, heading, advice, ...actions) {
+  const buttons = actions.some(Boolean) && h(".row", actions);
+  return h(".notice", { role: "status" }, icon(symbol), h("h2", heading), h("p", advice), buttons);
+}
+
+export const loading = (text = "Loading") => h(".loading", { role: "status" }, h(".spinner"), text);
+
+export function failure(error, retry) {
+  return notice("warning", "That did not work", error.message, button("", retry, "Try again"));
+}
+
+/** Shows a spinner in `place`, and then what `build` resolves to, or why it failed. */
+export async function whileLoading(place, signal, build, text) {
+  fill(place, loading(text));
+  try {
+    const content = await build();
+    if (!signal.aborted) fill(place, content);
+  } catch (error) {
+    if (!signal.aborted) fill(place, failure(error, () => whileLoading(place, signal, build, text)));
+  }
+}
+
+export const readOnly = () =>
+  notice("info", "This server is read-only", "Start it without --read-only to change keywords.");

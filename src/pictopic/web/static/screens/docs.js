@@ -1,0 +1,49 @@
+// The API's reference, drawn from its OpenAPI description.
+
+import { h } from "../dom.js";
+
+export async function docs(state, signal) {
+  const api = await (await fetch("/openapi.json", { signal })).json();
+  const operations = Object.entries(api.paths).flatMap(([path, methods]) =>
+    Object.entries(methods).map(([method, details]) => ({ path, method, ...details })),
+  );
+  const sections = [...Map.groupBy(operations, (each) => each.tags[0])].map(([tag, some]) =>
+    h("section.group", h("h2", tag), some.map((each) => operation(each, api.components.schemas))),
+  );
+  const file = h("a.button", { href: "/openapi.json", target: "_blank" }, "openapi.json");
+  return [h(".heading", h("h1", "REST API"), file), h(".narrow", h("p.hint", api.info.summary), sections)];
+}
+
+function operation({ path, method, description, parameters = [], requestBody, responses }, schemas) {
+  const content = (heading, { content }) =>
+    Object.entries(content).map(([type, { schema }]) => [
+      h("h3", heading),
+      h("pre", type === "application/json" ? outline(schema, schemas) : type),
+    ]);
+  const parameter = ({ name, schema, description }) => {
+    const usual = "default" in schema ? `, by default ${JSON.stringify(schema.default)}` : "";
+    return [h("dt", h("code", name)), h("dd", `${outline(schema, schemas)}${usual}. ${description ?? ""}`)];
+  };
+  return h(
+    "details.operation",
+    h("summary", h("code", h("b", method.toUpperCase()), path), h("span.hint", description.replaceAll("`", ""))),
+    parameters.length > 0 && [h("h3", "Parameters"), h("dl", parameters.map(parameter))],
+    requestBody && content("Body", requestBody),
+    content("Answer", responses[200]),
+  );
+}
+
+function outline(schema, schemas, indent = "") {
+  const inner = (part, deeper = indent) => outline(part, schemas, deeper);
+  if (schema.$ref) return inner(schemas[schema.$ref.split("/").pop()]);
+  if (schema.anyOf) return schema.anyOf.map((part) => inner(part)).join(" | ");
+  if (schema.enum) return schema.enum.map((value) => JSON.stringify(value)).join(" | ");
+  if (schema.items) return `[${inner(schema.items)}]`;
+  if (!schema.properties) return schema.type;
+  const fields = Object.entries(schema.properties).map(([name, part]) => {
+    const optional = schema.required?.includes(name) ? "" : "?";
+    const comment = part.description ? `  // ${part.description}` : "";
+    return `${indent}  ${name}${optional}: ${inner(part, `${indent}  `)}${comment}\n`;
+  });
+  return `{\n${fields.join("")}${indent}}`;
+}

@@ -1,0 +1,73 @@
+// The photo view's keywords and suggestions.
+
+import { get } from "../api.js";
+import { button, fill, form, h, iconButton, percent } from "../dom.js";
+import { decide, onEdit } from "../edits.js";
+import { keywordField } from "../parts/completion.js";
+import { attempt, whileLoading } from "../parts/notices.js";
+import { keywordSearch } from "../router.js";
+import { server } from "../server-state.js";
+
+const SUGGESTIONS = 6;
+const WORTH_SHOWING = 0.1;
+
+export function keywordSections(photo, showRegion, signal) {
+  const canEdit = !server.read_only;
+  const [chips, offers] = [h("ul.chips.row"), h("")];
+  const keywords = h("section", { tabIndex: -1 }, h("h3", "Keywords"), chips);
+  const suggestions = h("section", { tabIndex: -1 }, h("h3", "Suggestions"), offers);
+
+  const rule = (keyword, applies, verb) =>
+    decide([{ photo: photo.id, keyword, applies }], `${verb} “${keyword}”`);
+
+  /** The button is about to go, so its section keeps the keyboard's place. */
+  const ruling = (symbol, label, section, ...details) =>
+    canEdit && iconButton(symbol, label, () => (section.focus(), rule(...details)));
+
+  function showKeywords({ keywords: names, hierarchy }) {
+    const chip = (name) => {
+      const title = hierarchy.find((levels) => levels.at(-1) === name)?.join(" › ") ?? "";
+      const remove = ruling("close", `Remove ${name}`, keywords, name, false, "Removed");
+      return h("li.chip", h("a", { href: keywordSearch(name), title }, name), remove);
+    };
+    fill(chips, names.length ? names.map(chip) : h("li.hint", "None yet"));
+  }
+
+  function suggestion({ keyword, probability }) {
+    const name = button(".name", () => showRegion(keyword), keyword);
+    name.title = "Show where in the photo";
+    const level = h("span");
+    level.style.width = percent(probability);
+    return h(
+      "li",
+      name,
+      h("span.level", level),
+      h("small", percent(probability)),
+      ruling("check", `Accept ${keyword}`, suggestions, keyword, true, "Added"),
+      ruling("close", `Reject ${keyword}`, suggestions, keyword, false, "Rejected"),
+    );
+  }
+
+  async function fetchSuggestions() {
+    const { results } = await get(`/photos/${photo.id}/suggestions`, { top: SUGGESTIONS }, signal);
+    const likely = results.filter((each) => each.probability >= WORTH_SHOWING);
+    return likely.length ? h("ul.suggestions", likely.map(suggestion)) : h("p.hint", "Nothing to suggest");
+  }
+
+  async function add(filled) {
+    const keyword = filled.keyword.value.trim();
+    filled.reset();
+    if (keyword && !(await rule(keyword, true, "Added"))) filled.keyword.value ||= keyword;
+  }
+
+  async function refresh() {
+    showKeywords(await get(`/photos/${photo.id}`, {}, signal));
+    fill(offers, await fetchSuggestions());
+  }
+
+  if (canEdit) keywords.append(form("", add, keywordField("Add a keyword")));
+  showKeywords(photo);
+  whileLoading(offers, signal, fetchSuggestions);
+  onEdit(() => attempt(refresh), signal);
+  return [keywords, suggestions];
+}
