@@ -42,9 +42,7 @@ def cut_off(truth: dict[str, set[str]]) -> None:
     with collection("corel5k") as photos:
         for label, subjects in ("tuning", ABSENT_FOR_TUNING), ("held-out", ABSENT):
             hits = [len(photos.search(subject)) for subject in subjects.split(", ")]
-            print(
-                f"Hits for an absent subject, {label} list: {np.mean(hits):.2f}, median {np.median(hits)}"
-            )
+            print(f"Absent subjects, {label}: {np.mean(hits):.2f} hits, median {np.median(hits)}")
         counts = []
         for keyword, relevant in truth.items():
             top = relevant.intersection(ranked(photos, keyword, limit=20, cut_off=False))
