@@ -1,12 +1,17 @@
 """Writing files so that neither a reader nor a crash ever meets half of one."""
 
+import math
 import os
+import re
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from pictopic.errors import FileError
+
+_UNFINISHED = re.compile(r"\.pictopic-[0-9a-f]{16}")
 
 
 @contextmanager
@@ -41,6 +46,14 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
             os.fsync(folder)
         finally:
             os.close(folder)
+
+
+def remove_unfinished(folder: Path, older_than_seconds: float = -math.inf) -> None:
+    """Clear away what `replacing` left when its process was killed."""
+    with suppress(OSError):
+        for name in filter(_UNFINISHED.fullmatch, os.listdir(folder)):
+            if time.time() - (folder / name).stat().st_mtime >= older_than_seconds:
+                (folder / name).unlink()
 
 
 def write_output(path: Path, content: bytes, *suffixes: str) -> None:

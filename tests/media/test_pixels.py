@@ -165,7 +165,7 @@ def test_200_megapixels_take_little_memory(tmp_path):
     path = black_png(tmp_path / "a.png", 16000, 12500, rows=12500)
     code = (
         "import sys, pathlib; from pictopic.media.pixels import load_pixels;"
-        "print(load_pixels(pathlib.Path(sys.argv[1]), 224).height);"
+        "print(load_pixels.__wrapped__(pathlib.Path(sys.argv[1]), 224).height);"
         "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     )
     height, peak_kb = map(int, subprocess.check_output([sys.executable, "-c", code, path]).split())

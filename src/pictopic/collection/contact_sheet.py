@@ -1,7 +1,6 @@
 """Search results as one HTML file that needs nothing else."""
 
 import base64
-import io
 import os
 from collections.abc import Sequence
 from html import escape
@@ -12,7 +11,7 @@ from pictopic.collection.search import Hit
 from pictopic.collection.workers import in_parallel
 from pictopic.errors import FileError
 from pictopic.files import write_output
-from pictopic.media.pixels import load_pixels
+from pictopic.media.pixels import jpeg_within
 
 THUMBNAIL_SIDE = 360
 
@@ -38,16 +37,10 @@ _HEAD = """<!doctype html>
 
 def _picture(path: str) -> tuple[str, str]:
     try:
-        image = load_pixels(Path(path), THUMBNAIL_SIDE)
+        jpeg = jpeg_within(Path(path), (THUMBNAIL_SIDE, THUMBNAIL_SIDE), THUMBNAIL_SIDE)
     except FileError as error:
         return path, escape(error.reason)
-    image.thumbnail((THUMBNAIL_SIDE, THUMBNAIL_SIDE))
-    jpeg = io.BytesIO()
-    image.save(jpeg, "JPEG", quality=80)
-    return (
-        path,
-        f'<img alt="" src="data:image/jpeg;base64,{base64.b64encode(jpeg.getvalue()).decode()}">',
-    )
+    return path, f'<img alt="" src="data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}">'
 
 
 def write_contact_sheet(path: Path, searches: Sequence[tuple[str, Sequence[Group]]]) -> None:

@@ -19,8 +19,6 @@ from pictopic.store import Store
 from pictopic.store.photos import Entry, State
 from pictopic.store.vectors import Floats
 
-DECODER = "pictopic.media.pixels:load_pixels"
-
 Outcome = tuple[int, Floats | FileError]
 Embedder = Callable[[Encoder, Sequence[Entry]], Iterator[Outcome]]
 """Runs `embed_photo` on each photo, somewhere, and yields the outcomes in any order."""
@@ -35,13 +33,10 @@ def embed_file(encoder: Encoder, source: str | Path | BinaryIO) -> Floats:
 
 
 def embed_photo(encoder: Encoder, photo: Entry) -> Outcome:
-    from pictopic.media.isolation import isolated
-
     try:
-        image = isolated(DECODER, Path(photo.path), encoder.image_size)
+        return photo.id, embed_file(encoder, photo.path)
     except FileError as error:
         return photo.id, error
-    return photo.id, encoder.encode_images([image])[0]
 
 
 def embed_here(encoder: Encoder, photos: Sequence[Entry]) -> Iterator[Outcome]:

@@ -17,6 +17,8 @@ from pictopic.store.photos import Entry, State, is_under
 if TYPE_CHECKING:
     from pictopic.media.metadata import Metadata
 
+_FILES_A_CALL = 32
+
 
 class _File(NamedTuple):
     """A file that has to be read, and the photo that the catalogue has at its path."""
@@ -29,6 +31,10 @@ class _File(NamedTuple):
     def path(self) -> str:
         return os.path.normpath(os.path.join(self.root, self.found.path))
 
+    @property
+    def sidecar(self) -> Path | None:
+        return Path(self.root, self.found.sidecar) if self.found.sidecar else None
+
 
 class _Reading(NamedTuple):
     file: _File
@@ -37,16 +43,18 @@ class _Reading(NamedTuple):
     error: str | None = None
 
 
-def _read(file: _File) -> _Reading:
-    from pictopic.media.fingerprint import fingerprint
-    from pictopic.media.metadata import read_metadata
+def _read(files: Sequence[_File]) -> Iterator[_Reading]:
+    for start in range(0, len(files), _FILES_A_CALL):
+        from pictopic.media.isolation import each_isolated
+        from pictopic.media.metadata import examine
 
-    path, sidecar = Path(file.path), file.found.sidecar
-    try:
-        metadata = read_metadata(path, Path(file.root, sidecar) if sidecar else None)
-        return _Reading(file, fingerprint(path), metadata)
-    except FileError as error:
-        return _Reading(file, error=error.reason)
+        some = files[start : start + _FILES_A_CALL]
+        outcomes = each_isolated(examine, [(Path(file.path), file.sidecar) for file in some])
+        for file, outcome in zip(some, outcomes, strict=True):
+            if isinstance(outcome, FileError):
+                yield _Reading(file, error=outcome.reason)
+            else:
+                yield _Reading(file, *outcome)
 
 
 def path_words(path: str, root: str) -> str:
@@ -78,10 +86,12 @@ class Scan:
         done = 0
         displacing: list[_Reading] = []
         undecided: list[_Reading] = []
-        for batch in in_batches(map(_read, files)):
+        for batch in in_batches(_read(files)):
             with self._store.transaction():
                 for reading in batch:
-                    if reading.file.known is None:
+                    if reading.error and not os.path.exists(reading.file.path):
+                        self._mark_vanished(reading.file.known)
+                    elif reading.file.known is None:
                         undecided += self._place(reading)
                     else:
                         displacing += self._refresh(reading, reading.file.known)
@@ -99,11 +109,18 @@ class Scan:
         listing = walk(Path(folder), skip=[self._store.folder])
         self.unreadable += listing.unreadable
         known = {entry.path: entry for entry in self._photos.under(folder)}
+        # A sidecar that could not be read may have come within reach, with no new stamp.
+        in_part = {path for path, _ in self._photos.problems("warning")}
         returned = []
         prefix = os.path.join(folder, "")
         for found in listing.photos:
             entry = known.pop(prefix + found.path.replace("/", os.sep), None)
-            if entry is None or entry.stamp != found.stamp or entry.error:
+            if (
+                entry is None
+                or entry.stamp != found.stamp
+                or entry.error
+                or (found.sidecar and entry.path in in_part)
+            ):
                 yield _File(folder, found, entry)
             elif entry.state == State.OFFLINE:
                 returned.append(entry.id)
@@ -141,6 +158,11 @@ class Scan:
         self._photos.update(offline, state=State.OFFLINE)
         self._photos.update(gone, state=State.GONE)
         self._gone.update(gone)
+
+    def _mark_vanished(self, known: Entry | None) -> None:
+        """The file was there a moment ago. Its drive may have gone; the next scan will tell."""
+        if known:
+            self._photos.update([known.id], state=State.OFFLINE)
 
     def _refresh(self, reading: _Reading, known: Entry) -> list[_Reading]:
         """Store the news of a known photo. Returns the reading if the pixels are other ones."""

@@ -1,7 +1,6 @@
 """Upright sRGB JPEGs of photos, for a screen. The small ones are kept in the index."""
 
 import hashlib
-import io
 import os
 import shutil
 from contextlib import suppress
@@ -17,7 +16,6 @@ Size = Literal["small", "large"]
 
 BOUNDS: dict[Size, tuple[int, int]] = {"small": (960, 480), "large": (2560, 1600)}
 _FOLDER = "thumbnails"
-_QUALITY = 84
 
 
 class Thumbnail:
@@ -41,17 +39,14 @@ class Thumbnail:
         return jpeg
 
     def _render(self) -> bytes:
-        from pictopic.media.pixels import load_pixels
+        from pictopic.media.pixels import jpeg_within
 
         photo, bounds = self._photo, BOUNDS[self._size]
         if photo.offline:
             raise FileError(photo.path, "it is offline")
         width, height = photo.width or 1, photo.height or 1
         short_side = min(width, height) * min(bounds[0] / width, bounds[1] / height)
-        image = load_pixels(Path(photo.path), max(int(short_side), 1))
-        image.thumbnail(bounds)
-        image.save(jpeg := io.BytesIO(), "JPEG", quality=_QUALITY)
-        return jpeg.getvalue()
+        return jpeg_within(Path(photo.path), bounds, max(int(short_side), 1))
 
 
 def _file_identity(path: str) -> bytes:

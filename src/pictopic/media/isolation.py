@@ -5,30 +5,80 @@ interpreter, not a `multiprocessing` child, which would run the caller's script 
 """
 
 import atexit
+import faulthandler
+import io
 import os
 import pickle
 import signal
 import subprocess
 import sys
 import threading
-import time
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import wraps
 from itertools import count
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import IO, Any
+from typing import IO, Any, ParamSpec, TypeVar
 
 from pictopic.errors import FileError, PictopicError
 from pictopic.media.budget import MemoryBudget
+from pictopic.media.containers import name_of
 
 PATIENCE_SECONDS = 90.0
-CRASHED = "its decoder crashed"
-HUNG = "its decoder did not finish in {seconds:g} seconds"
 
-_IDLE_SECONDS = 30
+_CRASHED = "its decoder crashed"
 _THREADS = 64
 _READY = b"!"
+
+_Parameters = ParamSpec("_Parameters")
+_Result = TypeVar("_Result")
+
+
+def isolated(function: Callable[_Parameters, _Result]) -> Callable[_Parameters, _Result]:
+    """Run a function of a photo in the second process. If that fails, a FileError names the photo.
+
+    The photo is the first argument, as a Path or an open file. Threads may call at the same time.
+    """
+
+    @wraps(function)
+    def call(*arguments: _Parameters.args, **options: _Parameters.kwargs) -> _Result:
+        if _supervisor is None:  # this is the second process
+            return function(*arguments, **options)
+        [outcome] = each_isolated(function, [(*arguments,)], options)
+        if isinstance(outcome, FileError):
+            raise outcome
+        return outcome
+
+    return call
+
+
+def each_isolated(
+    function: Callable[..., _Result],
+    calls: Sequence[tuple[Any, ...]],
+    options: Mapping[str, Any] = {},
+) -> list[_Result | FileError]:
+    """Several quick calls for the price of one message."""
+    assert _supervisor
+    return _supervisor.call(
+        f"{function.__module__}:{function.__qualname__}",
+        [list(map(_portable, arguments)) for arguments in calls],
+        {name: _portable(value) for name, value in options.items()},
+    )
+
+
+def _portable(argument: Any) -> Any:
+    """The second process has neither this one's open files nor its working folder."""
+    if isinstance(argument, Path):
+        return argument.absolute()
+    if hasattr(argument, "read") and not isinstance(argument, io.BytesIO):
+        if argument.seekable():
+            argument.seek(0)
+        copy = io.BytesIO(argument.read())
+        copy.name = name_of(argument)
+        return copy
+    return argument
 
 
 class _Lost(Exception):
@@ -38,7 +88,7 @@ class _Lost(Exception):
 class _Process:
     def __init__(self) -> None:
         self._popen: Any = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
+            [sys.executable, "-P", "-c", f"import {__name__} as it; it._serve({PATIENCE_SECONDS})"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -52,19 +102,19 @@ class _Process:
         self.alive = True
         threading.Thread(target=self._listen, daemon=True).start()
 
-    def ask(self, function: str, *arguments: object) -> Any:
+    def ask(self, *request: object) -> Any:
         number = next(self._numbers)
         answer = self._answers[number] = Future()
         with self._sending:
             if not self.alive:
-                raise _Lost(CRASHED)
+                raise _Lost(_CRASHED)
             with suppress(OSError):  # the listener learns of its end, too
-                _send(self._popen.stdin, (number, function, arguments))
+                _send(self._popen.stdin, (number, *request))
         try:
             return answer.result(PATIENCE_SECONDS)
         except TimeoutError:
             self.kill()
-            raise _Lost(HUNG.format(seconds=PATIENCE_SECONDS)) from None
+            raise _Lost(f"its decoder did not finish in {PATIENCE_SECONDS:g} seconds") from None
 
     def kill(self) -> None:
         self.alive = False
@@ -81,7 +131,7 @@ class _Process:
             self.kill()
             with self._sending, suppress(OSError), self._popen:
                 for answer in list(self._answers.values()):
-                    answer.set_exception(_Lost(CRASHED))
+                    answer.set_exception(_Lost(_CRASHED))
 
 
 class _Supervisor:
@@ -90,14 +140,17 @@ class _Supervisor:
         self._starting = threading.Lock()
         self._seats = MemoryBudget(_THREADS)
 
-    def call(self, function: str, path: Path, *arguments: object) -> Any:
+    def call(self, function: str, calls: list[list[Any]], options: dict[str, Any]) -> list[Any]:
         with self._seats.reserve(1), suppress(_Lost):
-            return self._running().ask(function, path, *arguments)
-        with self._seats.reserve(_THREADS):  # alone this time, for another file may be to blame
-            try:
-                return self._running().ask(function, path, *arguments)
-            except _Lost as lost:
-                raise FileError(path, str(lost)) from None
+            return self._running().ask(function, calls, options)
+        outcomes = []
+        for arguments in calls:  # each alone this time, to find the file that is to blame
+            with self._seats.reserve(_THREADS):
+                try:
+                    outcomes += self._running().ask(function, [arguments], options)
+                except _Lost as lost:
+                    outcomes.append(FileError(name_of(arguments[0]), str(lost)))
+        return outcomes
 
     def _running(self) -> _Process:
         with self._starting:
@@ -105,14 +158,11 @@ class _Supervisor:
                 self._process = _Process()
             return self._process
 
-    def stop(self) -> None:
-        if self._process:
-            self._process.kill()
 
-
-def isolated(function: str, path: Path, *arguments: object) -> Any:
-    """Call "module:function" with an absolute path and more. Threads may call at the same time."""
-    return _supervisor.call(function, path, *arguments)
+def stop() -> None:
+    """End the second process. The next call starts another."""
+    if _supervisor and _supervisor._process:
+        _supervisor._process.kill()
 
 
 def _start_afresh() -> None:
@@ -120,8 +170,8 @@ def _start_afresh() -> None:
     _supervisor = _Supervisor()
 
 
-_supervisor = _Supervisor()
-atexit.register(lambda: _supervisor.stop())
+_supervisor: _Supervisor | None = _Supervisor()
+atexit.register(stop)
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_start_afresh)
 
@@ -131,40 +181,36 @@ def _send(pipe: IO[bytes], message: object) -> None:
     pipe.flush()
 
 
-def _serve() -> None:
+def _outcome(function: str, arguments: list[Any], options: dict[str, Any]) -> Any:
+    try:
+        return resolve_name(function)(*arguments, **options)
+    except FileError as error:
+        return error
+
+
+def _serve(patience: float) -> None:
     """Answer until the caller is gone, or has long been silent."""
+    global _supervisor
+    _supervisor = None
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a decoder prints must not mix with the answers
-    sending, under_way, asked_at = threading.Lock(), set(), time.monotonic()
+    sending, pool = threading.Lock(), ThreadPoolExecutor(_THREADS)
 
-    def answer(number: int, function: str, arguments: tuple[Any, ...]) -> None:
+    def answer(number: int, function: str, calls: list[list[Any]], options: dict[str, Any]) -> None:
         try:
-            message = number, resolve_name(function)(*arguments), None
+            message = number, [_outcome(function, each, options) for each in calls], None
         except Exception as error:
             message = number, None, error
         with sending:
             _send(answers, message)
-        under_way.discard(number)
 
-    def leave_when_idle() -> None:
-        while under_way or time.monotonic() < asked_at + _IDLE_SECONDS:
-            time.sleep(_IDLE_SECONDS / 4)
-        os._exit(0)
-
-    threading.Thread(target=leave_when_idle, daemon=True).start()
-    pool = ThreadPoolExecutor(_THREADS)
     try:
         answers.write(_READY)
         answers.flush()
         while True:
-            request = pickle.load(sys.stdin.buffer)
-            under_way.add(request[0])
-            asked_at = time.monotonic()
-            pool.submit(answer, *request)
+            # This watchdog needs no interpreter lock, which a decoder that hangs may hold.
+            faulthandler.dump_traceback_later(2 * patience, exit=True)
+            pool.submit(answer, *pickle.load(sys.stdin.buffer))
     finally:
         os._exit(0)  # without waiting for a decoder that hangs
-
-
-if __name__ == "__main__":
-    _serve()

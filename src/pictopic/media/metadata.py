@@ -15,7 +15,9 @@ from pictopic.media.containers.raw import Raw
 from pictopic.media.containers.source import Unreadable
 from pictopic.media.exif import read_exif
 from pictopic.media.fields import Fields
+from pictopic.media.fingerprint import fingerprint
 from pictopic.media.iptc import read_iptc
+from pictopic.media.isolation import isolated
 from pictopic.media.keywords import Keyword, fold, merge_keywords, tidy
 
 _Value = TypeVar("_Value")
@@ -49,6 +51,12 @@ class Metadata:
     problems: tuple[FileError, ...] = ()
 
 
+def examine(path: Path, sidecar: Path | None) -> tuple[bytes, Metadata]:
+    """All that a scan reads of a photo. It is meant for `each_isolated`."""
+    return fingerprint(path), read_metadata(path, sidecar)
+
+
+@isolated
 def read_metadata(path: Path, sidecar: Path | None = None) -> Metadata:
     """Read a photo's metadata. A damaged sidecar or XMP block is passed over, as a problem."""
     problems: list[FileError] = []

@@ -1,5 +1,6 @@
 """A photo as a person sees it, at no more than the size needed."""
 
+import io
 from pathlib import Path
 from typing import BinaryIO
 
@@ -8,7 +9,9 @@ from PIL import Image
 from pictopic.media.colour import to_srgb
 from pictopic.media.containers import open_container
 from pictopic.media.decoders import decode
+from pictopic.media.isolation import isolated
 
+_PREVIEW_QUALITY = 84
 _TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -20,6 +23,7 @@ _TURNS = {
 }
 
 
+@isolated
 def load_pixels(source: Path | BinaryIO, size: int) -> Image.Image:
     """The upright sRGB picture, reduced by a whole factor that leaves both sides `size` or more."""
     with open_container(source) as container:
@@ -27,3 +31,12 @@ def load_pixels(source: Path | BinaryIO, size: int) -> Image.Image:
         image = to_srgb(image, profile)
         image.info = {}  # or whoever saves it would have it turned and converted again
         return image.transpose(_TURNS[orientation]) if orientation in _TURNS else image
+
+
+@isolated
+def jpeg_within(path: Path, bounds: tuple[int, int], size: int) -> bytes:
+    """A preview that fits the bounds, made from a picture whose sides are `size` or more."""
+    image = load_pixels(path, size)
+    image.thumbnail(bounds)
+    image.save(jpeg := io.BytesIO(), "JPEG", quality=_PREVIEW_QUALITY)
+    return jpeg.getvalue()

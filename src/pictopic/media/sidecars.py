@@ -2,13 +2,13 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pictopic.errors import FileError
+from pictopic.files import flush_to_disk, remove_unfinished, replacing
 from pictopic.media.containers.source import Unreadable
 from pictopic.media.keywords import Keyword, make_keyword, merge_keywords
 from pictopic.media.metadata import read_metadata
@@ -54,6 +54,7 @@ class SidecarWriter:
 
     def __init__(self) -> None:
         self._folders: dict[Path, SidecarNames] = {}
+        self._tidied: set[Path] = set()
         self._own_edits: dict[tuple[Path, int], int] = {}
 
     def plan_sidecar(
@@ -116,7 +117,13 @@ class SidecarWriter:
         return _Draft(photo, sidecar, content, metadata.keywords, source, existing, stamp)
 
     def _write(self, draft: _Draft) -> None:
-        with _replacing(draft.sidecar, draft.content, draft.photo) as temporary:
+        if (folder := draft.sidecar.resolve().parent) not in self._tidied:
+            self._tidied.add(folder)
+            remove_unfinished(folder)
+        with replacing(draft.sidecar, 0o600) as file:
+            _copy_permissions(draft.sidecar, draft.photo, temporary := Path(file.name))
+            file.write(draft.content)
+            flush_to_disk(file)  # now, so that little time passes after the last look below
             if lost := set(read_metadata(draft.photo, temporary).keywords) ^ set(draft.keywords):
                 name = "|".join(min(lost))
                 raise FileError(draft.sidecar, f"the keyword {name!r} would not read back as it is")
@@ -168,30 +175,7 @@ def _check_writable(sidecar: Path, is_new: bool) -> None:
         raise FileError(sidecar, "it is read-only")
 
 
-@contextmanager
-def _replacing(sidecar: Path, content: bytes, photo: Path) -> Iterator[Path]:
-    """Yields the new file, already on disk, and gives it the sidecar's name unless that raises."""
-    target = sidecar.resolve()  # a link stays a link
-    descriptor, name = tempfile.mkstemp(prefix=".pictopic-", dir=target.parent)
-    try:
-        with open(descriptor, "wb") as file:
-            _copy_permissions(target, photo, name)
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        yield Path(name)
-        os.replace(name, target)
-    finally:
-        Path(name).unlink(missing_ok=True)
-    with suppress(OSError):  # Windows and some network shares cannot sync a folder
-        folder = os.open(target.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
-
-
-def _copy_permissions(sidecar: Path, photo: Path, temporary: str) -> None:
+def _copy_permissions(sidecar: Path, photo: Path, temporary: Path) -> None:
     """A new sidecar is as private as its photo. Cards and shares may refuse any of this."""
     exists = sidecar.exists()
     status = (sidecar if exists else photo).stat()

@@ -121,6 +121,8 @@ class _Walk:
                 sidecar = by_name.get(finder.find(entry.name)) if sidecars else None
                 found = _found(folder.prefix, entry, sidecar)
             except FileNotFoundError:
+                if os.stat(folder.real).st_dev != device:
+                    raise  # its drive has gone
                 continue  # deleted since the folder was listed
             if entry.is_symlink():
                 self.linked_photos.append((found, os.path.realpath(entry.path)))

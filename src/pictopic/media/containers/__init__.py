@@ -1,6 +1,5 @@
 """The structure of photo files, read without decoding any pixels."""
 
-import io
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -35,18 +34,20 @@ _SIGNATURES: tuple[tuple[int, tuple[bytes, ...], type[Container]], ...] = (
 )
 
 
+def name_of(photo: Path | BinaryIO) -> str:
+    return str(photo if isinstance(photo, str | os.PathLike) else getattr(photo, "name", "image"))
+
+
 @contextmanager
 def open_container(photo: Path | BinaryIO) -> Iterator[Container]:
     """Open a photo. Whatever goes wrong, also in the body of the block, becomes a FileError."""
-    is_path = isinstance(photo, str | os.PathLike)
-    name = str(photo if is_path else getattr(photo, "name", "image"))
+    name = name_of(photo)
     try:
         with ExitStack() as stack:
             file = (
                 stack.enter_context(open(photo, "rb")) if isinstance(photo, Path | str) else photo
             )
-            source = Source(file if file.seekable() else io.BytesIO(file.read()))
-            yield _identify(source, name)
+            yield _identify(Source(file), name)
     except Exception as error:  # decoders raise every kind of exception on damaged data
         raise FileError(name, _cause(error)) from error
 
