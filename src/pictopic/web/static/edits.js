@@ -23,7 +23,11 @@ function edit(path, body, summary) {
 export const decide = (decisions, label) => edit("/decisions", { decisions, label }, label);
 
 export function merge(keyword, into) {
-  return edit("/keywords/merge", { keywords: [keyword], into }, `Merged “${keyword}” into “${into}”`);
+  return edit(
+    "/keywords/merge",
+    { keywords: [keyword], into },
+    `Merged “${keyword}” into “${into}”`,
+  );
 }
 
 /** Only what was done in this tab, so that a stray key takes back nobody else's work. */

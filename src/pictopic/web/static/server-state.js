@@ -12,7 +12,8 @@ export function onServer(name, listener, signal) {
   events.addEventListener(name, listener, { signal });
 }
 
-const contents = () => [server.changes, server.photos, server.awaiting_embedding, server.lost].join();
+const contents = () =>
+  [server.changes, server.photos, server.awaiting_embedding, server.lost].join();
 
 export async function followServer() {
   const before = contents();

@@ -12,10 +12,20 @@ export const BATCH = 30;
 /** A tile that flips its item's `applies`. `words` are what yes and no mean here. */
 export function voteTile(item, words, onFlip) {
   const verdict = h("span.verdict");
-  const face = button(".face", () => vote(!item.applies), picture(item.id, describe(item.photo)), verdict);
+  const face = button(
+    ".face",
+    () => vote(!item.applies),
+    picture(item.id, describe(item.photo)),
+    verdict,
+  );
   const enlarge = () => go(here({ photo: item.id }), { state: { fromApp: true } });
   const chance = item.chance !== undefined && h("span.tag", percent(item.chance));
-  const tile = h(".tile.vote", face, h(".tools", tileButton("zoom", "View large (V)", enlarge)), chance);
+  const tile = h(
+    ".tile.vote",
+    face,
+    h(".tools", tileButton("zoom", "View large (V)", enlarge)),
+    chance,
+  );
 
   function vote(applies) {
     item.applies = applies;
@@ -53,7 +63,10 @@ export function ballot({ keyword, items, words, note, signal, skip }) {
     if (isSaving || event.repeat) return; // a key held down must not confirm unseen batches
     isSaving = true;
     const decisions = items.map(({ id, applies }) => ({ photo: id, keyword, applies }));
-    isSaving = await decide(decisions, `Reviewed “${keyword}” on ${counted(items.length, "photo")}`);
+    isSaving = await decide(
+      decisions,
+      `Reviewed “${keyword}” on ${counted(items.length, "photo")}`,
+    );
   }
 
   const [accept, reject] = [true, false].map((applies) => () => markAll(applies));

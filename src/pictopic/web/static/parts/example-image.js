@@ -12,7 +12,8 @@ export const exampleImage = (number) => images.get(number);
 
 function searchWith(file) {
   if (!file) return;
-  if (file.size > MAX_MEGABYTES * 1e6) return toast(`An image can have ${MAX_MEGABYTES} MB at most`);
+  if (file.size > MAX_MEGABYTES * 1e6)
+    return toast(`An image can have ${MAX_MEGABYTES} MB at most`);
   const image = String(Date.now());
   images.set(image, { file, url: URL.createObjectURL(file) });
   go(address("/", { image }));

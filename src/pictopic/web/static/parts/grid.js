@@ -25,7 +25,8 @@ export class Grid {
       requestAnimationFrame(() => this.#layOut());
     });
     resizes.observe(this.element);
-    for (const type of ["scroll", "resize"]) addEventListener(type, () => this.#paint(), { signal });
+    for (const type of ["scroll", "resize"])
+      addEventListener(type, () => this.#paint(), { signal });
     this.element.addEventListener("focusin", ({ target }) => {
       this.#current = this.placeOf(Number(target.closest(".tile").dataset.id));
       grids.delete(this);
@@ -75,7 +76,11 @@ export class Grid {
     let place = this.#current;
     while (boxes[place]?.top === from.top) place += step;
     const isShort = (box) => (step > 0 ? box.left + box.width < middle : box.left > middle);
-    while (boxes[place + step]?.top === boxes[place]?.top && boxes[place] && isShort(boxes[place])) {
+    while (
+      boxes[place + step]?.top === boxes[place]?.top &&
+      boxes[place] &&
+      isShort(boxes[place])
+    ) {
       place += step;
     }
     return place;
@@ -134,7 +139,11 @@ export class Grid {
     }
     const tile = this.#tiles.get(item.id);
     const { left, top, width, height } = this.#boxes[place];
-    Object.assign(tile.style, { translate: `${left}px ${top}px`, width: `${width}px`, height: `${height}px` });
+    Object.assign(tile.style, {
+      translate: `${left}px ${top}px`,
+      width: `${width}px`,
+      height: `${height}px`,
+    });
     tile.firstChild.tabIndex = place === this.#current ? 0 : -1;
     return tile;
   }

@@ -6,7 +6,13 @@ import { onServer, server } from "../server-state.js";
 import { withCompletion } from "./completion.js";
 import { chooseImage } from "./example-image.js";
 
-const SCREENS = { Search: "/", Explore: "/explore", Review: "/review", Teach: "/teach", Match: "/match" };
+const SCREENS = {
+  Search: "/",
+  Explore: "/explore",
+  Review: "/review",
+  Teach: "/teach",
+  Match: "/match",
+};
 const STAGES = { Reading: "Reading files", Embedding: "Indexing" };
 
 const input = h("input", { type: "search", ariaLabel: "Search photos", maxLength: 2000 });
@@ -69,11 +75,17 @@ function showState(state, banner) {
   const { activity, photos, lost, error } = server;
   input.placeholder = photos > 1 ? `Search ${number(photos)} photos` : "Search photos";
   const troubled = server.failed_count || server.offline || server.unreachable.length;
-  state.title = state.ariaLabel = activity && !lost ? `Status: ${activityText(activity)}` : "Status";
+  state.title = state.ariaLabel =
+    activity && !lost ? `Status: ${activityText(activity)}` : "Status";
   if (activity && !lost) {
     const bar = h(".bar");
     bar.style.width = `${(100 * activity.done) / (activity.total || 1)}%`;
-    fill(state, state.querySelector(".spinner") ?? h(".spinner"), h("span", activityText(activity)), bar);
+    fill(
+      state,
+      state.querySelector(".spinner") ?? h(".spinner"),
+      h("span", activityText(activity)),
+      bar,
+    );
   } else {
     fill(state, icon(troubled ? "warning" : "info"));
   }

@@ -14,17 +14,27 @@ export function justify(photos, width, rowHeight, gap) {
     const heightFor = (sum, count) => (width - gap * (count - 1)) / sum;
     let sum = shapes[start];
     for (end = start + 1; end < shapes.length; end++) {
-      const [now, next] = [heightFor(sum, end - start), heightFor(sum + shapes[end], end - start + 1)];
+      const [now, next] = [
+        heightFor(sum, end - start),
+        heightFor(sum + shapes[end], end - start + 1),
+      ];
       if (now * next < rowHeight ** 2) break;
       sum += shapes[end];
     }
     const filled = heightFor(sum, end - start);
-    const height = Math.round(end === shapes.length && filled > 1.25 * rowHeight ? rowHeight : filled);
+    const height = Math.round(
+      end === shapes.length && filled > 1.25 * rowHeight ? rowHeight : filled,
+    );
     const scale = height === Math.round(filled) ? filled : height;
     let left = 0;
     for (const shape of shapes.slice(start, end)) {
       const right = left + shape * scale;
-      boxes.push({ left: Math.round(left), top, width: Math.round(right) - Math.round(left), height });
+      boxes.push({
+        left: Math.round(left),
+        top,
+        width: Math.round(right) - Math.round(left),
+        height,
+      });
       left = right + gap;
     }
     top += height + gap;

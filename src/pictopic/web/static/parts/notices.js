@@ -45,7 +45,11 @@ export async function whileLoading(place, signal, build, text) {
     const content = await build();
     if (!signal.aborted) fill(place, content);
   } catch (error) {
-    if (!signal.aborted) fill(place, failure(error, () => whileLoading(place, signal, build, text)));
+    if (!signal.aborted)
+      fill(
+        place,
+        failure(error, () => whileLoading(place, signal, build, text)),
+      );
   }
 }
 

@@ -10,8 +10,22 @@ import { photoTile } from "./tiles.js";
 const PAGE = 200;
 
 /** `fetchPage({ offset, limit })` resolves to `{ results }`. `ending(count)` follows the last. */
-export function endlessGrid({ label, fetchPage, ending, signal, tile = photoTile, live, rowHeight }) {
-  const grid = new Grid({ label, tile, signal, rowHeight, nearEnd: () => hasMore && load(fetched) });
+export function endlessGrid({
+  label,
+  fetchPage,
+  ending,
+  signal,
+  tile = photoTile,
+  live,
+  rowHeight,
+}) {
+  const grid = new Grid({
+    label,
+    tile,
+    signal,
+    rowHeight,
+    nearEnd: () => hasMore && load(fetched),
+  });
   const foot = h(".foot", loading());
   let [fetched, hasMore, isLoading] = [0, false, false];
 
@@ -29,13 +43,18 @@ export function endlessGrid({ label, fetchPage, ending, signal, tile = photoTile
       grid.show([...kept, ...page.filter((item) => !seen.has(item.id))]);
     } catch (error) {
       [hasMore, isLoading] = [false, false];
-      fill(foot, failure(error, () => load(offset)));
+      fill(
+        foot,
+        failure(error, () => load(offset)),
+      );
     }
   }
 
   // Never under the hands of someone who is at work in the results.
   const isAtRest = () =>
-    scrollY < 100 && !grid.element.matches(":focus-within") && !document.querySelector("dialog[open]");
+    scrollY < 100 &&
+    !grid.element.matches(":focus-within") &&
+    !document.querySelector("dialog[open]");
   if (live) onServer("results", () => isAtRest() && load(0), signal);
   load(0);
   return h("", grid.element, foot);

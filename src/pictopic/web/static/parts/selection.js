@@ -36,7 +36,8 @@ function clear() {
 async function addKeyword(form) {
   const keyword = form.keyword.value.trim();
   const decisions = [...selected].map((photo) => ({ photo, keyword, applies: true }));
-  if (await decide(decisions, `Added “${keyword}” to ${counted(selected.size, "photo")}`)) form.reset();
+  if (await decide(decisions, `Added “${keyword}” to ${counted(selected.size, "photo")}`))
+    form.reset();
 }
 
 function update() {
@@ -45,7 +46,12 @@ function update() {
   }
   const id = [...selected];
   const download = (format, text) =>
-    h("a.button", { href: address("/api/export", { id, format }), download: "" }, icon("download"), text);
+    h(
+      "a.button",
+      { href: address("/api/export", { id, format }), download: "" },
+      icon("download"),
+      text,
+    );
   bar.hidden = !id.length;
   fill(
     bar,

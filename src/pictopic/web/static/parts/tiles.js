@@ -9,7 +9,9 @@ export const describe = (photo) => photo.title || photo.caption || fileName(phot
 export function picture(id, alt = "", properties = {}) {
   const onload = ({ target }) => target.classList.add("loaded");
   const onerror = ({ target }) =>
-    target.replaceWith(h("span.unseen", { role: "img", ariaLabel: alt || "No preview" }, icon("image")));
+    target.replaceWith(
+      h("span.unseen", { role: "img", ariaLabel: alt || "No preview" }, icon("image")),
+    );
   const fixed = { alt, decoding: "async", draggable: false, onload, onerror };
   return h("img.picture", { ...fixed, ...properties, src: thumbnail(id) });
 }
@@ -30,7 +32,11 @@ export function photoTile({ id, photo }, steer) {
     h("a", { href: here({ photo: id }) }, picture(id, describe(photo))),
     mark,
     steer &&
-      h(".tools", tileButton("plus", "More like this (M)", like), tileButton("minus", "Less like this (L)", unlike)),
+      h(
+        ".tools",
+        tileButton("plus", "More like this (M)", like),
+        tileButton("minus", "Less like this (L)", unlike),
+      ),
     h(".words", { ariaHidden: "true" }, photo.keywords.slice(0, 5).join(" · ") || describe(photo)),
     photo.offline && h("span.tag", "Offline"),
   );

@@ -8,13 +8,23 @@ export async function docs(state, signal) {
     Object.entries(methods).map(([method, details]) => ({ path, method, ...details })),
   );
   const sections = [...Map.groupBy(operations, (each) => each.tags[0])].map(([tag, some]) =>
-    h("section.group", h("h2", tag), some.map((each) => operation(each, api.components.schemas))),
+    h(
+      "section.group",
+      h("h2", tag),
+      some.map((each) => operation(each, api.components.schemas)),
+    ),
   );
   const file = h("a.button", { href: "/openapi.json", target: "_blank" }, "openapi.json");
-  return [h(".heading", h("h1", "REST API"), file), h(".narrow", h("p.hint", api.info.summary), sections)];
+  return [
+    h(".heading", h("h1", "REST API"), file),
+    h(".narrow", h("p.hint", api.info.summary), sections),
+  ];
 }
 
-function operation({ path, method, description, parameters = [], requestBody, responses }, schemas) {
+function operation(
+  { path, method, description, parameters = [], requestBody, responses },
+  schemas,
+) {
   const content = (heading, { content }) =>
     Object.entries(content).map(([type, { schema }]) => [
       h("h3", heading),
@@ -22,11 +32,18 @@ function operation({ path, method, description, parameters = [], requestBody, re
     ]);
   const parameter = ({ name, schema, description }) => {
     const usual = "default" in schema ? `, by default ${JSON.stringify(schema.default)}` : "";
-    return [h("dt", h("code", name)), h("dd", `${outline(schema, schemas)}${usual}. ${description ?? ""}`)];
+    return [
+      h("dt", h("code", name)),
+      h("dd", `${outline(schema, schemas)}${usual}. ${description ?? ""}`),
+    ];
   };
   return h(
     "details.operation",
-    h("summary", h("code", h("b", method.toUpperCase()), path), h("span.hint", description.replaceAll("`", ""))),
+    h(
+      "summary",
+      h("code", h("b", method.toUpperCase()), path),
+      h("span.hint", description.replaceAll("`", "")),
+    ),
     parameters.length > 0 && [h("h3", "Parameters"), h("dl", parameters.map(parameter))],
     requestBody && content("Body", requestBody),
     content("Answer", responses[200]),

@@ -18,12 +18,16 @@ export function explore(state, signal) {
 
 async function sceneCovers(signal) {
   const { results } = await get("/scenes", {}, signal);
-  if (!results.length) return notice("explore", "No scenes yet", "They appear once photos are indexed.");
+  if (!results.length)
+    return notice("explore", "No scenes yet", "They appear once photos are indexed.");
   const cover = ({ label, count, covers }) =>
     h(
       "a.cover",
       { href: address("/explore", { scene: label }) },
-      h(".mosaic", covers.slice(0, 3).map((id) => picture(id, "", { loading: "lazy" }))),
+      h(
+        ".mosaic",
+        covers.slice(0, 3).map((id) => picture(id, "", { loading: "lazy" })),
+      ),
       h("strong", label),
       h("small", counted(count, "photo")),
     );
@@ -69,7 +73,10 @@ function branches({ children }, isOpen) {
     if (!node.children.size) return h("li", link(node.name));
     const below = branches(node, isOpen);
     below.prepend(h("li", link(`All of ${node.name}`)));
-    return h("li", h("details", { open: isOpen }, h("summary", icon("right"), label(node.name)), below));
+    return h(
+      "li",
+      h("details", { open: isOpen }, h("summary", icon("right"), label(node.name)), below),
+    );
   };
   const rest = sorted.length - BRANCHES_SHOWN;
   const more = rest > 0 && h("li.hint", `${number(rest)} more; type above to find them`);
@@ -78,7 +85,8 @@ function branches({ children }, isOpen) {
 
 async function keywordTree(signal) {
   const keywords = await getAll("/keywords", {}, signal);
-  if (!keywords.length) return h("p.hint", "No keywords yet. ", h("a", { href: "/teach" }, "Teach one"));
+  if (!keywords.length)
+    return h("p.hint", "No keywords yet. ", h("a", { href: "/teach" }, "Teach one"));
   const tree = h("", branches(grown(keywords), false));
   const oninput = ({ target }) => {
     const text = target.value.trim().toLowerCase();

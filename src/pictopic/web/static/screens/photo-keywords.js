@@ -51,7 +51,9 @@ export function keywordSections(photo, showRegion, signal) {
   async function fetchSuggestions() {
     const { results } = await get(`/photos/${photo.id}/suggestions`, { top: SUGGESTIONS }, signal);
     const likely = results.filter((each) => each.probability >= WORTH_SHOWING);
-    return likely.length ? h("ul.suggestions", likely.map(suggestion)) : h("p.hint", "Nothing to suggest");
+    return likely.length
+      ? h("ul.suggestions", likely.map(suggestion))
+      : h("p.hint", "Nothing to suggest");
   }
 
   async function add(filled) {

@@ -108,7 +108,12 @@ function showRegion(photo, keyword, signal) {
 }
 
 function details(photo, why, signal) {
-  const select = button(".select", () => (toggleSelected(photo.id), mark()), icon("check"), "Select");
+  const select = button(
+    ".select",
+    () => (toggleSelected(photo.id), mark()),
+    icon("check"),
+    "Select",
+  );
   const mark = () => (select.ariaPressed = String(isSelected(photo.id)));
   mark();
   return [
@@ -116,10 +121,17 @@ function details(photo, why, signal) {
       "section",
       h("h2", photo.title || fileName(photo.path)),
       photo.caption && h("p", photo.caption),
-      photo.offline && h("p.callout", "This photo is offline. Connect its drive to see it in full."),
-      h(".row", h("a.button", { href: address("/", { like: photo.id }) }, icon("search"), "More like this"), select),
+      photo.offline &&
+        h("p.callout", "This photo is offline. Connect its drive to see it in full."),
+      h(
+        ".row",
+        h("a.button", { href: address("/", { like: photo.id }) }, icon("search"), "More like this"),
+        select,
+      ),
     ),
-    why && why !== "passes the filters" && h("section", h("h3", "Why it matched"), h("p", sentence(why))),
+    why &&
+      why !== "passes the filters" &&
+      h("section", h("h3", "Why it matched"), h("p", sentence(why))),
     keywordSections(photo, (keyword) => showRegion(photo, keyword, signal), signal),
     h("section", h("h3", "Details"), facts(photo)),
     similar(photo, signal),
@@ -130,7 +142,9 @@ function facts({ taken, place, latitude, longitude, camera, rating, width, heigh
   const date = new Date(taken?.slice(0, 19)); // the camera's own clock, not this computer's zone
   const isTimed = taken?.length > 10 && !isNaN(date);
   const rows = {
-    Taken: isTimed ? date.toLocaleString("en-GB", { dateStyle: "long", timeStyle: "short" }) : taken,
+    Taken: isTimed
+      ? date.toLocaleString("en-GB", { dateStyle: "long", timeStyle: "short" })
+      : taken,
     Place: place,
     Position: latitude !== null && `${latitude.toFixed(5)}, ${longitude?.toFixed(5)}`,
     Camera: camera,
@@ -138,7 +152,10 @@ function facts({ taken, place, latitude, longitude, camera, rating, width, heigh
     Size: width && `${width} × ${height}`,
     File: path,
   };
-  return h("dl", Object.entries(rows).map(([name, text]) => text && [h("dt", name), h("dd", text)]));
+  return h(
+    "dl",
+    Object.entries(rows).map(([name, text]) => text && [h("dt", name), h("dd", text)]),
+  );
 }
 
 function similar(photo, signal) {

@@ -21,9 +21,14 @@ export async function synonyms(signal) {
   const advice = "No two keywords look like the same one. You can merge or rename any above.";
   return h(
     ".narrow",
-    h("p.hint", "A merge renames the keyword on every photo, also on those that are indexed later."),
+    h(
+      "p.hint",
+      "A merge renames the keyword on every photo, also on those that are indexed later.",
+    ),
     byHand,
-    results.length ? h("ul.list", results.map(pair)) : notice("review", "No synonyms found", advice),
+    results.length
+      ? h("ul.list", results.map(pair))
+      : notice("review", "No synonyms found", advice),
   );
 }
 
@@ -32,7 +37,11 @@ function pair({ keyword, into, kind, photos }) {
   const keep = (kept, dropped) => button("", () => merge(dropped, kept), `Keep “${kept}”`);
   return h(
     "li",
-    h("", h("strong", name(keyword), " and ", name(into)), h("p.hint", `${KINDS[kind]} · “${keyword}” is on ${counted(photos, "photo")}`)),
+    h(
+      "",
+      h("strong", name(keyword), " and ", name(into)),
+      h("p.hint", `${KINDS[kind]} · “${keyword}” is on ${counted(photos, "photo")}`),
+    ),
     h(".row", keep(into, keyword), keep(keyword, into)),
   );
 }

@@ -14,13 +14,18 @@ const WORDS = { missing: { yes: "Add", no: "Reject" }, wrong: { yes: "Keep", no:
 export function review(state, signal) {
   const tab = Object.hasOwn(TABS, state.get("tab")) ? state.get("tab") : "missing";
   const links = Object.entries(TABS).map(([name, text]) =>
-    h("a", { href: address("/review", { tab: name }), ariaCurrent: name === tab ? "page" : null }, text),
+    h(
+      "a",
+      { href: address("/review", { tab: name }), ariaCurrent: name === tab ? "page" : null },
+      text,
+    ),
   );
   const heading = h(".heading", h("h1", "Review"), h("nav.tabs", { ariaLabel: "Queues" }, links));
   if (server.read_only) return [heading, readOnly()];
 
   const place = h("");
-  const build = { synonyms, sidecars }[tab] ?? ((round) => findings(tab, state.get("keyword"), round));
+  const build =
+    { synonyms, sidecars }[tab] ?? ((round) => findings(tab, state.get("keyword"), round));
   const redraw = inRounds(signal, (round) => whileLoading(place, round, () => build(round)));
   onEdit(() => (redraw(), scrollTo(0, 0)), signal);
   // A batch on screen is never swapped; an empty queue may fill as learning catches up.
@@ -31,7 +36,10 @@ export function review(state, signal) {
 async function findings(problem, chosen, signal) {
   const queues = await getAll("/audit/keywords", { problem, relearn: false }, signal);
   if (!queues.length) return nothingToReview(problem);
-  const at = Math.max(queues.findIndex((queue) => queue.keyword === chosen), 0);
+  const at = Math.max(
+    queues.findIndex((queue) => queue.keyword === chosen),
+    0,
+  );
   const { keyword } = queues[at];
   const batch = await get("/audit", { problem, keyword, relearn: false, limit: BATCH }, signal);
   const items = (await withPhotos(batch.results, signal)).map((item) => ({
@@ -58,7 +66,12 @@ function queueList(queues, current) {
     fill(list, queues.filter((queue) => queue.keyword.toLowerCase().includes(text)).map(entry));
   const oninput = ({ target }) => show(target.value.trim().toLowerCase());
   show("");
-  const field = { type: "search", placeholder: "Find a keyword", ariaLabel: "Find a keyword", oninput };
+  const field = {
+    type: "search",
+    placeholder: "Find a keyword",
+    ariaLabel: "Find a keyword",
+    oninput,
+  };
   return h("nav.side", { ariaLabel: "Keywords to review" }, h("input", field), list);
 }
 

@@ -9,7 +9,13 @@ import { photoTile, picture } from "../parts/tiles.js";
 import { go, here, parameters } from "../router.js";
 import { server } from "../server-state.js";
 
-const FILTERS = { keyword: "Keyword", folder: "Folder", after: "Since", before: "Before", rating: "Stars" };
+const FILTERS = {
+  keyword: "Keyword",
+  folder: "Folder",
+  after: "Since",
+  before: "Before",
+  rating: "Stars",
+};
 
 export function search(state, signal) {
   const image = exampleImage(state.get("image"));
@@ -34,13 +40,25 @@ export function search(state, signal) {
   const toggle = button(".quiet", () => reveal(panel.hidden), icon("filters"), "Filters");
   const reveal = (isOpen) => ([panel.hidden, toggle.ariaExpanded] = [!isOpen, String(isOpen)]);
   reveal(false);
-  const group = button(".quiet", () => go(here({ grouped: isGrouped ? null : 1 })), icon("explore"), "Group");
+  const group = button(
+    ".quiet",
+    () => go(here({ grouped: isGrouped ? null : 1 })),
+    icon("explore"),
+    "Group",
+  );
   group.ariaPressed = String(isGrouped);
   return [
     h(
       ".heading",
-      h("h1", words || (seeks ? "Similar photos" : filters.length ? "Filtered photos" : "All photos")),
-      h(".row.chips", examples(state, image), filters.map((name) => filterChip(name, state))),
+      h(
+        "h1",
+        words || (seeks ? "Similar photos" : filters.length ? "Filtered photos" : "All photos"),
+      ),
+      h(
+        ".row.chips",
+        examples(state, image),
+        filters.map((name) => filterChip(name, state)),
+      ),
       h(".row", toggle, !image && group),
     ),
     panel,
@@ -51,7 +69,10 @@ export function search(state, signal) {
 }
 
 function steer(side, id) {
-  const others = (name) => parameters().getAll(name).filter((other) => other !== String(id));
+  const others = (name) =>
+    parameters()
+      .getAll(name)
+      .filter((other) => other !== String(id));
   go(here({ like: others("like"), unlike: others("unlike"), [side]: [...others(side), id] }));
 }
 

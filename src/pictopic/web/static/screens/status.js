@@ -41,15 +41,28 @@ function report() {
   return [
     activity && h("p.callout", `${activityText(activity)}. You can search meanwhile.`),
     h("dl.figures", Object.entries(figures).map(figure)),
-    offline > 0 && h("p.callout", "Offline photos keep their keywords, and return with their drive."),
-    unseen && h("p.hint", `Pixels cannot confirm some keywords, which are found only where typed: ${unseen}.`),
+    offline > 0 &&
+      h("p.callout", "Offline photos keep their keywords, and return with their drive."),
+    unseen &&
+      h(
+        "p.hint",
+        `Pixels cannot confirm some keywords, which are found only where typed: ${unseen}.`,
+      ),
     h(
       "section.group",
       h("h2", "Folders"),
-      h("ul.list", folders.map((folder) => h("li", h("strong", folder)))),
+      h(
+        "ul.list",
+        folders.map((folder) => h("li", h("strong", folder))),
+      ),
       h("p.hint", "To add one, start pictopic with it: pictopic serve FOLDER"),
     ),
     problemList("Out of reach", server.unreachable, "Connect the drive, or check the permissions."),
-    problemList("Unreadable files", server.failed, "Each scan tries them again.", server.failed_count),
+    problemList(
+      "Unreadable files",
+      server.failed,
+      "Each scan tries them again.",
+      server.failed_count,
+    ),
   ];
 }

@@ -17,7 +17,9 @@ const picked = new Map(); // by keyword, so that picks outlast a search for more
 export function teach(state, signal) {
   const keyword = state.get("keyword")?.trim();
   const step = keyword ? (state.has("confirm") ? 2 : 1) : 0;
-  const steps = STEPS.map((text, at) => h("li", { ariaCurrent: at === step ? "step" : null }, text));
+  const steps = STEPS.map((text, at) =>
+    h("li", { ariaCurrent: at === step ? "step" : null }, text),
+  );
   const heading = h(".heading", h("h1", "Teach"), h("ol.steps", steps));
   if (server.read_only) return [heading, readOnly()];
   return [heading, [naming, picking, confirming][step](keyword, state, signal)];
@@ -28,8 +30,16 @@ function naming() {
   return h(
     ".notice",
     h("h2", "What should pictopic learn to recognise?"),
-    h("p", "A product, a building, a style or a word of your trade. Five examples are a good start."),
-    form(".row.large", start, keywordField("Name the keyword"), h("button.primary", "Find examples")),
+    h(
+      "p",
+      "A product, a building, a style or a word of your trade. Five examples are a good start.",
+    ),
+    form(
+      ".row.large",
+      start,
+      keywordField("Name the keyword"),
+      h("button.primary", "Find examples"),
+    ),
   );
 }
 
@@ -41,7 +51,10 @@ function picking(keyword, state, signal) {
   const proceed = button(".primary", save, "Learn from these");
 
   function count() {
-    fill(tally, ids.size ? `${counted(ids.size, "example")} picked` : "Click the photos that show it");
+    fill(
+      tally,
+      ids.size ? `${counted(ids.size, "example")} picked` : "Click the photos that show it",
+    );
     proceed.disabled = !ids.size;
   }
 
@@ -63,14 +76,25 @@ function picking(keyword, state, signal) {
 
   count();
   const label = "Describe it to find examples";
-  const field = h("input", { name: "find", type: "search", value: q, ariaLabel: label, placeholder: label });
+  const field = h("input", {
+    name: "find",
+    type: "search",
+    value: q,
+    ariaLabel: label,
+    placeholder: label,
+  });
   const fetchPage = (page) => get("/search", { q, all: true, ...page }, signal);
-  const ending = (found) => !found && notice("search", "Nothing found", "Describe it in other words.");
+  const ending = (found) =>
+    !found && notice("search", "Nothing found", "Describe it in other words.");
   return [
     h(
       ".ballot-bar",
       h("", h("h2", "Examples of ", h("em", keyword)), tally),
-      h(".row", form(".row", () => go(here({ find: field.value })), field, h("button", "Find")), proceed),
+      h(
+        ".row",
+        form(".row", () => go(here({ find: field.value })), field, h("button", "Find")),
+        proceed,
+      ),
     ),
     endlessGrid({ label: "Photos to pick from", fetchPage, ending, tile, signal, rowHeight: 180 }),
   ];
@@ -88,7 +112,8 @@ function confirming(keyword, state, signal) {
       applies: item.probability >= LIKELY,
       chance: item.probability,
     }));
-    if (!items.length) return notice("review", "No more proposals", "Every likely photo has been judged.", finish);
+    if (!items.length)
+      return notice("review", "No more proposals", "Every likely photo has been judged.", finish);
     const [words, note] = [{ yes: "Add", no: "Reject" }, "each round improves the next"];
     return [ballot({ keyword, items, words, note, signal: round }), h("p.end", finish)];
   }
