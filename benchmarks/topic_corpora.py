@@ -8,7 +8,7 @@ import numpy as np
 from photo_sets import CACHE, DATA
 from scipy import sparse
 
-from pictopic.evaluate.topics import completion_perplexity
+from pictopic.evaluate.topics import completion_perplexity, halves
 from pictopic.text import Analyzer
 from pictopic.text.counting import TermCounter, useful_terms
 
@@ -34,18 +34,31 @@ def all_counts(corpus: str) -> sparse.csr_array:
     return sparse.csr_array(sparse.load_npz(cached))
 
 
-def split(corpus: str, every: int = 1) -> tuple[sparse.csr_array, sparse.csr_array]:
+def split(
+    corpus: str, every: int = 1, development: bool = False
+) -> tuple[sparse.csr_array, sparse.csr_array]:
     """Training and held-out counts over the training vocabulary, from every nth document.
 
-    Every third document is the development part, and no document held out of the whole is in it.
+    Documents 0, 3, 6... are the development part. With n a multiple of 3, a sample lies wholly in
+    it or wholly outside, and no document held out of the whole corpus is in it.
     """
-    counts = all_counts(corpus)[::every]
+    counts = all_counts(corpus)[0 if development or every == 1 else 1 :: every]
     counts = counts[:, np.unique(counts.indices)]
     held_out = np.arange(counts.shape[0]) % 9 == 1
     words = np.unique(counts[~held_out].indices)
     parts = counts[~held_out][:, words], counts[held_out][:, words]
     training, test = (part[np.diff(part.indptr) > 0] for part in parts)
     return training, test
+
+
+def snippets_of(test: sparse.csr_array) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """200 snippets of up to 20 tokens from the documents, and as many tokens again to predict."""
+    generator, test = np.random.default_rng(0), test[test.sum(axis=1) > 1]
+    cut = test[np.arange(200) % test.shape[0]]
+    for _, repeats in rows(cut):
+        repeats[:] = generator.multivariate_hypergeometric(repeats, min(repeats.sum(), 40))
+    cut.eliminate_zeros()
+    return halves(cut)
 
 
 def score(topics: np.ndarray, test: sparse.csr_array) -> float:
