@@ -8,12 +8,12 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pictopic.errors import FileError, PictopicError
+from pictopic.files import replacing, reporting
 
 MAX_UNPACKED_BYTES = 16 << 30
 
@@ -48,25 +48,17 @@ class Archive:
             raise FileError(path, "its folder does not exist or cannot be written")
 
     def write(self, path: Path, header: Mapping[str, Any], arrays: Arrays) -> None:
-        """Replaces the file in one step, so that a reader or a crash never meets half of it."""
         self.check_destination(path)
-        target = path.resolve()
-        unfinished = target.with_name(f".{uuid4().hex}.part")
-        try:
-            with open(unfinished, "xb") as file:
-                with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-                    with archive.open(self._header_name, "w", force_zip64=True) as member:
-                        member.write(json.dumps({"version": self.version, **header}).encode())
-                    for name, array in arrays.items():
-                        with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
-                            np.save(member, array, allow_pickle=False)
-                file.flush()
-                os.fsync(file.fileno())
-            os.replace(unfinished, target)
-        except OSError as error:
-            raise FileError(path, error.strerror or "cannot be written") from error
-        finally:
-            unfinished.unlink(missing_ok=True)
+        with (
+            reporting(path),
+            replacing(path) as file,
+            zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        ):
+            with archive.open(self._header_name, "w", force_zip64=True) as member:
+                member.write(json.dumps({"version": self.version, **header}).encode())
+            for name, array in arrays.items():
+                with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                    np.save(member, array, allow_pickle=False)
 
     @contextmanager
     def reading(self, path: Path) -> Iterator[tuple[dict[str, Any], Arrays]]:

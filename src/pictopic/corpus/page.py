@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pictopic.corpus.model import Topic, TopicModel
-from pictopic.errors import FileError
+from pictopic.files import write_output
 
 MAPPED_TOPICS = 150
 
@@ -34,8 +34,6 @@ _HEAD = """<!doctype html>
 
 
 def write_topic_page(path: Path, model: TopicModel, n_words: int = 10) -> None:
-    if path.suffix.lower() not in (".html", ".htm"):  # or a slip would overwrite the model
-        raise FileError(path, "the page's name must end in .html")
     topics = sorted(model.topics(n_words), key=lambda topic: -topic.share)
     parts = [
         _HEAD,
@@ -46,10 +44,7 @@ def write_topic_page(path: Path, model: TopicModel, n_words: int = 10) -> None:
     ]
     if model.correlations is not None and len(topics) > 1:
         parts.append(_correlation_map(topics[:MAPPED_TOPICS], model.correlations))
-    try:
-        path.write_text("\n".join(parts), encoding="utf-8")
-    except OSError as error:
-        raise FileError(path, error.strerror or "cannot be written") from error
+    write_output(path, "\n".join(parts).encode(), ".html", ".htm")
 
 
 def _name(topic: Topic) -> str:

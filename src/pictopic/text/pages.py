@@ -5,6 +5,7 @@ import warnings
 from pathlib import Path
 
 from pictopic.errors import FileError
+from pictopic.files import reporting
 from pictopic.plain_text import read_text
 from pictopic.text.cleaning import strip_markup
 
@@ -22,11 +23,8 @@ _TITLE_FIELD = re.compile(r"^title: *(.*)", re.MULTILINE)
 
 def read_page(path: Path) -> str:
     """The title and body, without markup, navigation or comments."""
-    try:
-        with open(path, "rb") as file:
-            data = file.read(MAX_PAGE_BYTES + 1)
-    except OSError as error:
-        raise FileError(path, error.strerror or "cannot be read") from error
+    with reporting(path), open(path, "rb") as file:
+        data = file.read(MAX_PAGE_BYTES + 1)
     if len(data) > MAX_PAGE_BYTES:
         raise FileError(path, f"a page may have at most {MAX_PAGE_BYTES >> 20} MB")
     suffix = path.suffix.lower()
