@@ -17,6 +17,9 @@ def index(
         list[Path] | None,
         Option(metavar="TABLE", help="A table of file names and keywords. It is remembered."),
     ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="URL", help="Embed on a Dask cluster: tcp://HOST:8786.")
+    ] = None,
     method: Method = None,
     model: Model = None,
     device: Device = "cpu",
@@ -25,7 +28,7 @@ def index(
 ) -> None:
     """Scan folders, embed the photos that are new, and learn their keywords. Safe to interrupt."""
     with opened(index, model, device, create=True) as photos:
-        report = photos.index(folders or [], tags=tags, method=method)
+        report = photos.index(folders or [], tags=tags, method=method, scheduler=scheduler)
     status = report.status
     note_some("Out of reach", [f"{path}: {reason}" for path, reason in report.unreadable])
     note_some("Skipped", [f"{path}: {reason}" for path, reason in status.failed])

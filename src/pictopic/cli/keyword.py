@@ -124,6 +124,6 @@ def import_decisions(
 ) -> None:
     """Take in decisions. Photos are recognised by content, wherever they are now."""
     with opened(index) as photos:
-        count, strangers = photos.import_decisions(file)
-    note_some("Not in the index", strangers)
+        count, left_out = photos.import_decisions(file)
+    note_some("Left out", left_out)
     print(f"{counted(count, 'decision')} imported")

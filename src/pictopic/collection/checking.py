@@ -6,19 +6,21 @@ from typing import NamedTuple
 import numpy as np
 
 from pictopic.collection.context import Context
-from pictopic.collection.deciding import BACKUP
+from pictopic.collection.decision_files import complete_backup
 from pictopic.collection.embedding import embed_waiting
 from pictopic.encoders.siglip import SiglipEncoder
 from pictopic.errors import StoreError
+from pictopic.files import remove_unfinished
 from pictopic.store import Store
-from pictopic.store.database import Damaged, Ids
+from pictopic.store.database import Damaged, Ids, way_to_start_anew
 
-_FULL_TEXT = "photo_words", "term_words"
+_ABANDONED_SECONDS = 3600  # a search may be learning, without the writer's lock
+_FULL_TEXT = "SELECT name FROM sqlite_schema WHERE sql LIKE 'CREATE VIRTUAL TABLE % USING fts5%'"
 
 
 class Damage(NamedTuple):
     part: str
-    """One of "catalogue", "model", "vectors" and "learning"."""
+    """One of "catalogue", "backup", "model", "vectors" and "learning"."""
     problem: str
     repaired: bool
 
@@ -29,12 +31,14 @@ def check(context: Context) -> list[Damage]:
         found = list(_check_catalogue(store))
         if not all(damage.repaired for damage in found):
             return found  # nothing else can be judged by it
+        if count := complete_backup(store):
+            found.append(Damage("backup", f"actions missing from it: {count:,}", True))
+        found += [
+            Damage("learning", f"what the method {method} had learned was damaged", True)
+            for method in drop_damaged_learning(store)
+        ]
         if store.model:
             found += [*_check_model(context), *_check_vectors(context)]
-    found += [
-        Damage("learning", f"what {method} had learned was damaged", True)
-        for method in store.learned.drop_damaged()
-    ]
     context.learn(context.method, thorough=True)
     return found
 
@@ -45,36 +49,45 @@ def _check_catalogue(store: Store) -> Iterator[Damage]:
     try:
         with store.transaction():
             store.database.run("REINDEX")
-            for table in _FULL_TEXT:
-                store.database.run(f"INSERT INTO {table} ({table}) VALUES ('rebuild')")
+            _command_full_text(store, "rebuild")
         repaired = not _complaint(store)
     except StoreError:
         repaired = False
-    advice = (
-        f". Index your folders into a new index, then: pictopic keyword import"
-        f" {store.folder / BACKUP}"
-    )
-    yield Damage("catalogue", complaint + ("" if repaired else advice), repaired)
+    advice = "" if repaired else f". {way_to_start_anew(store.folder)}"
+    yield Damage("catalogue", complaint + advice, repaired)
 
 
 def _complaint(store: Store) -> str | None:
-    database = store.database
     try:
-        if (verdict := database.value("PRAGMA integrity_check(1)")) != "ok":
+        if (verdict := store.database.value("PRAGMA integrity_check(1)")) != "ok":
             return str(verdict).splitlines()[-1]
-        if table := database.value("PRAGMA foreign_key_check"):
+        if table := store.database.value("PRAGMA foreign_key_check"):
             return f"the table {table} refers to rows that are missing"
-        for table in _FULL_TEXT:
-            database.run(f"INSERT INTO {table} ({table}) VALUES ('integrity-check')")
+        _command_full_text(store, "integrity-check")
     except Damaged as error:
         return str(error.__cause__)
     return None
 
 
+def _command_full_text(store: Store, command: str) -> None:
+    for (table,) in store.database.run(_FULL_TEXT):
+        store.database.run(f'INSERT INTO "{table}" ("{table}") VALUES (?)', command)
+
+
 def _check_model(context: Context) -> Iterator[Damage]:
     encoder = context.encoder
     if isinstance(encoder, SiglipEncoder) and encoder.mend():
+        context.store.database.run(
+            "DELETE FROM term_vectors"
+        )  # the damaged files may have made some
+        context.store.learned.delete_all()
         yield Damage("model", f"the converted files in {encoder.cache_dir} were damaged", True)
+
+
+def drop_damaged_learning(store: Store) -> list[str]:
+    """Returns the methods that have to learn again."""
+    remove_unfinished(store.folder / "learned", _ABANDONED_SECONDS)
+    return store.learned.drop_damaged()
 
 
 def drop_damaged_vectors(store: Store) -> Ids:
@@ -82,23 +95,21 @@ def drop_damaged_vectors(store: Store) -> Ids:
     ids = store.photos.ids("embedded")
     damaged = np.setdiff1d(ids, store.vectors.sound_rows(), assume_unique=True)
     if len(damaged):
+        store.learned.delete_all()
         store.photos.update(damaged.tolist(), embedded=False)
         store.vectors.erase(damaged)
-        store.learned.delete_all()
     return damaged
 
 
 def _check_vectors(context: Context) -> Iterator[Damage]:
     store = context.store
     damaged = drop_damaged_vectors(store)
-    if len(damaged):
-        embed_waiting(store, context.encoder, context.progress)
-    waiting = store.photos.ids("listed AND NOT embedded")
-    if count := len(np.setdiff1d(damaged, waiting)):
-        yield Damage("vectors", f"{count:,} photos had damaged vectors", True)
-    if count := len(np.intersect1d(damaged, waiting)):
+    embed_waiting(store, context.encoder, context.progress)
+    if count := len(np.intersect1d(damaged, store.photos.ids("embedded"))):
+        yield Damage("vectors", f"photos with a damaged vector: {count:,}", True)
+    if count := store.photos.count("listed AND NOT embedded"):
         problem = (
-            f"{count:,} photos with damaged vectors have no file within reach. Index again when"
+            f"photos with neither a vector nor a file within reach: {count:,}. Index again when"
             " their drive is back, or add their vectors again"
         )
         yield Damage("vectors", problem, False)

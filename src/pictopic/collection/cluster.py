@@ -1,6 +1,6 @@
 """Embed on a Dask cluster. Workers read the photos themselves, and send back only vectors."""
 
-import os
+import re
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -8,6 +8,7 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from functools import cache
 from itertools import islice
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
@@ -15,12 +16,15 @@ from pictopic.collection.embedding import Embedder, Outcome, embed_photo
 from pictopic.encoders import Encoder, load_encoder
 from pictopic.encoders.siglip import SiglipEncoder
 from pictopic.errors import FileError, ModelError, PictopicError
+from pictopic.media.fingerprint import fingerprint
+from pictopic.media.isolation import each_isolated
 from pictopic.store.photos import Entry
 
 CONNECT_SECONDS = 10.0
 WORKERLESS_SECONDS = 120.0
 PHOTOS_A_TASK = 16
 
+_ADDRESS = re.compile(r"((tcp|tls)://)?[^/\s]+:\d+")
 _TASKS_A_THREAD = 3
 _POLL_SECONDS = 1.0
 _RESUME = "What was embedded is kept; index again to carry on"
@@ -28,38 +32,41 @@ _RESUME = "What was embedded is kept; index again to carry on"
 _loading, _load_once = threading.Lock(), cache(load_encoder)
 
 
-def _embed_task(name: str, identity: str, device: str, photos: list[Entry]) -> list[Outcome]:
-    """Runs on a worker."""
+def _as_scanned(photos: list[Entry]) -> list[bool]:
+    """For each photo, whether this machine finds the scanned picture at its path."""
+    found = each_isolated(fingerprint, [(Path(photo.path),) for photo in photos])
+    return [photo.fingerprint == each for photo, each in zip(photos, found, strict=True)]
+
+
+def _embed_task(
+    name: str, identity: str, device: str, photos: list[Entry]
+) -> tuple[list[Outcome], list[Entry]]:
+    """Runs on a worker. Also returns the photos that it did not find."""
     with _loading:
         encoder = _load_once(name, device)
     if encoder.identity != identity:
-        raise ModelError(f"a worker's copy of {name} has other weights than this index's")
-    outcomes = [embed_photo(encoder, photo) for photo in photos]
-    return [(photo, _placed(result)) for photo, result in outcomes]
-
-
-class _Unseen(FileError):
-    """The worker finds no such file."""
-
-
-def _placed(result: Any) -> Any:
-    unseen = isinstance(result, FileError) and not os.path.exists(result.path)
-    return _Unseen(result.path, result.reason) if unseen else result
+        raise ModelError(f"its copy of {name} has other weights than this index's")
+    outcomes, unseen = [], []
+    for photo, is_there in zip(photos, _as_scanned(photos), strict=True):
+        if is_there:
+            outcomes.append(embed_photo(encoder, photo))
+        else:
+            unseen.append(photo)
+    return outcomes, unseen
 
 
 @contextmanager
 def cluster_at(address: str, device: str) -> Iterator[Embedder]:
+    if not _ADDRESS.fullmatch(address):
+        raise PictopicError(f"a scheduler's address looks like tcp://HOST:8786, not {address!r}")
     try:
         from distributed import Client
     except ImportError:
         raise PictopicError("a scheduler needs Dask: pip install 'pictopic[cluster]'") from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, TypeError, RuntimeError) as error:
-        raise PictopicError(
-            f"cannot reach a Dask scheduler at {address} ({error}). An address looks like"
-            " tcp://HOST:8786"
-        ) from error
+    except Exception as error:  # whatever answers at the address decides the kind
+        raise PictopicError(f"cannot reach a Dask scheduler at {address} ({error})") from error
     with client:
         yield _Cluster(client, address, device).embed
 
@@ -67,60 +74,68 @@ def cluster_at(address: str, device: str) -> Iterator[Embedder]:
 class _Cluster:
     def __init__(self, client: Any, address: str, device: str) -> None:
         self._client, self._address, self._device = client, address, device
-        self._threads, self._counted_at, self._staffed_at = 0, -_POLL_SECONDS, 0.0
+        self._threads, self._count_again_at, self._staffed_at = 0, 0.0, 0.0
 
     def embed(self, encoder: Encoder, photos: Sequence[Entry]) -> Iterator[Outcome]:
-        from distributed import KilledWorker
-
         if not isinstance(encoder, SiglipEncoder):
             raise ModelError("workers load the model by its name, so give a hub name or a folder")
-        try:
-            for photo, result in self._outcomes(encoder, photos):
-                if isinstance(result, _Unseen) and os.path.exists(result.path):
-                    raise FileError(
-                        result.path,
-                        "a worker cannot find it; mount the photos at the same path on each",
-                    )
-                yield photo, result
-        except KilledWorker as error:
-            raise PictopicError(f"workers keep dying; see their logs. {_RESUME}") from error
-        except (OSError, CancelledError) as error:
-            raise PictopicError(f"lost the scheduler at {self._address}. {_RESUME}") from error
+        for outcomes, unseen in self._results(encoder, photos):
+            yield from outcomes
+            for photo in unseen:
+                if _as_scanned([photo]) == [True]:
+                    reason = "a worker cannot read it, or finds another picture there"
+                    raise FileError(photo.path, f"{reason}; mount the photos at one path on all")
+                yield embed_photo(encoder, photo)  # it has changed or gone since the scan
 
-    def _outcomes(self, encoder: Encoder, photos: Sequence[Entry]) -> Iterator[Outcome]:
+    def _results(self, encoder: Encoder, photos: Sequence[Entry]) -> Iterator[Any]:
         """Few tasks are under way at a time. The scheduler reruns those of a worker that dies."""
         model = encoder.name, encoder.identity, self._device
         starts = iter(range(0, len(photos), PHOTOS_A_TASK))
         finished: SimpleQueue[Any] = SimpleQueue()
         running = set()
         self._staffed_at = time.monotonic()
-        while True:
-            room = max(_TASKS_A_THREAD * self._count_threads(), 1) - len(running)
-            for start in islice(starts, max(room, 0)):
-                some = list(photos[start : start + PHOTOS_A_TASK])
-                running.add(task := self._client.submit(_embed_task, *model, some, pure=False))
-                task.add_done_callback(finished.put)
-            if not running:
-                return
-            try:
-                task = finished.get(timeout=_POLL_SECONDS)
-                outcomes = task.result(_POLL_SECONDS * 5)
-            except Empty:
-                continue
-            except TimeoutError:  # its worker died with the result, so it runs again
-                finished.put(task)
-                continue
-            running.remove(task)
-            yield from outcomes
+        with self._explaining_failure():
+            while True:
+                room = max(_TASKS_A_THREAD * self._count_threads(), 1) - len(running)
+                for start in islice(starts, max(room, 0)):
+                    some = list(photos[start : start + PHOTOS_A_TASK])
+                    running.add(task := self._client.submit(_embed_task, *model, some, pure=False))
+                    task.add_done_callback(finished.put)
+                if not running:
+                    return
+                try:
+                    task = finished.get(timeout=_POLL_SECONDS)
+                    result = task.result(_POLL_SECONDS)
+                except Empty:
+                    continue
+                except TimeoutError:  # its worker died with the result, so it runs again
+                    finished.put(task)
+                    continue
+                running.remove(task)
+                yield result
 
     def _count_threads(self) -> int:
         now = time.monotonic()
-        if now >= self._counted_at + _POLL_SECONDS:
+        if now >= self._count_again_at:
             if self._client.status != "running":
                 raise CancelledError
-            self._threads, self._counted_at = sum(self._client.nthreads().values()), now
+            self._threads = sum(self._client.nthreads().values())
+            self._count_again_at = now + _POLL_SECONDS
         if self._threads:
             self._staffed_at = now
         elif now > self._staffed_at + WORKERLESS_SECONDS:
-            raise PictopicError(f"the scheduler at {self._address} has no workers. {_RESUME}")
+            raise RuntimeError("it has no workers")
         return self._threads
+
+    @contextmanager
+    def _explaining_failure(self) -> Iterator[None]:
+        from distributed.comm import CommClosedError
+
+        try:
+            yield
+        except Exception as error:  # the workers' errors come through as they were raised
+            lost = isinstance(error, CancelledError | CommClosedError)
+            cause = "the scheduler is gone" if lost or self._client.status != "running" else error
+            raise PictopicError(
+                f"the cluster at {self._address} failed: {cause}. {_RESUME}"
+            ) from error

@@ -1,27 +1,23 @@
 """The user's decisions about keywords: making, undoing, backing up and importing them."""
 
-import json
 import os
 import re
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from pictopic.collection import decision_files
 from pictopic.errors import FileError, PictopicError
-from pictopic.files import flush_to_disk, reporting, write_output
 from pictopic.media.keywords import Keyword, fold, make_keyword
-from pictopic.plain_text import read_text
 from pictopic.store import Store
 from pictopic.store.database import Ids
 from pictopic.store.decisions import Action, Decision
 from pictopic.store.photos import State
 
-BACKUP = "decisions-backup.jsonl"
 MAX_KEYWORD_CHARACTERS = 1000
-_FORMAT = 1
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -99,42 +95,39 @@ class Deciding:
                 affected = self._affected(decisions)
                 store.decisions.delete(action)
                 store.keywords.apply_decisions(affected)
-                self._back_up({"format": _FORMAT, "undo": action.key})
+                decision_files.back_up_undoing(store, action)
                 return action
         return None
 
     def export(self, path: Path) -> int:
-        decisions = self._store.decisions
-        records = [
-            self._record(action, decisions.of_action(action)) for action in decisions.actions()
-        ]
-        write_output(
-            path, "".join(json.dumps(record) + "\n" for record in records).encode(), ".jsonl"
-        )
-        return sum(len(record["decisions"]) for record in records)
+        return decision_files.export(self._store, path)
 
     def import_from(self, path: Path) -> tuple[int, list[str]]:
-        """Returns the number of new decisions, and the paths that match no photo."""
-        added, strangers = 0, set()
+        """Returns the number of new decisions, and what was left out and why."""
+        actions, damaged_lines = decision_files.read(path)
+        news, strangers = [], set()
         with self._store.transaction():
-            for action, entries in _read_actions(path):
-                decisions = []
+            for action, entries in actions.items():
+                decisions: list[Decision] = []
                 for photo_path, fingerprint, decision in entries:
-                    photos = (
-                        [None] if photo_path is None else self._recognise(photo_path, fingerprint)
-                    )
+                    photos = self._recognise(photo_path, fingerprint) if photo_path else [None]
                     decisions += [decision._replace(photo_id=photo) for photo in photos]
-                    if photo_path and not photos:
+                    if not photos:
                         strangers.add(photo_path)
                 present = set(self._store.decisions.of_action(action))
-                if new := [
-                    decision for decision in dict.fromkeys(decisions) if decision not in present
-                ]:
-                    self._store_action(action, new)
-                    added += len(new)
-        return added, sorted(strangers)
+                news.append((action, [d for d in dict.fromkeys(decisions) if d not in present]))
+            if added := sum(len(new) for _, new in news):
+                # Also those whose photos are yet to be indexed, to keep their place in the order.
+                known = set(self._store.decisions.actions())
+                for action, new in news:
+                    if new or action not in known:
+                        self._store_action(action, new)
+        return added, [
+            *(f"line {number}: damaged or cut short" for number in damaged_lines),
+            *(f"{stranger}: not in the index" for stranger in sorted(strangers)),
+        ]
 
-    def _recognise(self, path: str, fingerprint: bytes | None) -> list[int | None]:
+    def _recognise(self, path: str, fingerprint: bytes) -> list[int | None]:
         """By its pixels if they are known, for it may have moved; else by its path."""
         twins = self._store.photos.twins(fingerprint) if fingerprint else []
         in_place = self._store.photos.at(path, *State)
@@ -153,7 +146,7 @@ class Deciding:
     def _store_action(self, action: Action, decisions: list[Decision]) -> None:
         self._store.decisions.record(action, decisions)
         self._store.keywords.apply_decisions(self._affected(decisions))
-        self._back_up(self._record(action, decisions))
+        decision_files.back_up(self._store, action, decisions)
 
     def _affected(self, decisions: Sequence[Decision]) -> set[int]:
         """A merge bears on the photos that have its name or had it, from any source."""
@@ -164,57 +157,3 @@ class Deciding:
                 photos.update(keywords.photos_ever_with(term.id).tolist())
                 photos.update(self._store.decisions.decided_photos())
         return photos
-
-    def _record(self, action: Action, decisions: Sequence[Decision]) -> dict[str, Any]:
-        ids = {decision.photo_id for decision in decisions if decision.photo_id is not None}
-        photos: dict[int | None, dict[str, str]] = {
-            photo.id: {"path": photo.path, "fingerprint": (photo.fingerprint or b"").hex()}
-            for photo in self._store.photos.entries(ids)
-        }
-        entries = [
-            {**photos.get(photo_id, {}), "dropped": dropped, "gained": gained}
-            for photo_id, dropped, gained in decisions
-        ]
-        return {"format": _FORMAT, **action._asdict(), "decisions": entries}
-
-    def _back_up(self, record: dict[str, Any]) -> None:
-        """Each record starts on a new line, even after one that a crash cut short."""
-        path = self._store.folder / BACKUP
-        with reporting(path), path.open("ab") as file:
-            file.write(f"\n{json.dumps(record)}".encode())
-            flush_to_disk(file)
-
-
-_Entry = tuple[str | None, bytes | None, Decision]
-
-
-def _read_actions(path: Path) -> list[tuple[Action, list[_Entry]]]:
-    """The actions of an export or a backup that were not undone."""
-    actions: dict[str, tuple[Action, list[_Entry]]] = {}
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        try:
-            record = json.loads(line)
-        except ValueError:
-            if '{"format": '.startswith(line.strip()[:11]):  # blank, or cut short by a crash
-                continue
-            raise FileError(path, f"line {number} is not a pictopic decision") from None
-        try:
-            if record["format"] > _FORMAT:
-                raise FileError(path, "it comes from a newer pictopic; upgrade to import it")
-            if "undo" in record:
-                actions.pop(record["undo"], None)
-                continue
-            action = Action(*(str(record[field]) for field in Action._fields))
-            actions.setdefault(action.key, (action, []))[1].extend(map(_entry, record["decisions"]))
-        except (KeyError, TypeError, ValueError, AttributeError):
-            raise FileError(path, f"line {number} is not a pictopic decision") from None
-    return list(actions.values())
-
-
-def _entry(fields: dict[str, Any]) -> _Entry:
-    dropped = fields["dropped"] and fold(fields["dropped"])
-    gained = fields["gained"] and make_keyword(fields["gained"])
-    if "path" not in fields and not (dropped and gained):
-        raise ValueError("only a merge holds for every photo")
-    path = os.fsdecode(fields["path"]) if "path" in fields else None
-    return path, bytes.fromhex(fields.get("fingerprint", "")), Decision(None, dropped, gained)

@@ -4,8 +4,9 @@ import os
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 
-from pictopic.collection.checking import drop_damaged_vectors
+from pictopic.collection.checking import drop_damaged_learning, drop_damaged_vectors
 from pictopic.collection.context import Context
+from pictopic.collection.decision_files import complete_backup
 from pictopic.collection.embedding import Embedder, embed_here, embed_waiting
 from pictopic.collection.reports import IndexReport, Problem, status_of
 from pictopic.collection.scan import Scan
@@ -27,8 +28,10 @@ def index_folders(
             context.adopt_encoder()  # the wrong model is refused before anything changes
         scan.run(roots)
         tables.run(given_tables, roots)
+        if scan.counts.total():
+            complete_backup(store)
         drop_damaged_vectors(store)
-        store.learned.drop_damaged()
+        drop_damaged_learning(store)
         if store.photos.awaiting_vectors():
             embedded = embed_waiting(store, context.adopt_encoder(), context.progress, embed)
     context.learn(context.method, thorough=True)

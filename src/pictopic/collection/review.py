@@ -13,7 +13,6 @@ from pictopic.collection.beliefs import Beliefs
 from pictopic.collection.context import Context, PathLike
 from pictopic.collection.deciding import Deciding, Ruling, photos_at
 from pictopic.collection.methods import DEFAULT
-from pictopic.collection.scan import Scan
 from pictopic.collection.subjects import encode_subjects, general_vocabulary
 from pictopic.collection.suggestions import Suggested
 from pictopic.errors import PictopicError
@@ -147,7 +146,7 @@ class Review:
         return Deciding(self._context.store).export(Path(path))
 
     def import_decisions(self, path: PathLike) -> tuple[int, list[str]]:
-        """From an export or a backup. Returns how many were new, and the photos not found."""
+        """From an export or a backup. Returns how many were new, and what was left out."""
         return Deciding(self._context.store).import_from(Path(path))
 
     def write_sidecars(self, *, apply: bool = False) -> "SidecarReport":
@@ -158,10 +157,7 @@ class Review:
         if not apply:
             return write_sidecars(store, progress, apply=False)
         with store.sole_writer():
-            report = write_sidecars(store, progress, apply=True)
-            if report.changes:  # or the next run would take these edits for another program's
-                Scan(store, progress).run(store.photos.volumes(roots_only=True))
-        return report
+            return write_sidecars(store, progress, apply=True)
 
     def _beliefs(self, relearn: bool) -> Beliefs | None:
         context = self._context

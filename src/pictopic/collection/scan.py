@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -103,6 +103,21 @@ class Scan:
                 self._take_as_edit(reading)
             self._drop_abandoned_volumes()
         self.counts["removed"] = len(self._gone)
+
+    def reread(self, found: Mapping[str, Found]) -> None:
+        """Store the new metadata of some known photos, by path, and leave all else as it is."""
+        roots = self._photos.volumes(roots_only=True)
+        files = [
+            _File(root, now, known)
+            for path, now in found.items()
+            if (known := self._photos.at(path, State.PRESENT)) and known.stamp != now.stamp
+            if (root := next((root for root in roots if is_under(path, root)), None))
+        ]
+        for batch in in_batches(_read(files)):
+            with self._store.transaction():
+                for reading in batch:
+                    if (known := reading.file.known) and known.fingerprint == reading.fingerprint:
+                        self._write(known.id, reading)
 
     def _compare(self, folder: str) -> Iterator[_File]:
         """Settle the photos that need no reading, and yield the files that do."""

@@ -5,8 +5,10 @@ from pathlib import Path
 
 from pictopic.collection.progress import Progress
 from pictopic.collection.reports import Problem
+from pictopic.collection.scan import Scan
 from pictopic.errors import FileError
 from pictopic.media.sidecars import SidecarChange, SidecarWriter
+from pictopic.media.walk import Found
 from pictopic.store import Store
 from pictopic.store.photos import State
 
@@ -23,6 +25,7 @@ def write_sidecars(store: Store, progress: Progress, *, apply: bool) -> SidecarR
     keywords, writer = store.keywords.of(ids), SidecarWriter()
     photos = sorted(store.photos.entries(ids), key=lambda photo: photo.path)
     report = SidecarReport([], [])
+    settled: dict[str, Found] = {}
     for done, photo in enumerate(photos, 1):
         try:
             if photo.state == State.OFFLINE:
@@ -34,7 +37,10 @@ def write_sidecars(store: Store, progress: Progress, *, apply: bool) -> SidecarR
                 if change and apply:
                     writer.write_sidecar(change)
                 report.changes.extend([change] if change else [])
+                if apply:
+                    settled |= writer.as_found(Path(photo.path))
         except FileError as error:
             report.failed.append(Problem(error.path, error.reason))
         progress("Sidecars", done, len(photos))
+    Scan(store, progress).reread(settled)  # or these edits would pass for another program's
     return report

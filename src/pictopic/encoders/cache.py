@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Literal
 
 from pictopic.errors import ModelError
-from pictopic.files import reporting
+from pictopic.files import flush_to_disk, reporting
 
 FORMAT = 1
 """Raise this when conversion changes, so that older files are not used."""
@@ -53,17 +53,20 @@ class ConvertedModel:
         settings = {key: value for key, value in asdict(self).items() if key != "folder"}
         sizes = {file.name: file.stat().st_size for file in self.folder.iterdir()}
         checksums = {name: _checksum(self.folder / name) for name in sizes}
+        for name in sizes:  # or a power cut could leave the manifest without the files' content
+            with (self.folder / name).open("r+b") as file:
+                flush_to_disk(file)
         manifest = {"settings": settings, "sizes": sizes, "checksums": checksums}
         (self.folder / MANIFEST).write_text(json.dumps(manifest))
 
-    def discard_if_damaged(self, prefix: str = "") -> bool:
+    def discard_if_damaged(self, prefixes: tuple[str, ...]) -> bool:
         """Reads the files whose names start so. If one has changed, the model counts as absent."""
         try:
-            checksums = json.loads((self.folder / MANIFEST).read_bytes()).get("checksums", {})
-            names = [name for name in checksums if name.startswith(prefix)]
+            checksums = json.loads((self.folder / MANIFEST).read_bytes())["checksums"]
+            names = [name for name in checksums if name.startswith(prefixes)]
             if all(_checksum(self.folder / name) == checksums[name] for name in names):
                 return False
-        except (FileNotFoundError, ValueError):
+        except (FileNotFoundError, ValueError, KeyError):
             pass
         with reporting(self.folder):
             (self.folder / MANIFEST).unlink(missing_ok=True)

@@ -53,9 +53,9 @@ class SiglipEncoder:
             sums[row] = session.vectors(map(reader.embed, reader.token_ids(text))).sum(axis=0)
         return unit_rows(sums)
 
-    def mend(self, prefix: str = "") -> bool:
+    def mend(self, prefixes: tuple[str, ...] = ("",)) -> bool:
         """Convert the model again if its files are damaged. Returns whether they were."""
-        if damaged := self.files.discard_if_damaged(prefix):
+        if damaged := self.files.discard_if_damaged(prefixes):
             self.files, self._image, self._text = converted(self.name), None, None
         return damaged
 
@@ -63,7 +63,7 @@ class SiglipEncoder:
         with self._image_lock:
             if not self._image:
                 # A wrong vector would be stored for good, so these weights are always verified.
-                self.mend("image-float32" if self._exact else "image-int8")
+                self.mend(("image-float32",) if self._exact else ("image-int8", "image-probes"))
                 self._image = self._open(self.files, "image", threads=1)
             return self._image
 
@@ -77,8 +77,16 @@ class SiglipEncoder:
     def _text_tower(self) -> tuple[TextReader, Session]:
         with self._text_lock:
             if not self._text:
-                self._text = TextReader(self.files), self._open(self.files, "text", ALL_CORES)
+                try:
+                    self._text = self._open_text()
+                except Exception:  # verifying every time would double a cold search
+                    if not self.mend():
+                        raise
+                    self._text = self._open_text()
             return self._text
+
+    def _open_text(self) -> tuple[TextReader, Session]:
+        return TextReader(self.files), self._open(self.files, "text", ALL_CORES)
 
     def _open(self, files: ConvertedModel, tower: Tower, threads: int) -> Session:
         if not self._exact:

@@ -49,6 +49,10 @@ class SidecarNames:
         short = stem_of(photo) + ".xmp"
         return short if lead > 0 and self._owns(photo, short) else full_name(photo)
 
+    def namesakes(self, photo: str) -> list[str]:
+        """The photos with this one's stem, itself included."""
+        return self._claimants[loosen(stem_of(photo))]
+
     def other_readers(self, photo: str, sidecar: str) -> list[str]:
         """The other photos that read `sidecar`, or would once it exists."""
         readers = []

@@ -13,7 +13,7 @@ from pictopic.media.containers.source import Unreadable
 from pictopic.media.keywords import Keyword, make_keyword, merge_keywords
 from pictopic.media.metadata import read_metadata
 from pictopic.media.sidecar_names import SidecarNames, full_name
-from pictopic.media.walk import stamp_of
+from pictopic.media.walk import Found, stamp_of
 from pictopic.media.xmp_editing import new_packet, with_keywords
 
 _CHANGED = "it or its sidecar has changed since the last scan; index it again first"
@@ -74,6 +74,16 @@ class SidecarWriter:
                 with _reported(draft.sidecar):
                     self._write(draft)
 
+    def as_found(self, photo: Path) -> dict[str, Found]:
+        """What a walk would now find of a photo and of those that share its stem, by path."""
+        found = {}
+        with _reported(photo):
+            for each in map(photo.with_name, self._names(photo).namesakes(photo.name)):
+                source = self._source(each)
+                sidecar = str(source) if source else None
+                found[str(each)] = Found(str(each), sidecar, stamp_of(each, source))
+        return found
+
     def _plan(
         self, photo: Path, keywords: Sequence[Keyword], stamp: int
     ) -> tuple[SidecarChange | None, list[_Draft]]:
@@ -81,10 +91,10 @@ class SidecarWriter:
         names = self._names(photo)
         sidecar = photo.with_name(names.target(photo.name))
         present = self._as_it_reads(photo, sidecar)
-        if present.stamp != self._after_own_edits(photo, stamp):
-            raise FileError(photo, _CHANGED)
         if set(wanted) == set(present.keywords):
             return None, []
+        if present.stamp != self._after_own_edits(photo, stamp):
+            raise FileError(photo, _CHANGED)
         _check_writable(sidecar, is_new=sidecar != present.source)
         with _reported(present.source or photo):
             content = with_keywords(present.content, wanted, shown=present.keywords)

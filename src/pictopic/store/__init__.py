@@ -19,6 +19,7 @@ from pictopic.store.vectors import VectorFile
 from pictopic.store.words import Words
 
 CATALOGUE = "catalogue.sqlite"
+_VECTORS = "vectors.bin"
 
 
 class ModelRecord(NamedTuple):
@@ -34,7 +35,7 @@ class Store:
         self.folder = folder
         with reporting(folder):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.database = Database(folder / CATALOGUE)
+        self.database = Database(folder / CATALOGUE, expected=(folder / _VECTORS).exists())
         self.transaction = self.database.transaction
         self.photos = Photos(self.database)
         self.words = Words(self.database)
@@ -55,7 +56,7 @@ class Store:
     @property
     def vectors(self) -> VectorFile:
         model = self.model
-        return VectorFile(self.folder / "vectors.bin", model.dimension if model else 0)
+        return VectorFile(self.folder / _VECTORS, model.dimension if model else 0)
 
     def describe(self, ids: Sequence[int]) -> list[Photo]:
         details, keywords = self.photos.details(ids), self.keywords.of(ids)

@@ -11,8 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pictopic.errors import StoreError
+from pictopic.files import reporting
 
 FORMAT_VERSION = 1
+BACKUP = "decisions-backup.jsonl"
 BUSY_SECONDS = 60
 _DAMAGE = "SQLITE_CORRUPT", "SQLITE_NOTADB"
 ID_LIST = "(SELECT value FROM json_each(?))"
@@ -24,13 +26,23 @@ class Damaged(StoreError):
     """The file's content is not what SQLite wrote."""
 
 
+def way_to_start_anew(folder: Path) -> str:
+    return (
+        "Where `pictopic check` cannot mend it, index your folders with --index NEW, then run:"
+        f" pictopic keyword import --index NEW {folder / BACKUP}"
+    )
+
+
 class Database:
     """Gives each thread its own connection, and turns SQLite's failures into `StoreError`."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, expected: bool = False) -> None:
+        """If a catalogue is `expected`, an empty or absent one counts as damaged."""
         self.path = path
         self._local = threading.local()
         if self.value("PRAGMA user_version") == 0:
+            if expected:
+                raise Damaged(f"{path} is lost. {way_to_start_anew(path.parent)}")
             self._create()
         version = self.value("PRAGMA user_version")
         if version > FORMAT_VERSION:
@@ -40,7 +52,11 @@ class Database:
             )
 
     def _create(self) -> None:
-        self.run("PRAGMA journal_mode = WAL")
+        from filelock import FileLock
+
+        # SQLite does not wait for another process that is changing the mode.
+        with reporting(self.path), FileLock(self.path.with_name("creation.lock")):
+            self.run("PRAGMA journal_mode = WAL")
         schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
         with self.transaction():
             if self.value("PRAGMA user_version") == 0:  # another process may have come first
@@ -57,12 +73,12 @@ class Database:
                 self._local.connection = connection
             yield self._local.connection
         except sqlite3.DatabaseError as error:
-            if getattr(error, "sqlite_errorname", "").startswith(_DAMAGE):
+            if (name := getattr(error, "sqlite_errorname", "")).startswith(_DAMAGE):
                 raise Damaged(
-                    f"{self.path} is damaged ({error}). Unless `pictopic check` mends it, make a"
-                    " new index, and `pictopic keyword import` this one's backup of decisions"
+                    f"{self.path} is damaged ({error}). {way_to_start_anew(self.path.parent)}"
                 ) from error
-            raise StoreError(f"{self.path}: {error}") from error
+            hint = "; is the disk full?" if name.startswith("SQLITE_IOERR") else ""
+            raise StoreError(f"{self.path}: {error}{hint}") from error
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

@@ -1,0 +1,27 @@
+"""Installed as `sitecustomize`, this makes reading some photos crash or hang, in any process.
+
+A photo is hit if its name is FAULT-STAGE, such as crash-pixels.jpg, or if the variable SABOTAGE
+has that form.
+"""
+
+import ctypes
+import os
+import resource
+import sys
+import traceback
+from pathlib import Path
+
+
+def sabotage(event, arguments):
+    if event != "open" or not str(arguments[0]).endswith(".jpg"):
+        return
+    fault, _, stage = os.environ.get("SABOTAGE", Path(arguments[0]).stem).partition("-")
+    modules = {Path(frame.f_code.co_filename).stem for frame, _ in traceback.walk_stack(None)}
+    if stage in modules and fault == "crash":
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        ctypes.string_at(0)
+    if stage in modules and fault == "hang":
+        ctypes.PyDLL(None).sleep(600)  # like a decoder that keeps the interpreter's lock
+
+
+sys.addaudithook(sabotage)
