@@ -8,6 +8,7 @@ from pictopic.collection.illustrating import Illustration
 from pictopic.collection.reports import IndexReport, Status, Vocabulary
 from pictopic.collection.search import Hit
 from pictopic.collection.suggestions import Suggested, Suggestion
+from pictopic.collection.teaching import Proposal
 from pictopic.store.photos import Photo
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "Illustration",
     "IndexReport",
     "Photo",
+    "Proposal",
     "Ruling",
     "Scene",
     "Status",

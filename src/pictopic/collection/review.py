@@ -15,6 +15,7 @@ from pictopic.collection.deciding import Deciding, Ruling, photos_at
 from pictopic.collection.methods import DEFAULT
 from pictopic.collection.subjects import encode_subjects, general_vocabulary
 from pictopic.collection.suggestions import Suggested
+from pictopic.collection.teaching import Proposal, propose
 from pictopic.errors import PictopicError
 from pictopic.media.keywords import fold
 from pictopic.store.decisions import Action
@@ -52,7 +53,7 @@ class Review:
         """Plurals, misspellings and synonyms that may be worth merging."""
         from pictopic.collection.synonyms import likely_merges
 
-        return likely_merges(self._context) if self._context.learn(DEFAULT) else []
+        return likely_merges(self._context) if self._beliefs(relearn=False) else []
 
     def suggest(
         self,
@@ -93,6 +94,10 @@ class Review:
         return sorted(
             suggestions.offer(store, snapshot, ids, candidates, top), key=lambda each: each.path
         )
+
+    def propose(self, keyword: str, limit: int | None = None) -> list[Proposal]:
+        """The unjudged photos most like those that have a keyword, at once: nothing is learned."""
+        return propose(self._context, keyword, limit)
 
     def decide(self, rulings: Iterable[Ruling], label: str = "review") -> int:
         """Rule keywords in or out, as one action that `undo` takes back. Returns how many."""
