@@ -3,14 +3,17 @@
 from pathlib import Path
 
 from pictopic.errors import FileError
+from pictopic.files import reporting
 from pictopic.tables import detect_encoding
+
+MAX_TEXT_BYTES = 64 << 20
 
 
 def read_text(path: Path) -> str:
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise FileError(path, error.strerror or "cannot be read") from error
+    with reporting(path), path.open("rb") as file:
+        data = file.read(MAX_TEXT_BYTES + 1)
+    if len(data) > MAX_TEXT_BYTES:
+        raise FileError(path, f"it is larger than {MAX_TEXT_BYTES >> 20} MB")
     if not (encoding := detect_encoding(data)):
         raise FileError(path, "it is not text in a known encoding; save it as UTF-8")
     return data.decode(encoding).removeprefix("\ufeff")

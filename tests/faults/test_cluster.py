@@ -94,7 +94,7 @@ def test_a_cluster_gives_the_local_vectors_whatever_dies(dask, index, folder, pi
     report, vectors = index("with a dying worker", dask.address, first.kill)
     assert first.wait() == -9
     assert (report, len(report.status.failed)) == (local, 1)
-    assert np.vecdot(vectors, expected).min() > 0.999
+    np.testing.assert_array_equal(vectors, expected)
 
     arguments = "index", folder, "--model", local.status.model, "--scheduler", dask.address
     assert pictopic.json(*arguments)[0]["embedded"] == PHOTOS
@@ -103,7 +103,7 @@ def test_a_cluster_gives_the_local_vectors_whatever_dies(dask, index, folder, pi
         index("with a dying scheduler", dask.address, dask.scheduler.kill)
     report, vectors = index("with a dying scheduler")
     assert 0 < report.embedded <= PHOTOS - 20
-    assert np.vecdot(vectors, expected).min() > 0.999
+    np.testing.assert_array_equal(vectors, expected)
 
 
 def test_unfit_clusters_are_explained_and_no_photo_is_blamed(dask, index, tmp_path, monkeypatch):

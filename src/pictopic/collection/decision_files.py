@@ -1,20 +1,22 @@
 """Decisions as JSON Lines, an action a line: the automatic backup, and exports."""
 
+import io
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from pictopic.errors import FileError
 from pictopic.files import flush_to_disk, reporting, write_output
 from pictopic.media.keywords import fold, make_keyword
-from pictopic.plain_text import read_text
 from pictopic.store import Store
 from pictopic.store.database import BACKUP
 from pictopic.store.decisions import Action, Decision
+from pictopic.tables import detect_encoding
 
 _FORMAT = 1
+_LINES_TO_RECOGNISE = 100
 
 
 class Entry(NamedTuple):
@@ -91,8 +93,8 @@ def read(path: Path) -> tuple[dict[Action, list[Entry]], list[int]]:
     """The actions that were not undone, in order, and the numbers of the damaged lines."""
     actions: dict[str, tuple[Action, list[Entry]]] = {}
     damaged = []
-    lines = {n: line for n, line in enumerate(_text(path).split("\n"), 1) if line.strip()}
-    for number, line in lines.items():
+    count = 0
+    for count, (number, line) in enumerate(_lines(path), 1):
         try:
             record = json.loads(line)
             if record["format"] > _FORMAT:
@@ -105,18 +107,20 @@ def read(path: Path) -> tuple[dict[Action, list[Entry]], list[int]]:
             actions.setdefault(action.key, (action, []))[1].extend(entries)
         except (KeyError, TypeError, ValueError, AttributeError, RecursionError):
             damaged.append(number)
-    if lines and len(damaged) == len(lines):
+            if len(damaged) == count == _LINES_TO_RECOGNISE:
+                break
+    if damaged and len(damaged) == count:
         raise FileError(path, f"line {damaged[0]} is not a pictopic decision")
     return dict(actions.values()), damaged
 
 
-def _text(path: Path) -> str:
-    """An editor may have saved it in its own encoding. Failing that, it is ASCII with damage."""
-    try:
-        return read_text(path)
-    except FileError:
-        with reporting(path):
-            return path.read_text("ascii", errors="surrogateescape")
+def _lines(path: Path) -> Iterator[tuple[int, str]]:
+    """An editor may have saved it in its own encoding. Failing that, it is UTF-8 with damage."""
+    with reporting(path), open(path, "rb", buffering=1 << 20) as file:
+        encoding = detect_encoding(cast(io.BufferedReader, file).peek()) or "utf-8"
+        for number, line in enumerate(io.TextIOWrapper(file, encoding, "replace"), 1):
+            if line := line.strip().lstrip("\ufeff"):
+                yield number, line
 
 
 def _whole(text: str) -> str:

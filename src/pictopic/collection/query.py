@@ -11,7 +11,7 @@ MAX_QUERY_CHARACTERS = 2000
 
 _TOKEN = re.compile(
     r"""(?P<minus>-(?=[\w"]))?
-        (?:(?P<field>keyword|folder|after|before|rating):(?=\S))?
+        (?:(?P<field>(?a:keyword|folder|after|before|rating)):(?=\S))?
         (?:"(?P<quoted>[^"]*)"|(?P<bare>\S+))""",
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from pictopic.media.containers.directory import Exif
-from pictopic.media.containers.source import Source, Span
+from pictopic.media.containers.source import MAX_BLOCK_BYTES, Source, Span, Unreadable
 
 _XMP_ORIENTATION = re.compile(rb"""tiff:Orientation\s*(?:=\s*["']|>)\s*([1-8])""")
 
@@ -29,10 +29,17 @@ class Container:
         self.exif = Exif()
         self.xmp: list[bytes] = []
         self.iptc: list[bytes] = []
+        self.allowance = MAX_BLOCK_BYTES
         self.parse()
 
     def parse(self) -> None:
         """Find the size and the metadata blocks."""
+
+    def spend(self, length: int) -> None:
+        """Blocks that are compressed, or that overlap, could add up to far more than the file."""
+        self.allowance -= max(length, 0)
+        if self.allowance <= 0:
+            raise Unreadable(f"it has over {MAX_BLOCK_BYTES >> 20} MB of metadata")
 
     def picture(self) -> Picture:
         return Picture([Span(0, self.source.size)])

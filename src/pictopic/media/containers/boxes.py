@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pictopic.media.containers.source import Source, Span, parts
+from pictopic.media.containers.source import Source, Span, Unreadable, parts
 
 
 def boxes(source: Source, within: Span, skip: int = 0) -> Iterator[tuple[bytes, Span]]:
@@ -34,7 +34,7 @@ class Fields:
     def take(self, length: int) -> int:
         start, self._position = self._position, self._position + length
         if self._position > len(self._data):
-            raise ValueError("a box ends too early")
+            raise Unreadable("its header is damaged")
         return int.from_bytes(self._data[start : self._position])
 
     def rest(self) -> bytes:

@@ -61,6 +61,7 @@ class Heif(Container):
             if self._primary not in described.get(item, [self._primary]):
                 continue  # it belongs to a depth map or the like
             with skip_if_damaged():
+                self.spend(sum(span.length for span in spans[:16]))
                 block = b"".join(self.source.read(*span) for span in spans[:16])
                 if entry.startswith(b"Exif"):
                     self.exif = exif_under(directory_in(block[4 + int.from_bytes(block[:4]) :]))
@@ -96,10 +97,11 @@ class Heif(Container):
         return properties
 
     def _cropped_size(self) -> tuple[int, int]:
-        if crop := self._properties.get(b"clap"):
+        if len(crop := self._properties.get(b"clap", b"")) >= 16:
             width, width_divisor, height, height_divisor = struct.unpack_from(">4I", crop)
-            return width // width_divisor, height // height_divisor
-        if b"ispe" not in self._properties:
+            if width_divisor and height_divisor:
+                return width // width_divisor, height // height_divisor
+        if len(self._properties.get(b"ispe", b"")) < 12:
             raise Unreadable("its header gives no size")
         width, height = struct.unpack_from(">II", self._properties[b"ispe"], 4)
         return width, height
@@ -112,7 +114,7 @@ class Heif(Container):
         if not self.has_rotation_box:
             return super().stated_orientation()
         mirror = self._properties.get(b"imir")
-        turns = self._properties.get(b"irot", b"\0")[0] & 3
+        turns = int.from_bytes(self._properties.get(b"irot", b"")[:1]) & 3
         return _ORIENTATIONS[mirror[0] & 1 if mirror else None][turns]
 
     def picture(self) -> Picture:

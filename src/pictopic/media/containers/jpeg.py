@@ -44,7 +44,7 @@ class Jpeg(Container):
         self._tables: list[tuple[int, Span]] = []
         self._second_image = 0
         self._extended_xmp: list[bytes] = []
-        self._resources = b""
+        self._resources = bytearray()
         position = 2
         for _ in parts():
             lead, marker, length = self.source.unpack(">BBH", position)
@@ -58,7 +58,7 @@ class Jpeg(Container):
         if not all(self.size):
             raise Unreadable("its JPEG header gives no size")
         self._scan_start = position
-        self.iptc += iptc_in_resources(self._resources)
+        self.iptc += iptc_in_resources(bytes(self._resources))
         if self._extended_xmp:
             # Each piece starts with an identifier, the full length and its offset: 40 bytes.
             self.xmp.append(b"".join(piece[40:] for piece in sorted(self._extended_xmp)))
@@ -71,7 +71,7 @@ class Jpeg(Container):
     def _read_segment(self, marker: int, span: Span) -> None:
         if marker < 0xE0:
             self._tables.append((marker, span))
-        if marker in _FRAMES:
+        if marker in _FRAMES and span.length >= 5:
             self._read_frame(marker, self.source.read(*span))
         elif marker == _APP1:
             body = self.source.read(*span)

@@ -6,7 +6,6 @@ from pictopic.media.containers.base import Container, Picture
 from pictopic.media.containers.directory import directory_in, exif_under
 from pictopic.media.containers.jpeg import iptc_in_resources
 from pictopic.media.containers.source import (
-    MAX_BLOCK_BYTES,
     TRUNCATED,
     Span,
     Unreadable,
@@ -30,7 +29,7 @@ class Png(Container):
         self.bit_depth = depth
         self.pixel_bytes = _CHANNELS.get(colour, 4) * (2 if depth == 16 else 1)
         self.texts: dict[str, str] = {}
-        self._parameters = b""
+        self._parameters = bytearray()
         self._start = self._end = 0
         position = 8
         for _ in parts():
@@ -64,14 +63,15 @@ class Png(Container):
         elif kind == b"eXIf":
             self.exif = exif_under(directory_in(self.source.read(*span)))
         elif kind in _TEXT_CHUNKS and self.source.peek(span.start, 20).startswith(_TEXT_KEYS):
+            self.spend(span.length)
             self._read_text(kind, *self.source.read(*span).split(b"\0", 1))
 
     def _read_text(self, kind: bytes, key: bytes, text: bytes) -> None:
         if kind == b"zTXt":
-            text = _inflate(text[1:])
+            text = self._inflate(text[1:])
         elif kind == b"iTXt":
             _language, _translated_key, body = text[2:].split(b"\0", 2)
-            text = _inflate(body) if text[0] else body
+            text = self._inflate(body) if text[0] else body
         if key.startswith(b"XML:"):
             self.xmp.append(text)
         elif key.startswith(b"Raw profile"):
@@ -80,6 +80,14 @@ class Png(Container):
             self._read_profile(key.split()[-1].lower(), bytes.fromhex(digits.decode()))
         else:
             self.texts[key.decode()] = text.decode("utf-8" if kind == b"iTXt" else "latin-1")
+
+    def _inflate(self, data: bytes) -> bytes:
+        try:
+            text = zlib.decompressobj().decompress(data, self.allowance)
+        except zlib.error as error:
+            raise Unreadable("a text chunk is damaged") from error
+        self.spend(len(text))
+        return text
 
     def _read_profile(self, name: bytes, block: bytes) -> None:
         if name == b"xmp":
@@ -91,11 +99,4 @@ class Png(Container):
 
     def picture(self) -> Picture:
         # The data ends in a checksum of all the pixels, so even a sample of it shows any edit.
-        return Picture([Span(self._start, self._end - self._start)], self._parameters)
-
-
-def _inflate(data: bytes) -> bytes:
-    try:
-        return zlib.decompressobj().decompress(data, MAX_BLOCK_BYTES)
-    except zlib.error as error:
-        raise Unreadable("a text chunk is damaged") from error
+        return Picture([Span(self._start, self._end - self._start)], bytes(self._parameters))

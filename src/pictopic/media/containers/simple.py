@@ -52,7 +52,7 @@ class Gif(Container):
         width, height, flags = self.source.unpack("<HHB", 6)
         self.size = (width, height)
         palette_bytes = 6 << (flags & 7) if flags & 0x80 else 0
-        self._parameters = self.source.read(13, palette_bytes)
+        self._parameters = bytearray(self.source.read(13, palette_bytes))
         position = 13 + palette_bytes
         budget = parts()
         while self.source.read(position, 1) == b"!":
@@ -71,7 +71,7 @@ class Gif(Container):
         self._start = position
 
     def picture(self) -> Picture:
-        return Picture([Span(self._start, self.source.size - self._start)], self._parameters)
+        return Picture([Span(self._start, self.source.size - self._start)], bytes(self._parameters))
 
 
 class Bmp(Container):
