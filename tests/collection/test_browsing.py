@@ -65,18 +65,28 @@ def test_few_hits_make_one_group_or_none(photos, collection):
     assert photos.group([]) == collection.scenes() == collection.match(ARTICLE) == []
 
 
-def test_untagged_photos_get_everyday_words(tmp_path, folder):
-    class Outdoors(ColourEncoder):
-        def encode_texts(self, texts):
-            return super().encode_texts(
-                [text.replace("meadow", "green").replace("lake", "blue") for text in texts]
-            )
+class Outdoors(ColourEncoder):
+    def encode_texts(self, texts):
+        for words, colour in ("brown bear", "green"), ("polar bear", "blue"), ("in fog", "blue"):
+            texts = [text.replace(words, colour) for text in texts]
+        return super().encode_texts(texts)
 
-    for number in range(16):
-        write_photo(folder / f"{number}.jpg", ["green", "blue"][number % 2])
+
+@pytest.mark.parametrize(
+    ("on_blue", "expected"),
+    [([], "polar bear in fog"), (["Polar"], "polar bear"), (["Eis"], "Eis")],
+)
+def test_everyday_words_name_untagged_photos_and_complete_keywords(
+    tmp_path, folder, on_blue, expected
+):
+    for number in range(6):
+        write_photo(folder / f"green{number}.jpg", "green")
+        write_photo(folder / f"blue{number}.jpg", "blue", keywords=on_blue)
     with Collection.open(tmp_path / "index", model=Outdoors(tmp_path)) as photos:
         photos.index(folder)
-        assert {scene.label: scene.count for scene in photos.scenes()} == {"meadow": 8, "lake": 8}
+        groups = photos.group(photos.search(cut_off=False), "bears")
+    found = {group.label: colours(hit.path for hit in group.hits) for group in groups}
+    assert found == {"brown bear": {"green"}, expected: {"blue"}}
 
 
 @pytest.mark.parametrize("sample", [24, 1000])

@@ -15,6 +15,7 @@ SAMPLE_PHOTOS = 1500
 
 _TOPICS = 24
 _TOPIC_WEIGHT = 0.8  # beside the pixels
+_SUBJECT_WEIGHT, _SETTING_WEIGHT = 0.7, 12  # beside the keywords
 _SMALLEST = 2
 
 
@@ -50,7 +51,9 @@ def find_scenes(context: Context, ids: Ids, most: int, query: str = "") -> list[
 
 def _scene_topics(words: Words) -> Floats:
     """Each photo's place among the main patterns of words that go together."""
-    weighted = words.shown * np.where(words.general, np.float32(0.5), np.float32(1))
+    subjects = _SUBJECT_WEIGHT * np.sqrt(words.subjects.table)
+    settings = _SETTING_WEIGHT * words.settings.table.clip(min=0)
+    weighted = np.hstack([words.keywords.table, subjects, settings])
     weighted = unit_rows(weighted[:, np.argsort(-weighted.var(axis=0), kind="stable")[:300]])
     weighted -= weighted.mean(axis=0)
     topics = np.linalg.eigh(weighted.T @ weighted)[1][:, -_TOPICS:]
@@ -75,14 +78,14 @@ def _labelled(words: Words, groups: list[Ids]) -> tuple[list[str], list[Ids]]:
     """Groups that the same words describe become one, until all labels differ."""
     while True:
         labels = [
-            chosen if len(group) >= _SMALLEST or len(groups) == 1 else []
+            chosen if len(group) >= _SMALLEST or len(groups) == 1 else ""
             for chosen, group in zip(label(words, groups), groups, strict=True)
         ]
         alike: dict[frozenset[str], list[Ids]] = {}
         for chosen, group in zip(labels, groups, strict=True):
             alike.setdefault(same_words(chosen), []).append(group)
         if len(alike) == len(groups):
-            return [", ".join(chosen) or OTHER for chosen in labels], groups
+            return [chosen or OTHER for chosen in labels], groups
         groups = [np.concatenate(parts) for parts in alike.values()]
 
 

@@ -40,14 +40,21 @@ def encode_subjects(
     return np.array(vectors, np.float32).reshape(-1, encoder.dimension)
 
 
-def general_vocabulary() -> list[str]:
-    lines = Path(__file__).with_name("general_vocabulary.txt").read_text("utf-8").splitlines()
+def listed_subjects(file_name: str) -> list[str]:
+    lines = Path(__file__).with_name(file_name).read_text("utf-8").splitlines()
     return [name for line in lines if not line.startswith("#") for name in line.split(", ")]
 
 
+def general_vocabulary() -> list[str]:
+    return listed_subjects("general_vocabulary.txt")
+
+
 def general_vectors(encoder: Encoder, progress: Progress = no_progress) -> Floats:
-    """The general vocabulary's vectors, computed once for each model."""
-    subjects = general_vocabulary()
+    return remembered_vectors(encoder, general_vocabulary(), progress)
+
+
+def remembered_vectors(encoder: Encoder, subjects: Sequence[str], progress: Progress) -> Floats:
+    """The vectors of a fixed list, computed once for each model."""
     digest = hashlib.sha256(repr(list(map(_wordings, subjects))).encode()).hexdigest()[:12]
     path = encoder.cache_dir / f"subjects-{digest}.npz"
     # Absent or damaged, which the zip's checksum reveals.
