@@ -70,7 +70,7 @@ def test_the_default_takes_topics_too(topics, encoder):
 
 def test_a_word_in_every_text_is_hidden_from_the_encoder(encoder):
     cluster([f"Jaguar {text}" for text in themed_texts(12, words=3)], encoder=encoder)
-    assert len(encoder.seen) == 12
+    assert len(encoder.seen) >= 12
     assert "Jaguar" not in "".join(encoder.seen)
 
 

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from stand_in_sentences import ThemeEncoder
 
 from pictopic.errors import PictopicError
 from pictopic.snippets import Candidate, LabelWeights, label_groups
@@ -18,11 +19,27 @@ GROUPS = [[0, 1, 2], [3, 4], [5, 6]]
 
 
 def labels(texts, groups, **options):
-    return [found.label for found in label_groups(texts, groups, **options)]
+    return [found.label for found in label_groups(texts, groups, encoder=ThemeEncoder(), **options)]
 
 
 def test_labels_are_whole_phrases_as_people_write_them():
     assert labels(TIGER, GROUPS) == ["Mac OS X", "Tiger Woods", "Bengal tiger"]
+
+
+def test_of_equally_frequent_words_the_one_closest_in_meaning_wins():
+    texts = [f"named, walrus, {word}" for word in ("seal", "ice", "tundra", "snow")]
+    (found,) = label_groups([*texts, "bank", "bond"], [range(4)], encoder=ThemeEncoder())
+    assert [candidate.text for candidate in found.candidates] == ["walrus", "named"]
+
+
+def test_a_name_is_not_cut_short():
+    assert labels(["West Highland White Terrier"], [[0]]) == ["West Highland White Terrier"]
+
+
+@pytest.mark.parametrize("groups", [[], [[]], [[0, 7]], [[-1]]])
+def test_groups_must_hold_the_texts(groups):
+    with pytest.raises(PictopicError, match="group"):
+        labels(TIGER, groups)
 
 
 def test_vietnamese_labels():

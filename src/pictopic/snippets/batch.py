@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pictopic.corpus import TopicModel
+from pictopic.encoders.sentences import Floats, SentenceEncoder
 from pictopic.text import Analyzer
 from pictopic.text.counting import count_known
 from pictopic.text.words import GAP
@@ -27,9 +28,14 @@ _WEB_WORDS = (
 
 class Batch:
     def __init__(
-        self, texts: Sequence[str], analyzer: Analyzer, topics: TopicModel | None, query: str
+        self,
+        texts: Sequence[str],
+        analyzer: Analyzer,
+        topics: TopicModel | None,
+        query: str,
+        encoder: SentenceEncoder | None = None,
     ) -> None:
-        self.texts, self.analyzer, self.topics = texts, analyzer, topics
+        self.texts, self.analyzer, self.topics, self.encoder = texts, analyzer, topics, encoder
         self.tokens = [analyzer.tokens(text) for text in texts]
         self.terms = [analyzer.terms(tokens) for tokens in self.tokens]
         words = list({token: None for tokens in self.tokens for token in tokens})
@@ -47,18 +53,26 @@ class Batch:
         spread = Counter(term for terms in self.terms for term in set(terms))
         return [term for term, texts in spread.items() if texts >= least]
 
-    def without_query(self) -> list[str]:
-        """The texts without the query's words. Their other forms may show a sense, and stay."""
+    @cached_property
+    def _query_pattern(self) -> re.Pattern[str] | None:
+        """The query's words. Their other forms may show a sense, and do not count."""
         words = [
-            word
+            re.escape(word.removesuffix("'s"))
             for word, stems in self.stems_of.items()
             if stems and self._query_terms.issuperset(self.analyzer.terms_of(word))
         ]
-        if not words:
-            return list(self.texts)
-        alternatives = "|".join(re.escape(word.removesuffix("'s")) for word in words)
-        query = re.compile(rf"(?<!\w)(?:{alternatives})(?!\w)")
-        return [query.sub("", text) for text in self.texts]
+        return re.compile(rf"(?<!\w)(?:{'|'.join(words)})(?!\w)") if words else None
+
+    def meanings(self, texts: Sequence[str]) -> Floats:
+        """Sentence vectors. The query is left out, or it would outweigh what shows its sense."""
+        if self.encoder is None:
+            return np.zeros((len(texts), 0), np.float32)
+        query = self._query_pattern
+        return self.encoder.encode([query.sub("", text) for text in texts] if query else texts)
+
+    @cached_property
+    def vectors(self) -> Floats:
+        return self.meanings(self.texts)
 
     def telling_terms(self) -> list[list[str]]:
         """Each text's stems and pairs of neighbouring stems, without those that tell nothing."""

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from pictopic.corpus import TopicModel
 from pictopic.encoders.sentences import SentenceEncoder
 from pictopic.errors import PictopicError
@@ -67,11 +69,12 @@ def cluster(
     if not distinct:
         return empty
 
-    batch = Batch(distinct, analyzer_for(distinct, language, topics), topics, query)
+    analyzer = analyzer_for(distinct, language, topics)
+    encoder = encoder_for(encoder, analyzer.language) if method == "mixed" else None
+    batch = Batch(distinct, analyzer, topics, query, encoder)
     if method == "mixed":
-        encoder = encoder_for(encoder, batch.analyzer.language)
-        merges = agglomerate(mixed_similarity(batch, encoder), linkage)
-        usual_threshold = _mixed_threshold(len(batch))
+        merges = agglomerate(mixed_similarity(batch), linkage)
+        usual_threshold = _mixed_threshold(batch)
     else:
         merges = agglomerate(thesis_similarity(batch), linkage)
         usual_threshold = _THESIS_THRESHOLDS[method]
@@ -97,12 +100,18 @@ def label_groups(
     topics: TopicModel | None = None,
     label_weights: LabelWeights | None = None,
     language: str | None = None,
+    encoder: SentenceEncoder | str | None = None,
 ) -> list[Cluster]:
     """Labels for groups that were made elsewhere. Each is a list of positions in `texts`."""
     if not (groups and all(groups)):
         raise PictopicError("labelling needs groups, each with at least one text")
+    refuse_one_string(texts)
     cleaned, members = list(map(clean, texts)), list(map(list, groups))
-    batch = Batch(cleaned, analyzer_for(cleaned, language, topics), topics, query)
+    if not all(0 <= member < len(texts) for group in members for member in group):
+        raise PictopicError(f"a group holds a position outside the {len(texts):,} texts")
+    analyzer = analyzer_for(cleaned, language, topics)
+    encoder = None if label_weights else encoder_for(encoder, analyzer.language)
+    batch = Batch(cleaned, analyzer, topics, query, encoder)
     labels = Labeller(batch, members, label_weights).labels()
     return [
         Cluster(label or NO_TEXT, group, candidates)
@@ -110,6 +119,10 @@ def label_groups(
     ]
 
 
-def _mixed_threshold(size: int) -> float:
-    """Few texts have few neighbours to draw them together, and so need a lower bar."""
-    return min(max(0.55 * (size / 100) ** 0.25, 0.35), 0.55)
+def _mixed_threshold(batch: Batch) -> float:
+    """The results of one search are sorted by sense, which is finer than by subject.
+
+    Few texts have few neighbours to draw them together, and so need a lower bar.
+    """
+    bars = [0.35, 0.45, 0.58 if batch.query_stems else 0.45]
+    return float(np.interp(np.log(len(batch)), np.log([5, 15, 100]), bars))

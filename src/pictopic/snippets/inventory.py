@@ -109,7 +109,9 @@ class Inventory:
             return []
         ranking = self._ranker.rank(page)
         rows = best_rows(ranking.scores, CONSIDERED_ADS if cut_off else limit)
-        if cut_off:
+        if cut_off and limit and ranking.suitable(rows[:limit]).all():  # the rest need no check
+            rows = rows[:limit]
+        elif cut_off:
             rows = rows[ranking.suitable(rows)][:limit]
         return [
             self._match(self._ids[row], float(ranking.scores[row]), words[:SHOWN_WORDS], topics)

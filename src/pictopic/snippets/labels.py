@@ -16,7 +16,10 @@ LABEL_THRESHOLD = 2  # texts of the cluster that must hold a phrase
 MAX_CANDIDATES = 30
 
 _LENGTH_BONUS = (0.0, 1.0, 1.5, 1.7, 1.7, 1.5)  # by the number of words that are terms
-_RUNNERS_UP = 3
+_FEW_TEXTS = 3
+_FINALISTS = 8  # the candidates that get sentence vectors
+_MEANING_SHARPNESS = 4
+_RUNNERS_UP, _CLOSE_MERIT = 3, 0.3
 _FRAGMENT = 0.6  # a phrase is a fragment if a longer one accounts for this share of its texts
 
 
@@ -53,8 +56,14 @@ WITH_TOPICS = LabelWeights(0.4963, 0.5903, -0.0755, -0.3312, -0.064)
 WITHOUT_TOPICS = LabelWeights(0, 0.6389, -0.0866, 0, -0.4177)
 
 
+class _Option(NamedTuple):
+    key: Key
+    merit: float
+    candidate: Candidate
+
+
 class Labeller:
-    """With `weights` it ranks as the thesis does. Without, by `_merit`."""
+    """With `weights` it ranks as the thesis does. Without, by merit and meaning."""
 
     def __init__(
         self, batch: Batch, groups: Sequence[Sequence[int]], weights: LabelWeights | None
@@ -69,40 +78,44 @@ class Labeller:
         written: set[str] = set()
         labelled = []
         for number, members in enumerate(self._groups):
-            ranked = self._ranked(number)
-            free = [(k, c) for k, c in ranked if frozenset(self._telling(k)) not in taken]
-            if free:
-                taken.add(frozenset(self._telling(free[0][0])))
+            options = self._ranked(number)
+            candidates = [option.candidate for option in options]
+            if free := [option for option in options if self._telling(option.key) not in taken]:
+                taken.add(self._telling(free[0].key))
                 label = self._wording(free)
             else:
-                label = ranked[0][1].text if ranked else _opening(self._batch.texts[members[0]])
+                label = candidates[0].text if options else _opening(self._batch.texts[members[0]])
             forms = (label if n == 1 else f"{label} ({n})" for n in count(1))
             label = next(form for form in forms if form.casefold() not in written)
             written.add(label.casefold())
-            labelled.append((label, [candidate for _, candidate in ranked]))
+            labelled.append((label, candidates))
         return labelled
 
-    def _wording(self, ranked: Sequence[tuple[Key, Candidate]]) -> str:
-        """One word alone says little, so a runner-up that is half as frequent joins it."""
-        (key, best), *others = ranked
+    def _wording(self, options: Sequence[_Option]) -> str:
+        """One word alone says little, so a close runner-up joins it."""
+        (key, merit, best), *others = options
         if len(key) == 1 and not self._weights:
-            for other_key, other in others[:_RUNNERS_UP]:
+            for other_key, other_merit, other in others[:_RUNNERS_UP]:
                 frequent = 2 * other.features[_FREQUENCY] >= best.features[_FREQUENCY]
-                if frequent and len(other_key) <= 2 and not self._has_web_word(other_key):
+                close = frequent and other_merit >= _CLOSE_MERIT * merit
+                if close and len(other_key) <= 2 and not self._has_web_word(other_key):
                     phrases = (other_key, key + other_key, other_key + key)
-                    whole = (c.text for k, c in others if k in phrases and key[0] in k)
+                    whole = (c.text for k, _, c in others if k in phrases and key[0] in k)
                     return next(whole, f"{best.text}, {other.text}")
         return best.text
 
-    def _telling(self, key: Key) -> set[str]:
+    def _telling(self, key: Key) -> frozenset[str]:
         """The phrase's stems that could tell one cluster from another."""
         marks = {word for word in key if word not in self._phrases.stems_of} - LINKS
-        return (self._phrases.stems(key) | marks) - self._batch.query_stems - self._batch.web_stems
+        stems = self._phrases.stems(key) | marks
+        return frozenset(stems - self._batch.query_stems - self._batch.web_stems)
 
-    def _ranked(self, number: int) -> list[tuple[Key, Candidate]]:
+    def _ranked(self, number: int) -> list[_Option]:
         members, phrases = self._groups[number], self._phrases
         inside = Counter(key for member in members for key in dict(phrases.of_text[member]))
-        repeated = [key for key in inside if inside[key] >= LABEL_THRESHOLD and self._telling(key)]
+        # All that two or three texts share may be a chance word, such as "named".
+        least = LABEL_THRESHOLD if self._weights or len(members) > _FEW_TEXTS else 1
+        repeated = [key for key in inside if inside[key] >= least and self._telling(key)]
         keys = repeated or list(filter(self._telling, inside))
         merits = self._merits(keys, inside, members)
         keys = sorted(keys, key=lambda key: -merits[key])[:MAX_CANDIDATES]
@@ -113,11 +126,22 @@ class Labeller:
         if not keys:
             return []
         features = self._features(number, keys, inside, spellings)
-        order = np.argsort(-features @ self._weights, kind="stable") if self._weights else count()
-        return [
-            (keys[row], Candidate(spellings[keys[row]], tuple(features[row].tolist())))
-            for row, _ in zip(order, keys, strict=False)
-        ]
+        if self._weights:
+            scores = features @ self._weights
+        else:
+            scores = np.array([merits[key] for key in keys])
+            scores[:_FINALISTS] *= self._fit(members, [spellings[key] for key in keys[:_FINALISTS]])
+        options = (
+            _Option(key, score, Candidate(spellings[key], tuple(row)))
+            for key, score, row in zip(keys, scores.tolist(), features.tolist(), strict=True)
+        )
+        return sorted(options, key=lambda option: -option.merit)
+
+    def _fit(self, members: Sequence[int], phrases: Sequence[str]) -> np.ndarray:
+        """A factor of at least 1, larger for a phrase that means what the cluster's texts mean."""
+        centre = unit_or_zero(self._batch.vectors[members].sum(axis=0))
+        sharpness = _MEANING_SHARPNESS if len(members) > 1 else _MEANING_SHARPNESS / 2
+        return np.asarray(np.exp(sharpness * (1 + self._batch.meanings(phrases) @ centre)))
 
     def _is_collocation(self, key: Key, spelling: str) -> bool:
         significant = self._phrases.t_score(key) >= COLLOCATION_T_SCORE
@@ -132,7 +156,9 @@ class Labeller:
             first_places = dict(reversed(self._phrases.of_text[member]))
             repeats = Counter(key for key, _ in self._phrases.of_text[member])
             for key in first_places.keys() & presence.keys():
-                presence[key] += 1 + 2 / (4 + first_places[key]) + 0.3 * (repeats[key] > 1)
+                place = first_places[key]
+                whole = 0.7 if self._phrases.stops_inside_name(member, key, place) else 1
+                presence[key] += whole * (1 + 2 / (4 + place) + 0.3 * (repeats[key] > 1))
         longer: dict[Key, int] = {}
         for key in keys:
             if inside[key] >= LABEL_THRESHOLD and not self._has_web_word(key):
@@ -144,6 +170,7 @@ class Labeller:
             * (inside[key] / self._phrases.spread[key]) ** 0.5
             * _LENGTH_BONUS[sum(word in self._phrases.stems_of for word in key)]
             * (0.6 if longer.get(key, 0) >= _FRAGMENT * inside[key] else 1)
+            * (0.5 if inside[key] < LABEL_THRESHOLD else 1)
             * (0.3 if self._has_web_word(key) else 1)
             for key in keys
         }

@@ -53,6 +53,12 @@ class Phrases:
     def stems(self, key: Key) -> set[str]:
         return {stem for word in key for stem in self.stems_of.get(word, ())}
 
+    def stops_inside_name(self, text: int, key: Key, start: int) -> bool:
+        """As "West Highland" does where "Terrier" follows."""
+        last, *following = self.batch.tokens[text][start + len(key) - 1 : start + len(key) + 1]
+        goes_on = any(word[0].isupper() and self.batch.stems_of[word] for word in following)
+        return len(key) > 1 and last[0].isupper() and goes_on
+
     def spellings(self, members: Sequence[int], keys: Sequence[Key]) -> dict[Key, str]:
         """How these texts write each phrase: in its commonest form, with the fewest capitals."""
         forms: dict[Key, Counter[str]] = {key: Counter() for key in keys}

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,6 +28,7 @@ _SHARES = {"terms": 0.6, "sentences": 0.4, "topics": 0.12}
 _FEEDBACK_SHARE = 0.4
 _FEEDBACK_ADS = 10
 _ADS_FOR_EACH_FEEDBACK_AD = 50
+_SHORT_PAGE = 4  # passages
 _PASSAGE_HANDICAP = 0.12  # the best of many passages is closer by chance alone
 
 
@@ -111,7 +113,7 @@ class MixedRanker:
     encoder: SentenceEncoder
 
     def rank(self, page: str) -> Ranking:
-        parts, words = passages(page), self.analyzer(page)
+        parts, words = self._read(page)
         stems, part_vectors = self.analyzer.stems(words), self.encoder.encode(parts)
         whole = unit_or_zero(np.array(list(map(len, parts)), np.float32) @ part_vectors)
         page_vectors = {"sentences": whole}
@@ -132,6 +134,19 @@ class MixedRanker:
 
         scores = self._with_feedback(queries)
         return Ranking(scores, lambda rows: self._suitable(whole, part_vectors, rows), evidence)
+
+    def _read(self, page: str) -> tuple[list[str], list[str]]:
+        """The passages to encode, and the page's terms.
+
+        A long page ranks as well without its stop words, which are half of what there is to encode.
+        """
+        parts = passages(page)
+        tokens = list(map(self.analyzer.tokens, parts))
+        words = self.analyzer.terms(chain.from_iterable(tokens))
+        if len(parts) > _SHORT_PAGE and words:
+            kept = (" ".join(t for t in part if any(self.analyzer.terms_of(t))) for part in tokens)
+            parts = list(filter(None, kept))
+        return parts, words
 
     def _with_feedback(self, queries: Mapping[str, Floats]) -> Floats:
         """Two ads on one subject may share more with each other than with the page."""
@@ -160,7 +175,7 @@ class MixedRanker:
             views @ index.originals(rows).T, index.query(views) @ index.directions(rows).T
         )
         closeness[1:] -= _PASSAGE_HANDICAP
-        return np.asarray(closeness.max(axis=0) >= 0.2 + 0.03 * math.log10(len(index)))
+        return np.asarray(closeness.max(axis=0) >= 0.2 + 0.04 * math.log10(len(index)))
 
     def _shared_topics(self, page: Floats | None, rows: Rows) -> list[list[int]]:
         if page is None:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from pictopic.encoders.sentences import Floats, SentenceEncoder
+from pictopic.encoders.sentences import Floats
 from pictopic.snippets.batch import Batch, count_terms
 from pictopic.text.counting import unit_length, useful_terms
 
@@ -42,17 +42,18 @@ def thesis_similarity(batch: Batch, topic_share: float = TOPIC_SHARE) -> Floats:
     return _products(math.sqrt(share) * topics, math.sqrt(1 - share) * terms)
 
 
-def mixed_similarity(batch: Batch, encoder: SentenceEncoder) -> Floats:
+def mixed_similarity(batch: Batch) -> Floats:
     """Sentence vectors, terms and topics, with each text first moved towards its neighbours.
 
-    The query's words are left out: in a sentence vector they would outweigh the words that show
-    in which sense they are meant. Terms get no inverse frequency, which would split big groups.
+    Terms get no inverse frequency, which would split big groups.
     """
-    dense = math.sqrt(1 - _MIXED_TERM_SHARE) * encoder.encode(batch.without_query())
+    dense = math.sqrt(1 - _MIXED_TERM_SHARE) * batch.vectors
     counts = count_terms(batch.telling_terms())
     if len(batch) >= _ENOUGH_TO_DROP_RARE_TERMS:
         counts = counts[:, useful_terms(counts, RARE_TERM, max_share=1)]
-    terms = math.sqrt(_MIXED_TERM_SHARE) * unit_length(counts.log1p())
+    # An extra term lengthens each vector, so that one chance word does not make two texts alike.
+    padded = unit_length(sparse.hstack([counts.log1p(), np.ones((len(batch), 1))]))
+    terms = math.sqrt(_MIXED_TERM_SHARE) * padded[:, :-1]
     if batch.topics:
         roots, known = np.sqrt(batch.mixtures), batch.mixtures.any(axis=1, keepdims=True)
         topics = known * unit_or_zero(roots - roots.sum(axis=0) / (known.sum() + 1))
