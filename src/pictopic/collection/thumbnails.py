@@ -3,10 +3,12 @@
 import hashlib
 import os
 import shutil
+import threading
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
+from pictopic.collection.workers import core_count
 from pictopic.errors import FileError
 from pictopic.files import replacing, reporting
 from pictopic.store import Store
@@ -16,12 +18,14 @@ Size = Literal["small", "large"]
 
 BOUNDS: dict[Size, tuple[int, int]] = {"small": (960, 480), "large": (2560, 1600)}
 _FOLDER = "thumbnails"
+_DECODING = threading.Semaphore(core_count())
 
 
 class Thumbnail:
     def __init__(self, store: Store, photo: Photo, size: Size) -> None:
         self._photo, self._size = photo, size
-        content = store.photos.entries([photo.id])[0].fingerprint or _file_identity(photo.path)
+        self._fingerprint = store.photos.entries([photo.id])[0].fingerprint
+        content = self._fingerprint or _file_identity(photo.path)
         self.version = f"{content.hex()}-{size}"
         """Changes with the pixels, and stays when the file is moved or its metadata edited."""
         self._path = store.folder / _FOLDER / self.version[:2] / f"{self.version}.jpg"
@@ -39,6 +43,7 @@ class Thumbnail:
         return jpeg
 
     def _render(self) -> bytes:
+        from pictopic.media.fingerprint import fingerprint
         from pictopic.media.pixels import jpeg_within
 
         photo, bounds = self._photo, BOUNDS[self._size]
@@ -46,7 +51,11 @@ class Thumbnail:
             raise FileError(photo.path, "it is offline")
         width, height = photo.width or 1, photo.height or 1
         short_side = min(width, height) * min(bounds[0] / width, bounds[1] / height)
-        return jpeg_within(Path(photo.path), bounds, max(int(short_side), 1))
+        with _DECODING:
+            # Files that were renumbered since the scan would keep each other's thumbnails.
+            if self._fingerprint and self._fingerprint != fingerprint(Path(photo.path)):
+                raise FileError(photo.path, "it has changed since it was indexed")
+            return jpeg_within(Path(photo.path), bounds, max(int(short_side), 1))
 
 
 def _file_identity(path: str) -> bytes:

@@ -29,6 +29,7 @@ def create_app(service: Service) -> FastAPI:
         version=version("pictopic"),
         docs_url=None,  # FastAPI's own pages load scripts from other sites
         redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service = service

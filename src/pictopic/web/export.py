@@ -12,6 +12,11 @@ from pictopic.spreadsheet import spreadsheet_csv
 _CHUNK_BYTES = 1 << 20
 
 
+def file_name(photo: Photo) -> str:
+    """In UTF-8, and without the backslash that is a separator where some will save it."""
+    return os.path.basename(photo.path).encode(errors="replace").decode().replace("\\", "_")
+
+
 def photo_table(photos: Sequence[Photo], names: Sequence[str] = ()) -> bytes:
     rows = (
         (name, "; ".join(photo.keywords), photo.title, photo.caption)
@@ -37,11 +42,7 @@ class _Pipe(io.RawIOBase):
 
 def photo_archive(photos: Sequence[Photo]) -> Iterator[bytes]:
     """Names start with their place in the selection, which also keeps namesakes apart."""
-    names = [
-        f"{place:03} {os.path.basename(photo.path)}".encode(errors="replace").decode()
-        for place, photo in enumerate(photos, 1)
-    ]
-    names = [name.replace("\\", "_") for name in names]  # a separator, where some will unpack it
+    names = [f"{place:03} {file_name(photo)}" for place, photo in enumerate(photos, 1)]
     pipe = _Pipe()
     with zipfile.ZipFile(pipe, "w") as archive:
         archive.writestr("selection.csv", photo_table(photos, names))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from starlette.exceptions import HTTPException
 
-from pictopic.collection import Collection, Photo
+from pictopic.collection import Collection, Photo, Scene
 from pictopic.web.access import Access
 from pictopic.web.upkeep import Upkeep
 
@@ -22,6 +22,8 @@ class Service:
     upkeep: Upkeep
     access: Access = field(default_factory=Access)
     sentence_encoder: "SentenceEncoder | None" = None
+    scenes: list[Scene] = field(default_factory=list, init=False)
+    """As last listed, so that a scene keeps its label and its photos while it is browsed."""
     _turn: threading.Lock = field(default_factory=threading.Lock, init=False)
 
     def require_writable(self) -> None:

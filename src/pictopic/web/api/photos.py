@@ -1,15 +1,16 @@
-import os
-import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from fastapi import HTTPException, Query, Request, Response
-from fastapi.responses import StreamingResponse
+from fastapi.responses import FileResponse, StreamingResponse
 
 from pictopic.collection import Photo, Suggestion
 from pictopic.collection.thumbnails import Size
-from pictopic.collection.workers import core_count
 from pictopic.errors import FileError
+from pictopic.media.fingerprint import fingerprint
 from pictopic.web.api.common import (
     Json,
     KeywordName,
@@ -21,14 +22,14 @@ from pictopic.web.api.common import (
     router,
     service,
 )
-from pictopic.web.export import photo_archive, photo_table
+from pictopic.web.export import file_name, photo_archive, photo_table
 
 MAX_IDS = 1000
+_BYTES = "application/octet-stream"
 
 Ids = Annotated[list[PhotoId], Query(alias="id", max_length=MAX_IDS)]
 
 routes = router("Photos")
-_decoding = threading.Semaphore(core_count())  # each decoder may hold a whole photo in memory
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,22 @@ class Box:
 
 def _binary(*media_types: str) -> dict[int | str, dict[str, Any]]:
     return {200: {"content": {media_type: {} for media_type in media_types}}}
+
+
+@contextmanager
+def _files_found() -> Iterator[None]:
+    try:
+        yield
+    except FileError as error:
+        raise HTTPException(404, str(error)) from error
+
+
+def _readable(photos: Sequence[Photo]) -> Sequence[Photo]:
+    """Only pictures leave the server, whatever has been put at their paths since the scan."""
+    with _files_found():
+        for each in photos:
+            fingerprint(Path(each.path))
+    return photos
 
 
 @routes.get("/photos", response_model=Page[Photo])
@@ -65,15 +82,19 @@ def photo(request: Request, id: PhotoId) -> Json:
 def thumbnail(request: Request, id: PhotoId, size: Size = "small") -> Response:
     """An upright JPEG with no metadata: small fits 960 x 480, and large 2560 x 1600."""
     (found,) = service(request).known([id])
-    try:
+    with _files_found():
         picture = service(request).photos.thumbnail(found, size)
         headers = {"etag": f'"{picture.version}"'}
         if request.headers.get("if-none-match") == headers["etag"]:
             return Response(None, 304, headers)
-        with _decoding:
-            return Response(picture.jpeg(), 200, headers, "image/jpeg")
-    except FileError as error:
-        raise HTTPException(404, str(error)) from error
+        return Response(picture.jpeg(), 200, headers, "image/jpeg")
+
+
+@routes.get("/photos/{id}/original", response_class=Response, responses=_binary(_BYTES))
+def original(request: Request, id: PhotoId) -> Response:
+    """The photo's own file, with all its metadata, as a download."""
+    (found,) = _readable(service(request).known([id]))
+    return FileResponse(found.path, media_type=_BYTES, filename=file_name(found))
 
 
 @routes.get("/photos/{id}/suggestions", response_model=Page[Suggestion])
@@ -89,7 +110,7 @@ def photo_suggestions(request: Request, id: PhotoId, top: Limit | None = None) -
 def region(request: Request, id: PhotoId, keyword: KeywordName) -> Json:
     """The part of a photo that shows a keyword, or null if no part stands out."""
     service(request).known([id])
-    with _decoding:
+    with _files_found():
         box = service(request).photos.region(id, keyword)
     return Json(box and Box(*box))
 
@@ -101,7 +122,5 @@ def export(request: Request, ids: Ids, format: Literal["csv", "zip"] = "csv") ->
     headers = {"content-disposition": f'attachment; filename="selection.{format}"'}
     if format == "csv":
         return Response(photo_table(found), 200, headers, "text/csv")
-    for each in found:
-        if not os.access(each.path, os.R_OK):
-            raise HTTPException(404, f"{each.path} is offline or unreadable")
-    return StreamingResponse(photo_archive(found), 200, headers, "application/zip")
+
+    return StreamingResponse(photo_archive(_readable(found)), 200, headers, "application/zip")

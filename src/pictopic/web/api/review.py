@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from fastapi import Query, Request
 
-from pictopic.collection import Collection, Finding
+from pictopic.collection import Collection, Finding, Proposal
 from pictopic.collection.audit import LIKELY, Kind
 from pictopic.collection.synonyms import Merge
 from pictopic.media.keywords import fold
@@ -43,6 +43,11 @@ class Doubt:
 
 
 @dataclass(frozen=True)
+class Proposals:
+    results: list[Proposal]
+
+
+@dataclass(frozen=True)
 class Queue:
     keyword: str
     problem: Kind
@@ -51,11 +56,13 @@ class Queue:
 
 @dataclass(frozen=True)
 class SidecarEdit:
+    id: int
     path: str
     sidecar: str
     new: bool
     added: list[str]
     removed: list[str]
+    twin_sidecars: list[str]
 
 
 @dataclass(frozen=True)
@@ -124,20 +131,30 @@ def suggestions(
     return _doubts(photos, sorted(findings, key=lambda each: -each.probability), offset, limit)
 
 
+@routes.get("/proposals", response_model=Proposals)
+def proposals(
+    request: Request, keyword: KeywordName, offset: Offset = 0, limit: Limit = 100
+) -> Json:
+    """The unjudged photos most like a keyword's examples. It does not wait for a learning."""
+    return Json(Proposals(service(request).photos.propose(keyword, offset + limit)[offset:]))
+
+
 @routes.get("/synonyms", response_model=Page[Merge])
 def synonyms(request: Request, offset: Offset = 0, limit: Limit = 100) -> Json:
     """Plurals, misspellings and synonyms that may be worth merging."""
     return Json(page(service(request).photos.synonyms(), offset, limit))
 
 
-def _sidecars(report: "SidecarReport", offset: int, limit: int) -> Json:
+def _sidecars(photos: Collection, report: "SidecarReport", offset: int, limit: int) -> Json:
     edits = [
         SidecarEdit(
+            photos.ids(change.photo)[0],
             str(change.photo),
             str(change.sidecar),
             change.is_new,
             list(map("|".join, change.added)),
             list(map("|".join, change.removed)),
+            list(map(str, change.twin_sidecars)),
         )
         for change in report.changes[offset : offset + limit]
     ]
@@ -147,7 +164,8 @@ def _sidecars(report: "SidecarReport", offset: int, limit: int) -> Json:
 @routes.get("/sidecars", response_model=Sidecars)
 def preview_sidecars(request: Request, offset: Offset = 0, limit: Limit = 100) -> Json:
     """How XMP sidecars must change to hold the index's keywords."""
-    return _sidecars(service(request).photos.write_sidecars(), offset, limit)
+    photos = service(request).photos
+    return _sidecars(photos, photos.write_sidecars(), offset, limit)
 
 
 @routes.post("/sidecars", response_model=Sidecars)
@@ -156,4 +174,4 @@ def write_sidecars(request: Request, limit: Limit = 100) -> Json:
     shared = service(request)
     shared.require_writable()
     with shared.upkeep.between_scans():
-        return _sidecars(shared.photos.write_sidecars(apply=True), 0, limit)
+        return _sidecars(shared.photos, shared.photos.write_sidecars(apply=True), 0, limit)

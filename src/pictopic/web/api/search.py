@@ -109,13 +109,16 @@ def search_in_groups(request: Request, question: Annotated[QuestionToGroup, Quer
 @routes.get("/scenes", response_model=Page[SceneCover])
 def scenes(request: Request, offset: Offset = 0, limit: Limit = 100) -> Json:
     """The collection's scenes, each with a label and the ids of its cover photos."""
-    found = service(request).photos.scenes()
-    covers = [SceneCover(scene.label, scene.count, scene.covers) for scene in found]
+    shared = service(request)
+    shared.scenes = shared.photos.scenes()
+    covers = [SceneCover(scene.label, scene.count, scene.covers) for scene in shared.scenes]
     return Json(page(covers, offset, limit))
 
 
 @routes.get("/scenes/photos", response_model=Page[int])
 def scene_photos(request: Request, label: str, offset: Offset = 0, limit: Limit = 100) -> Json:
-    """The ids of a scene's photos, the most typical first. Scenes change with the collection."""
-    chosen = [scene for scene in service(request).photos.scenes() if scene.label == label]
+    """The ids of a scene's photos, the most typical first, as of the last listing of scenes."""
+    shared = service(request)
+    shared.scenes = shared.scenes or shared.photos.scenes()
+    chosen = [scene for scene in shared.scenes if scene.label == label]
     return Json(page([photo for scene in chosen for photo in scene.ids], offset, limit))

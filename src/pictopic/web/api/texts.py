@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 from fastapi import Request
 from pydantic import Field
 
+from pictopic.collection import Illustration
 from pictopic.web.api.common import Body, Json, Limit, router, service
 
 if TYPE_CHECKING:
@@ -57,17 +58,9 @@ class TextsToCluster(Body):
 
 
 @dataclass(frozen=True)
-class PhotoMatch:
-    id: int
-    path: str
-    score: float
-    passage: str
-    why: str
-
-
-@dataclass(frozen=True)
 class PhotoMatches:
-    results: list[PhotoMatch]
+    results: list[Illustration]
+    passages: list[str]
 
 
 @dataclass(frozen=True)
@@ -95,10 +88,12 @@ class TextClusters:
 
 @routes.post("/match", response_model=PhotoMatches)
 def match_photos(request: Request, body: ArticleToIllustrate) -> Json:
-    """Photos for an article, each with the passage that it suits."""
+    """Photos for an article, each with the passage that it suits; and all passages, in order."""
+    from pictopic.text import passages
+
     with _reading:
         found = service(request).photos.match(body.text, limit=body.limit, cut_off=not body.all)
-    return Json(PhotoMatches([PhotoMatch(m.id, m.path, m.score, m.passage, m.why) for m in found]))
+    return Json(PhotoMatches(found, list(dict.fromkeys(passages(body.text)))))
 
 
 @routes.post("/texts/match", response_model=TextMatches)

@@ -1,3 +1,5 @@
+// Requests to the REST API. A refusal becomes an error whose message is fit to show.
+
 const IDS_A_REQUEST = 500;
 
 /** Lists repeat their name, and empty values are left out. */
@@ -11,15 +13,21 @@ export function address(path, parameters = {}) {
   return query.size ? `${path}?${query}` : path;
 }
 
-async function request(url, options) {
+/** One filter of the query language. */
+export const filter = (name, value) =>
+  /\s/.test(value) ? `${name}:"${value}"` : `${name}:${value}`;
+
+async function send(url, options) {
   const response = await fetch(`/api${url}`, options).catch((error) => {
     if (error.name === "AbortError") throw error;
     throw new Error("pictopic is not answering. Start it again with: pictopic serve");
   });
-  if (response.ok) return response.json();
+  if (response.ok) return response;
   const { detail } = await response.json().catch(() => ({}));
   throw new Error(detail ?? "pictopic met an error of its own; its terminal has the details");
 }
+
+const request = async (url, options) => (await send(url, options)).json();
 
 export const get = (path, parameters, signal) => request(address(path, parameters), { signal });
 
@@ -30,6 +38,13 @@ export function post(path, body, signal) {
 
 export function upload(path, parameters, file, signal) {
   return request(address(path, parameters), { method: "POST", body: file, signal });
+}
+
+/** Asks first, since a browser does not say why a download was refused. */
+export async function download(path, parameters) {
+  const response = await send(address(path, parameters));
+  await response.body.cancel();
+  Object.assign(document.createElement("a"), { href: response.url, download: "" }).click();
 }
 
 export async function getAll(path, parameters, signal) {

@@ -35,6 +35,8 @@ export function form(selector, submit, ...children) {
   return h(`form${selector}`, { onsubmit }, children);
 }
 
+export const isPhone = () => matchMedia("(max-width: 760px)").matches;
+
 export const key = (name) => h("kbd", { ariaHidden: "true" }, name);
 
 /** Single keys, which never fire while text is being typed or from behind the photo view. */
@@ -55,4 +57,5 @@ export const number = (value) => value.toLocaleString("en");
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const percent = (chance) => `${Math.min(Math.round(chance * 100), 99)}%`;
 export const fileName = (path) => path.split(/[\\/]/).pop();
+export const leaf = (keyword) => keyword.split("|").at(-1);
 export const sentence = (text) => text[0].toUpperCase() + text.slice(1);

@@ -1,3 +1,5 @@
+// Line icons, each one path in a square of 24.
+
 const RING = "M12 3a9 9 0 1 0 0 18a9 9 0 0 0 0-18";
 const OUTLINES = {
   search: "M10.5 4a6.5 6.5 0 1 0 0 13a6.5 6.5 0 0 0 0-13M15.5 15.5L20 20",
@@ -18,6 +20,7 @@ const OUTLINES = {
   right: "M9 5l7 7l-7 7",
   undo: "M8 5L4 9l4 4M4 9h10a5 5 0 0 1 0 10h-4",
   download: "M12 4v11M7.5 11l4.5 4.5l4.5-4.5M5 20h14",
+  region: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
   zoom: "M14 4h6v6M20 4l-6 6M10 20H4v-6M4 20l6-6",
 };
 

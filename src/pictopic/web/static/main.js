@@ -1,9 +1,11 @@
+// Starts the app, and draws the screen that the address names.
+
 import { shortcuts } from "./dom.js";
 import { undo } from "./edits.js";
 import { buildHeader, updateHeader } from "./parts/header.js";
-import { whileLoading } from "./parts/notices.js";
+import { loader } from "./parts/notices.js";
 import { buildSelectionBar } from "./parts/selection.js";
-import { here, parameters, startRouter } from "./router.js";
+import { parameters, restoreScroll, startRouter } from "./router.js";
 import { docs } from "./screens/docs.js";
 import { explore } from "./screens/explore.js";
 import { match } from "./screens/match.js";
@@ -14,6 +16,7 @@ import { status } from "./screens/status.js";
 import { teach } from "./screens/teach.js";
 import { followServer } from "./server-state.js";
 
+// A screen takes a signal that ends it and the address's parameters, and returns its content.
 const SCREENS = {
   "/": ["Search", search],
   "/explore": ["Explore", explore],
@@ -25,29 +28,21 @@ const SCREENS = {
 };
 
 const main = document.querySelector("main");
-let shown, leaving;
+const load = loader(main);
 
-function draw() {
-  // The photo view lies over a screen, which keeps its place in the results.
-  const screenAddress = here({ photo: null });
-  if (screenAddress !== shown) {
-    const [title, screen] = SCREENS[location.pathname];
-    const hadFocus = main.contains(document.activeElement);
-    shown = screenAddress;
-    leaving?.abort();
-    leaving = new AbortController();
-    document.title = [parameters().get("q"), title, "pictopic"].filter(Boolean).join(" · ");
-    const { signal } = leaving;
-    whileLoading(main, signal, () => screen(parameters(), signal));
-    scrollTo(0, 0);
-    if (hadFocus) main.focus({ preventScroll: true });
-    updateHeader();
-  }
-  showPhoto(parameters().get("photo"));
+function showScreen() {
+  const [title, screen] = SCREENS[location.pathname];
+  document.title = [parameters().get("q"), title, "pictopic"].filter(Boolean).join(" · ");
+  if (main.contains(document.activeElement)) main.focus({ preventScroll: true });
+  updateHeader();
+  load((signal) => {
+    restoreScroll(signal);
+    return screen(signal, parameters());
+  });
 }
 
 await followServer();
 buildHeader(document.querySelector("header"));
 buildSelectionBar();
 shortcuts(document, { u: undo });
-startRouter(draw);
+startRouter(showScreen, showPhoto);

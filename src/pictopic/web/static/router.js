@@ -2,7 +2,8 @@
 
 import { address } from "./api.js";
 
-let onChange;
+let views;
+let screenAddress;
 
 export const parameters = () => new URLSearchParams(location.search);
 
@@ -13,22 +14,63 @@ export function here(changes) {
   return address(location.pathname, { ...kept, ...changes });
 }
 
-export function go(url, { replace = false, state = null } = {}) {
-  history[replace ? "replaceState" : "pushState"](state, "", url);
-  onChange();
+export const keywordSearch = (keyword) => address("/", { keyword });
+
+/** The present search with a photo as an example. `side` is "like" or "unlike". */
+export function steered(side, id) {
+  if (location.pathname !== "/") return address("/", { [side]: id });
+  const others = (name) =>
+    parameters()
+      .getAll(name)
+      .filter((other) => other !== String(id));
+  const examples = { like: others("like"), unlike: others("unlike") };
+  return here({ ...examples, [side]: [...others(side), id], photo: null });
 }
 
-export const keywordSearch = (name) =>
-  address("/", { q: /[\s"]/.test(name) ? `keyword:"${name}"` : `keyword:${name}` });
+export function go(url) {
+  if (new URL(url, location).href === location.href) return;
+  history.replaceState({ ...history.state, top: scrollY }, "");
+  history.pushState({ canGoBack: true }, "", url);
+  follow();
+}
 
-export function startRouter(listener) {
-  onChange = listener;
-  addEventListener("popstate", listener);
+/** Changes the address in place, for a screen that already shows the change. */
+export function amend(changes) {
+  history.replaceState(history.state, "", here(changes));
+  screenAddress = here({ photo: null });
+  follow();
+}
+
+/** The photo view lies over a screen, which keeps its place in the results. */
+function follow() {
+  const before = screenAddress;
+  screenAddress = here({ photo: null });
+  if (screenAddress !== before) views.showScreen();
+  views.showPhoto(parameters().get("photo"));
+}
+
+/** Scrolls to where this address was left, as the page grows, unless the user takes over. */
+export function restoreScroll(signal) {
+  const top = history.state?.top ?? 0;
+  const growth = new ResizeObserver(() => {
+    scrollTo(0, top);
+    if (scrollY >= top - 1) stop();
+  });
+  const stop = () => growth.disconnect();
+  growth.observe(document.body);
+  signal.addEventListener("abort", stop);
+  for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, stop, { signal });
+}
+
+export function startRouter(showScreen, showPhoto) {
+  views = { showScreen, showPhoto };
+  history.scrollRestoration = "manual";
+  addEventListener("popstate", follow);
   document.addEventListener("click", (event) => {
     const link = event.target.closest("a[href]:not([download], [target], .skip)");
     if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    go(link.href, { state: { fromApp: true } });
+    go(link.href);
   });
-  listener();
+  follow();
 }

@@ -5,23 +5,23 @@ import { get } from "./api.js";
 const MILLISECONDS = { busy: 1000, idle: 3000 };
 const events = new EventTarget();
 
-export const server = { photos: 0, folders: [], unreachable: [], lost: null };
+/** `lost` says why it does not answer. `hasNews` is whether searches may now give other results. */
+export const server = { photos: 0, folders: [], unreachable: [], lost: null, hasNews: false };
 
-/** "status" comes with every answer, "results" when searches may give other results. */
-export function onServer(name, listener, signal) {
-  events.addEventListener(name, listener, { signal });
+export function onServer(listener, signal) {
+  events.addEventListener("status", () => listener(server), { signal });
 }
 
 const contents = () =>
   [server.changes, server.photos, server.awaiting_embedding, server.lost].join();
 
 export async function followServer() {
-  const before = contents();
   if (!document.hidden || server.changes === undefined) {
-    const news = await get("/status").catch((error) => ({ lost: error.message }));
-    Object.assign(server, { lost: null }, news);
+    const before = contents();
+    const answer = await get("/status").catch((error) => ({ lost: error.message }));
+    Object.assign(server, { lost: null }, answer);
+    server.hasNews = !server.lost && contents() !== before;
     events.dispatchEvent(new Event("status"));
-    if (!server.lost && contents() !== before) events.dispatchEvent(new Event("results"));
   }
   setTimeout(followServer, MILLISECONDS[server.activity || server.lost ? "busy" : "idle"]);
 }

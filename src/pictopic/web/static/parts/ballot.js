@@ -1,109 +1,96 @@
 // A batch of photos, each marked yes or no for one keyword. The user flips the exceptions.
 
-import { button, counted, fill, h, key, percent, shortcuts } from "../dom.js";
-import { decide } from "../edits.js";
-import { icon } from "../icons.js";
-import { go, here } from "../router.js";
+import { button, counted, fill, h, iconButton, key, leaf, shortcuts } from "../dom.js";
+import { decide, onEdit, undo } from "../edits.js";
 import { Grid } from "./grid.js";
-import { describe, picture, tileButton } from "./tiles.js";
+import { voteTile } from "./vote-tile.js";
 
 export const BATCH = 30;
+const KEYS = "Click or Space flips a photo · Arrows move · V enlarges · U undoes";
 
-/** A tile that flips its item's `applies`. `words` are what yes and no mean here. */
-export function voteTile(item, words, onFlip) {
-  const verdict = h("span.verdict");
-  const face = button(
-    ".face",
-    () => vote(!item.applies),
-    picture(item.id, describe(item.photo)),
-    verdict,
-  );
-  const enlarge = () => go(here({ photo: item.id }), { state: { fromApp: true } });
-  const chance = item.chance !== undefined && h("span.tag", percent(item.chance));
-  const tile = h(
-    ".tile.vote",
-    face,
-    h(".tools", tileButton("zoom", "View large (V)", enlarge)),
-    chance,
-  );
-
-  function vote(applies) {
-    item.applies = applies;
-    item.redraw();
-    onFlip();
-  }
-  item.redraw = () => {
-    const word = words[item.applies ? "yes" : "no"];
-    face.ariaPressed = String(Boolean(item.applies));
-    fill(verdict, word && [icon(item.applies ? "check" : "close"), word]);
-  };
-  item.redraw();
-  shortcuts(tile, { v: enlarge });
-  return tile;
-}
-
-/** Each item has its proposed `applies`, and the `chance` that the keyword fits. */
-export function ballot({ keyword, items, words, note, signal, skip }) {
+/**
+ * `batch` has the `queue` it came from, its `keyword` and its `items`. Each item has what is
+ * `proposed` for it, and perhaps the `chance` that it fits. One left undecided is not stored.
+ */
+export function ballot(batch, { words, note, onConfirm, onSkip, signal }) {
+  const { keyword } = batch;
+  const items = batch.items.map((item) => ({ applies: item.proposed, ...item }));
   const tally = h("p", { role: "status" });
-  const tile = (item) => voteTile(item, words, count);
-  const grid = new Grid({ label: `Photos to judge for ${keyword}`, tile, signal, rowHeight: 160 });
+  const grid = new Grid({
+    label: `Photos to judge for ${keyword}`,
+    tile: (item) => voteTile(item, words, count),
+    rowHeight: 260,
+    fitsWindow: true,
+    isComplete: true,
+    signal,
+  });
   let isSaving = false;
 
   function count() {
-    const yes = items.filter((item) => item.applies).length;
-    fill(tally, `${words.yes} ${yes} · ${words.no} ${items.length - yes} · ${note}`);
+    const parts = [
+      [true, words.yes],
+      [false, words.no],
+      [null, "Undecided"],
+    ].flatMap(([verdict, word]) => {
+      const { length } = items.filter((item) => item.applies === verdict);
+      return length ? `${word} ${length}` : [];
+    });
+    fill(tally, [...parts, note].join(" · "));
   }
 
-  function markAll(applies) {
-    for (const item of items) Object.assign(item, { applies }).redraw?.();
+  function mark(some, applies) {
+    for (const item of some) Object.assign(item, { applies }).redraw?.();
     count();
   }
 
+  function markAll(applies) {
+    mark(items, applies);
+    grid.takeFocus();
+  }
+
+  /** What was decided in the photo view must not be overruled here by accident. */
+  function follow({ decisions = [] }) {
+    for (const { photo, applies } of decisions.filter((each) => each.keyword === leaf(keyword))) {
+      mark(
+        items.filter((item) => item.id === photo),
+        applies,
+      );
+    }
+  }
+
   async function confirm(event) {
-    if (isSaving || event.repeat) return; // a key held down must not confirm unseen batches
+    // A held key or a double click must not confirm a batch that nobody has seen.
+    if (isSaving || event.repeat || event.detail > 1) return;
     isSaving = true;
-    const decisions = items.map(({ id, applies }) => ({ photo: id, keyword, applies }));
-    isSaving = await decide(
-      decisions,
-      `Reviewed “${keyword}” on ${counted(items.length, "photo")}`,
-    );
+    const decided = items.filter((item) => item.applies !== null);
+    const decisions = decided.map(({ id, applies }) => ({ photo: id, keyword, applies }));
+    const label = `Reviewed “${keyword}” on ${counted(decided.length, "photo")}`;
+    if (decided.length && !(await decide(decisions, label, { ...batch, items }))) isSaving = false;
+    else if (!signal.aborted) onConfirm();
   }
 
   const [accept, reject] = [true, false].map((applies) => () => markAll(applies));
-  shortcuts(document, { a: accept, r: reject, s: skip }, signal);
+  shortcuts(document, { a: accept, r: reject, s: onSkip }, signal);
   shortcuts(grid.element, { Enter: confirm });
+  onEdit(follow, signal);
   grid.show(items);
   count();
-  const element = h(
-    "section",
+  requestAnimationFrame(() => document.activeElement.matches("body, main") && grid.takeFocus());
+  return h(
+    "section.ballot",
     h(
-      ".ballot-bar",
-      h("", h("h2", "Is this ", h("em", keyword.split("|").at(-1)), "?"), tally),
+      ".toolbar",
+      h("", h("h2", "Does ", h("em", leaf(keyword)), " fit these photos?"), tally),
       h(
         ".row",
+        iconButton("undo", "Undo (U)", undo),
         button("", accept, `${words.yes} all`, key("A")),
         button("", reject, `${words.no} all`, key("R")),
-        skip && button("", skip, "Skip", key("S")),
+        onSkip && button("", onSkip, "Skip", key("S")),
         button(".primary", confirm, "Confirm", key("↵")),
       ),
     ),
     grid.element,
-    h("p.hint.keys", "Click a photo or press Space to flip it. Arrows move, V enlarges, U undoes."),
+    h("p.keys", KEYS),
   );
-  requestAnimationFrame(() => {
-    if (document.activeElement.matches("body, main")) grid.focus(0, { preventScroll: true });
-  });
-  return element;
-}
-
-/** Runs `draw(signal)` now and whenever the result is called, ending the round before. */
-export function inRounds(signal, draw) {
-  let round;
-  const next = () => {
-    round?.abort();
-    round = new AbortController();
-    draw(AbortSignal.any([signal, round.signal]));
-  };
-  next();
-  return next;
 }

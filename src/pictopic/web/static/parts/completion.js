@@ -52,7 +52,7 @@ export function withCompletion(input, { inQuery = false, submits = true } = {}) 
 
   function activate(place) {
     active = place;
-    [...list.children].forEach((item, at) => (item.ariaSelected = String(at === place)));
+    for (const [at, item] of [...list.children].entries()) item.ariaSelected = String(at === place);
     input.setAttribute("aria-activedescendant", list.children[place]?.id ?? "");
   }
 

@@ -3,7 +3,11 @@
 import { h, shortcuts } from "../dom.js";
 import { justify } from "./justify.js";
 
+const LOWEST_ROW = 120;
+const ROOM_BELOW = 44;
 const grids = new Set();
+
+const heightOf = (boxes) => (boxes.length ? boxes.at(-1).top + boxes.at(-1).height : 0);
 
 /** The grid that shows a photo, preferring the one that was used last. */
 export const gridWith = (id) => [...grids].findLast((grid) => grid.placeOf(id) >= 0);
@@ -14,10 +18,15 @@ export class Grid {
   #tiles = new Map();
   #current = 0;
   #width = 0;
+  #looks;
 
-  /** `tile(item)` makes an element whose first child takes the focus. */
-  constructor({ label, tile, signal, rowHeight = 240, nearEnd = () => {} }) {
-    Object.assign(this, { tile, rowHeight, nearEnd });
+  /**
+   * `tile(item)` makes an element whose first child takes the focus. A grid that `isComplete` gets
+   * no more items, and one that `fitsWindow` lowers its rows until all can be seen at once.
+   */
+  constructor({ label, tile, signal, nearEnd = () => {}, ...looks }) {
+    Object.assign(this, { tile, nearEnd });
+    this.#looks = { rowHeight: 240, ...looks };
     this.element = h(".grid", { role: "list", ariaLabel: label });
     const resizes = new ResizeObserver(([{ contentRect }]) => {
       if (contentRect.width === this.#width) return;
@@ -25,8 +34,8 @@ export class Grid {
       requestAnimationFrame(() => this.#layOut());
     });
     resizes.observe(this.element);
-    for (const type of ["scroll", "resize"])
-      addEventListener(type, () => this.#paint(), { signal });
+    addEventListener("scroll", () => this.#paint(), { signal });
+    addEventListener("resize", () => this.#paint(), { signal });
     this.element.addEventListener("focusin", ({ target }) => {
       this.#current = this.placeOf(Number(target.closest(".tile").dataset.id));
       grids.delete(this);
@@ -58,7 +67,11 @@ export class Grid {
     this.#layOut();
   }
 
-  focus(place, options = {}) {
+  takeFocus() {
+    this.focus(this.#current, { scrolls: false });
+  }
+
+  focus(place, { scrolls = true } = {}) {
     if (!this.items[place]) return;
     this.#current = place;
     this.#width ||= this.element.clientWidth;
@@ -66,9 +79,10 @@ export class Grid {
     this.#paint();
     const tile = this.#tiles.get(this.items[place].id);
     tile?.firstChild.focus({ preventScroll: true });
-    if (!options.preventScroll) tile?.scrollIntoView({ block: "nearest" });
+    if (scrolls) tile?.scrollIntoView({ block: "nearest" });
   }
 
+  /** The place of the tile above or below the present one. */
   #inNextRow(step) {
     const boxes = this.#boxes;
     const from = boxes[this.#current];
@@ -76,23 +90,24 @@ export class Grid {
     let place = this.#current;
     while (boxes[place]?.top === from.top) place += step;
     const isShort = (box) => (step > 0 ? box.left + box.width < middle : box.left > middle);
-    while (
-      boxes[place + step]?.top === boxes[place]?.top &&
-      boxes[place] &&
-      isShort(boxes[place])
-    ) {
-      place += step;
-    }
+    const rowGoesOn = () => boxes[place] && boxes[place + step]?.top === boxes[place].top;
+    while (rowGoesOn() && isShort(boxes[place])) place += step;
     return place;
   }
 
   #layOut() {
-    const photos = this.#width ? this.items.map((item) => item.photo) : [];
-    const isPhone = this.#width < 600;
-    const rowHeight = Math.min(this.rowHeight, isPhone ? 130 : this.#width / 4.5);
-    this.#boxes = justify(photos, this.#width, rowHeight, isPhone ? 3 : 6);
-    const last = this.#boxes.at(-1);
-    this.element.style.height = `${last ? last.top + last.height : 0}px`;
+    const { isComplete, fitsWindow } = this.#looks;
+    const width = this.#width;
+    const photos = width ? this.items.map((item) => item.photo) : [];
+    const isNarrow = width < 600;
+    const top = this.element.getBoundingClientRect().top + scrollY;
+    const room = fitsWindow ? innerHeight - top - ROOM_BELOW : Infinity;
+    let rowHeight = Math.min(this.#looks.rowHeight, isNarrow ? LOWEST_ROW : width / 4.5);
+    do {
+      this.#boxes = justify(photos, { width, rowHeight, gap: isNarrow ? 3 : 6, isComplete });
+      rowHeight -= 5;
+    } while (heightOf(this.#boxes) > room && rowHeight >= LOWEST_ROW);
+    this.element.style.height = `${heightOf(this.#boxes)}px`;
     this.#paint();
   }
 
@@ -144,6 +159,7 @@ export class Grid {
       width: `${width}px`,
       height: `${height}px`,
     });
+    Object.assign(tile, { ariaPosInSet: place + 1, ariaSetSize: this.items.length });
     tile.firstChild.tabIndex = place === this.#current ? 0 : -1;
     return tile;
   }

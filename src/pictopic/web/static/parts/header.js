@@ -1,3 +1,5 @@
+// The bar at the top: the search field, the screens, and what the server is doing.
+
 import { address } from "../api.js";
 import { fill, form, h, iconButton, number, shortcuts } from "../dom.js";
 import { icon } from "../icons.js";
@@ -5,6 +7,7 @@ import { go, here, parameters } from "../router.js";
 import { onServer, server } from "../server-state.js";
 import { withCompletion } from "./completion.js";
 import { chooseImage } from "./example-image.js";
+import { switchTheme } from "./theme.js";
 
 const SCREENS = {
   Search: "/",
@@ -42,9 +45,9 @@ export function buildHeader(header) {
   );
   header.after(banner);
   const update = () => showState(state, banner);
-  onServer("status", update);
+  onServer(update);
   update();
-  document.documentElement.style.colorScheme = localStorage.getItem("theme") ?? "";
+
   shortcuts(document, { "/": () => input.select() });
 }
 
@@ -57,14 +60,6 @@ function submitSearch() {
   const q = input.value.trim();
   const fresh = { q, all: null, photo: null, like: null, unlike: null, image: null };
   go(location.pathname === "/" ? here(fresh) : address("/", { q }));
-}
-
-function switchTheme() {
-  const { style } = document.documentElement;
-  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  const next = (style.colorScheme || system) === "dark" ? "light" : "dark";
-  style.colorScheme = next === system ? "" : next;
-  localStorage.setItem("theme", style.colorScheme);
 }
 
 export function activityText({ stage, done, total }) {

@@ -38,19 +38,26 @@ export function failure(error, retry) {
   return notice("warning", "That did not work", error.message, button("", retry, "Try again"));
 }
 
-/** Shows a spinner in `place`, and then what `build` resolves to, or why it failed. */
-export async function whileLoading(place, signal, build, text) {
-  fill(place, loading(text));
-  try {
-    const content = await build();
-    if (!signal.aborted) fill(place, content);
-  } catch (error) {
-    if (!signal.aborted)
-      fill(
-        place,
-        failure(error, () => whileLoading(place, signal, build, text)),
-      );
-  }
+/**
+ * Makes `load(build, text)`, which shows a spinner in `place`, and then what `build(round)`
+ * resolves to, or why it failed. The signal `round` ends with the next load, or with `signal`.
+ */
+export function loader(place, signal) {
+  let latest;
+  signal?.addEventListener("abort", () => latest?.abort());
+  return async function load(build, text) {
+    latest?.abort();
+    latest = new AbortController();
+    const round = latest.signal;
+    const retry = () => load(build, text);
+    fill(place, loading(text));
+    try {
+      const content = await build(round);
+      if (!round.aborted) fill(place, content);
+    } catch (error) {
+      if (!round.aborted) fill(place, failure(error, retry));
+    }
+  };
 }
 
 export const readOnly = () =>

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 
-export async function docs(state, signal) {
+export async function docs(signal) {
   const api = await (await fetch("/openapi.json", { signal })).json();
   const operations = Object.entries(api.paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, details]) => ({ path, method, ...details })),
@@ -15,10 +15,8 @@ export async function docs(state, signal) {
     ),
   );
   const file = h("a.button", { href: "/openapi.json", target: "_blank" }, "openapi.json");
-  return [
-    h(".heading", h("h1", "REST API"), file),
-    h(".narrow", h("p.hint", api.info.summary), sections),
-  ];
+  const heading = h(".heading", h("h1", "REST API"), file);
+  return h(".narrow", heading, h(".stack", h("p.hint", api.info.summary), sections));
 }
 
 function operation(
@@ -31,14 +29,14 @@ function operation(
       h("pre", type === "application/json" ? outline(schema, schemas) : type),
     ]);
   const parameter = ({ name, schema, description }) => {
-    const usual = "default" in schema ? `, by default ${JSON.stringify(schema.default)}` : "";
+    const usual = "default" in schema ? ` = ${JSON.stringify(schema.default)}` : "";
     return [
       h("dt", h("code", name)),
-      h("dd", `${outline(schema, schemas)}${usual}. ${description ?? ""}`),
+      h("dd", h("code", outline(schema, schemas), usual), description && h("p.hint", description)),
     ];
   };
   return h(
-    "details.operation",
+    "details.card.operation",
     h(
       "summary",
       h("code", h("b", method.toUpperCase()), path),

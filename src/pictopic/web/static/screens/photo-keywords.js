@@ -3,8 +3,9 @@
 import { get } from "../api.js";
 import { button, fill, form, h, iconButton, percent } from "../dom.js";
 import { decide, onEdit } from "../edits.js";
+import { icon } from "../icons.js";
 import { keywordField } from "../parts/completion.js";
-import { attempt, whileLoading } from "../parts/notices.js";
+import { attempt, loader } from "../parts/notices.js";
 import { keywordSearch } from "../router.js";
 import { server } from "../server-state.js";
 
@@ -21,8 +22,13 @@ export function keywordSections(photo, showRegion, signal) {
     decide([{ photo: photo.id, keyword, applies }], `${verb} “${keyword}”`);
 
   /** The button is about to go, so its section keeps the keyboard's place. */
-  const ruling = (symbol, label, section, ...details) =>
-    canEdit && iconButton(symbol, label, () => (section.focus(), rule(...details)));
+  function ruling(symbol, label, section, ...details) {
+    const onclick = () => {
+      section.focus();
+      rule(...details);
+    };
+    return canEdit && iconButton(symbol, label, onclick);
+  }
 
   function showKeywords({ keywords: names, hierarchy }) {
     const chip = (name) => {
@@ -34,7 +40,7 @@ export function keywordSections(photo, showRegion, signal) {
   }
 
   function suggestion({ keyword, probability }) {
-    const name = button(".name", () => showRegion(keyword), keyword);
+    const name = button(".name", () => showRegion(keyword), keyword, icon("region"));
     name.title = "Show where in the photo";
     const level = h("span");
     level.style.width = percent(probability);
@@ -69,7 +75,7 @@ export function keywordSections(photo, showRegion, signal) {
 
   if (canEdit) keywords.append(form("", add, keywordField("Add a keyword")));
   showKeywords(photo);
-  whileLoading(offers, signal, fetchSuggestions);
+  loader(offers, signal)(fetchSuggestions);
   onEdit(() => attempt(refresh), signal);
   return [keywords, suggestions];
 }

@@ -1,47 +1,96 @@
 // One photo, large, over whatever screen it was opened from.
 
-import { address, get, thumbnail } from "../api.js";
-import { button, fileName, fill, h, iconButton, sentence, shortcuts } from "../dom.js";
+import { download, get, thumbnail } from "../api.js";
+import { fill, h, iconButton, shortcuts } from "../dom.js";
 import { undo } from "../edits.js";
-import { icon } from "../icons.js";
 import { gridWith } from "../parts/grid.js";
-import { attempt, toast, whileLoading } from "../parts/notices.js";
+import { attempt, loader, toast } from "../parts/notices.js";
 import { isSelected, toggleSelected } from "../parts/selection.js";
 import { describe, picture } from "../parts/tiles.js";
-import { go, here } from "../router.js";
-import { keywordSections } from "./photo-keywords.js";
+import { amend } from "../router.js";
+import { details } from "./photo-details.js";
 
-const SIMILAR = 9;
+const SWIPE_PIXELS = 60;
 
 const frame = h(".frame");
-const panel = h("aside", { ariaLabel: "Details" });
 const previous = iconButton("left", "Previous photo", () => step(-1), ".previous");
 const next = iconButton("right", "Next photo", () => step(1), ".next");
-const stage = h(".stage", { tabIndex: -1, autofocus: true }, frame, previous, next);
+const tick = iconButton("check", "Select (X)", select);
+const save = iconButton("download", "Download the original", downloadOriginal);
+const stage = h(
+  ".stage",
+  { tabIndex: -1, autofocus: true },
+  frame,
+  iconButton("close", "Close", close, ".close"),
+  previous,
+  next,
+  h(".row", tick, save),
+);
+const panel = h("aside", { ariaLabel: "Details" });
 const dialog = h("dialog.viewer", { ariaLabel: "Photo" }, stage, panel);
+const load = loader(panel);
 let shownId = null;
-let leaving;
+let touchedAt;
 
-stage.append(iconButton("close", "Close", close, ".close"));
 document.body.append(dialog);
 dialog.addEventListener("cancel", (event) => {
   event.preventDefault();
   close();
 });
+stage.addEventListener("pointerdown", ({ clientX }) => {
+  touchedAt = clientX;
+});
+stage.addEventListener("pointerup", ({ clientX, pointerType }) => {
+  const distance = touchedAt - clientX;
+  if (pointerType === "touch" && Math.abs(distance) > SWIPE_PIXELS) step(Math.sign(distance));
+});
 shortcuts(dialog, {
   ArrowLeft: () => step(-1),
   ArrowRight: () => step(1),
   k: () => panel.querySelector("input")?.focus(),
-  x: () => panel.querySelector(".select")?.click(),
+  x: select,
   u: undo,
 });
 
-function close() {
-  if (history.state?.fromApp) history.back();
-  else go(here({ photo: null }), { replace: true });
+export function showPhoto(parameter) {
+  const id = parameter ? Number(parameter) : null;
+  if (id === shownId) return;
+  if (id === null) return hide();
+  shownId = id;
+  if (!dialog.open) dialog.showModal();
+  stage.focus();
+  previous.hidden = !neighbour(-1);
+  next.hidden = !neighbour(1);
+  tick.ariaPressed = String(isSelected(id));
+  fill(frame);
+  load(async (signal) => {
+    const photo = await get(`/photos/${id}`, {}, signal);
+    showPicture(photo, signal);
+    return details(photo, neighbour(0)?.why, (keyword) => showRegion(id, keyword, signal), signal);
+  });
 }
 
-const open = (id) => go(here({ photo: id }), { replace: true, state: history.state });
+function hide() {
+  const grid = gridWith(shownId);
+  dialog.close();
+  load(() => null);
+  grid?.focus(grid.placeOf(shownId));
+  shownId = null;
+}
+
+function close() {
+  if (history.state?.canGoBack) history.back();
+  else amend({ photo: null });
+}
+
+function downloadOriginal() {
+  attempt(() => download(`/photos/${shownId}/original`));
+}
+
+function select() {
+  toggleSelected(shownId);
+  tick.ariaPressed = String(isSelected(shownId));
+}
 
 function neighbour(distance) {
   const grid = gridWith(shownId);
@@ -49,42 +98,21 @@ function neighbour(distance) {
 }
 
 function step(distance) {
-  if (!neighbour(distance + 1)) gridWith(shownId)?.nearEnd();
-  if (neighbour(distance)) open(neighbour(distance).id);
-}
-
-export function showPhoto(parameter) {
-  const id = parameter ? Number(parameter) : null;
-  if (id === shownId) return;
-  leaving?.abort();
-  if (id === null) {
-    dialog.close();
-    const grid = gridWith(shownId);
-    grid?.focus(grid.placeOf(shownId));
-    shownId = null;
-    return;
-  }
-  shownId = id;
-  const { signal } = (leaving = new AbortController());
-  if (!dialog.open) dialog.showModal();
-  stage.focus();
-  [previous.hidden, next.hidden] = [!neighbour(-1), !neighbour(1)];
-  fill(frame);
-  whileLoading(panel, signal, async () => {
-    const photo = await get(`/photos/${id}`, {}, signal);
-    showPicture(photo, signal);
-    return details(photo, neighbour(0)?.why, signal);
-  });
+  if (!neighbour(distance + 5)) gridWith(shownId)?.nearEnd();
+  if (neighbour(distance)) amend({ photo: neighbour(distance).id });
 }
 
 /** The small picture is there at once, and stands in while the large one loads or is offline. */
 function showPicture(photo, signal) {
-  const shape = (width, height) => frame.style.setProperty("--shape", width / height);
+  const resize = (width, height) => {
+    frame.style.setProperty("--shape", width / height);
+    frame.style.setProperty("--width", `${photo.width || width}px`);
+  };
   const small = picture(photo.id, describe(photo));
   const large = h("img", { src: thumbnail(photo.id, "large"), alt: "" });
-  shape(photo.width || 3, photo.height || 2);
+  resize(photo.width || 960, photo.height || 640);
   large.onload = () => {
-    shape(large.naturalWidth, large.naturalHeight);
+    resize(large.naturalWidth, large.naturalHeight);
     small.after(large);
     if (neighbour(1)) h("img", { src: thumbnail(neighbour(1).id, "large") });
   };
@@ -92,82 +120,24 @@ function showPicture(photo, signal) {
   fill(frame, small);
 }
 
-function showRegion(photo, keyword, signal) {
+/** Asking for the region that is shown hides it. */
+function showRegion(id, keyword, signal) {
+  const shown = frame.querySelector(".region");
+  if (shown?.title === keyword) return shown.remove();
+  const region = h(".region.sought", { role: "status", title: keyword }, h("span", "Looking…"));
+  shown?.remove();
+  frame.append(region);
+  frame.scrollIntoView({ block: "nearest" });
   return attempt(async () => {
-    const shown = frame.querySelector(".region");
-    shown?.remove();
-    if (shown?.textContent === keyword) return;
-    const box = await get(`/photos/${photo.id}/region`, { keyword }, signal);
-    if (!box) return toast(`No one part of this photo shows “${keyword}”`);
-    const region = h(".region", { role: "status" }, h("span", keyword));
-    const insets = [box.top, 1 - box.right, 1 - box.bottom, box.left];
-    region.style.inset = insets.map((share) => `${100 * share}%`).join(" ");
-    frame.querySelector(".region")?.remove();
-    frame.append(region);
+    try {
+      const box = await get(`/photos/${id}/region`, { keyword }, signal);
+      if (!box) return toast(`No one part of this photo shows “${keyword}”`);
+      const insets = [box.top, 1 - box.right, 1 - box.bottom, box.left];
+      region.style.inset = insets.map((share) => `${100 * share}%`).join(" ");
+      region.classList.remove("sought");
+      fill(region, h("span", keyword));
+    } finally {
+      if (region.matches(".sought")) region.remove();
+    }
   });
-}
-
-function details(photo, why, signal) {
-  const select = button(
-    ".select",
-    () => (toggleSelected(photo.id), mark()),
-    icon("check"),
-    "Select",
-  );
-  const mark = () => (select.ariaPressed = String(isSelected(photo.id)));
-  mark();
-  return [
-    h(
-      "section",
-      h("h2", photo.title || fileName(photo.path)),
-      photo.caption && h("p", photo.caption),
-      photo.offline &&
-        h("p.callout", "This photo is offline. Connect its drive to see it in full."),
-      h(
-        ".row",
-        h("a.button", { href: address("/", { like: photo.id }) }, icon("search"), "More like this"),
-        select,
-      ),
-    ),
-    why &&
-      why !== "passes the filters" &&
-      h("section", h("h3", "Why it matched"), h("p", sentence(why))),
-    keywordSections(photo, (keyword) => showRegion(photo, keyword, signal), signal),
-    h("section", h("h3", "Details"), facts(photo)),
-    similar(photo, signal),
-  ];
-}
-
-function facts({ taken, place, latitude, longitude, camera, rating, width, height, path }) {
-  const date = new Date(taken?.slice(0, 19)); // the camera's own clock, not this computer's zone
-  const isTimed = taken?.length > 10 && !isNaN(date);
-  const rows = {
-    Taken: isTimed
-      ? date.toLocaleString("en-GB", { dateStyle: "long", timeStyle: "short" })
-      : taken,
-    Place: place,
-    Position: latitude !== null && `${latitude.toFixed(5)}, ${longitude?.toFixed(5)}`,
-    Camera: camera,
-    Rating: rating > 0 ? "★".repeat(rating) : rating < 0 && "Rejected",
-    Size: width && `${width} × ${height}`,
-    File: path,
-  };
-  return h(
-    "dl",
-    Object.entries(rows).map(([name, text]) => text && [h("dt", name), h("dd", text)]),
-  );
-}
-
-function similar(photo, signal) {
-  const section = h("section", { hidden: true });
-  const link = ({ id, path }) => button(".face", () => open(id), picture(id, fileName(path)));
-  get("/search", { like: photo.id, all: true, limit: SIMILAR + 1 }, signal).then(
-    ({ results }) => {
-      const others = results.filter((hit) => hit.id !== photo.id).slice(0, SIMILAR);
-      section.hidden = !others.length;
-      fill(section, h("h3", "Similar photos"), h(".similar", others.map(link)));
-    },
-    () => {}, // a photo that is still waiting to be indexed has none yet
-  );
-  return section;
 }

@@ -1,59 +1,72 @@
+// What writing the sidecars would change, and writing them.
+
 import { get, post } from "../api.js";
 import { button, counted, fileName, h, number } from "../dom.js";
-import { notice, whileLoading } from "../parts/notices.js";
-import { problemList } from "./status.js";
+import { onEdit } from "../edits.js";
+import { loader, notice } from "../parts/notices.js";
+import { problemList } from "../parts/problems.js";
+import { photoLink } from "../parts/tiles.js";
 
 const SHOWN = 200;
+const KEYWORDS_SHOWN = 12;
 
-export async function sidecars(signal) {
-  const { results, total, failed } = await get("/sidecars", { limit: SHOWN }, signal);
-  const place = h(".narrow");
-  const write = async () => {
-    const done = await post("/sidecars");
-    const advice = "Lightroom, digiKam and darktable find the keywords when they read metadata.";
+export function sidecars(signal) {
+  const place = h("");
+  const load = loader(place, signal);
+
+  async function preview(round) {
+    const { results, total, failed } = await get("/sidecars", { limit: SHOWN }, round);
+    if (!total) {
+      const advice = "Keywords that you change in pictopic wait here until you write them.";
+      return [notice("review", "Nothing to write", advice), leftAlone(failed)];
+    }
     return [
-      notice("review", `Wrote ${counted(done.total, "sidecar")}`, advice),
-      leftAlone(done.failed),
-    ];
-  };
-  const apply = () => {
-    place.classList.add("written");
-    whileLoading(place, signal, write, "Writing sidecars");
-  };
-  const advice = "Keywords that you change here wait in this list until you write them.";
-  const preview = [
-    h(
-      ".ballot-bar",
       h(
-        "",
-        h("h2", `${counted(total, "sidecar")} would change`),
-        h("p", "Only .xmp files are written. Photos are never modified."),
+        ".toolbar",
+        h(
+          "",
+          h("h2", `${counted(total, "sidecar")} would change`),
+          h("p", "Only .xmp files are written. Photos are never modified."),
+        ),
+        button(".primary", () => load(write, "Writing sidecars"), "Write sidecars"),
       ),
-      button(".primary", apply, "Write sidecars"),
-    ),
-    h("ul.list", results.map(change)),
-    total > SHOWN && h("p.end", `and ${number(total - SHOWN)} more`),
-  ];
-  place.append(
-    h("", total ? preview : notice("review", "Nothing to write", advice), leftAlone(failed)),
-  );
+      leftAlone(failed),
+      h("ul.changes", results.map(change)),
+      total > SHOWN && h("p.end", `and ${number(total - SHOWN)} more`),
+    ];
+  }
+
+  const reload = () => load(preview, "Comparing the index with the files");
+  onEdit(reload, signal);
+  reload();
   return place;
+}
+
+async function write() {
+  const { total, failed } = await post("/sidecars");
+  const advice = "Lightroom, digiKam and darktable find the keywords when they read metadata.";
+  return [notice("review", `Wrote ${counted(total, "sidecar")}`, advice), leftAlone(failed)];
 }
 
 const leftAlone = (failed) => problemList("Left alone", failed);
 
-function change({ sidecar, new: isNew, added, removed }) {
+function change({ id, path, sidecar, new: isNew, added, removed, twin_sidecars: twins }) {
+  const kept = added.slice(0, KEYWORDS_SHOWN);
+  const rest = added.slice(KEYWORDS_SHOWN);
+  const also = twins.length > 0 && `Also makes ${twins.map(fileName).join(", ")}`;
   return h(
-    "li",
+    "li.card",
+    photoLink({ id, path }),
     h(
       "",
-      h("strong", { title: sidecar }, fileName(sidecar)),
-      h("p.hint", isNew ? "New file" : "Edited"),
-    ),
-    h(
-      ".row",
-      added.map((name) => h("ins.chip", `+ ${name}`)),
-      removed.map((name) => h("del.chip", `− ${name}`)),
+      h("strong", { title: sidecar }, fileName(sidecar), " ", h("small", isNew ? "new" : "edited")),
+      h(
+        "p",
+        removed.map((name) => [h("del", name), " "]),
+        kept.map((name) => [h("ins", `+${name}`), " "]),
+        rest.length > 0 && h("small", { title: rest.join(", ") }, `and ${rest.length} more`),
+      ),
+      also && h("p.hint", `${also}, so that photos of the same name keep their keywords.`),
     ),
   );
 }

@@ -1,47 +1,101 @@
-import { get } from "../api.js";
-import { button, counted, form, h } from "../dom.js";
-import { merge } from "../edits.js";
+// Pairs of keywords that may be one, each with a few of its photos.
+
+import { filter, get } from "../api.js";
+import { button, counted, fill, form, h } from "../dom.js";
+import { merge, onEdit } from "../edits.js";
 import { icon } from "../icons.js";
 import { keywordField } from "../parts/completion.js";
-import { notice } from "../parts/notices.js";
+import { attempt, loader, notice } from "../parts/notices.js";
+import { photoLink } from "../parts/tiles.js";
 import { keywordSearch } from "../router.js";
 
-const KINDS = { plural: "Singular and plural", spelling: "Spelling", synonym: "Synonym" };
+const PAIRS = 300;
+const EXAMPLES = 3;
+const KINDS = { plural: "Singular and plural", spelling: "Spelling", synonym: "Synonyms" };
 
-export async function synonyms(signal) {
-  const { results } = await get("/synonyms", { limit: 300 }, signal);
-  const byHand = form(
-    ".row.merging",
-    ({ keyword, into }) => merge(keyword.value.trim(), into.value.trim()),
-    keywordField("Keyword", {}, { submits: false }),
-    icon("right"),
-    keywordField("Merge into, or rename to", { name: "into" }, { submits: false }),
-    h("button", "Merge"),
-  );
-  const advice = "No two keywords look like the same one. You can merge or rename any above.";
-  return h(
-    ".narrow",
+export function synonyms(signal) {
+  const place = h("");
+  const load = loader(place, signal);
+  const cards = new Map();
+
+  async function build(round) {
+    const { results } = await get("/synonyms", { limit: PAIRS }, round);
+    cards.clear();
+    for (const pair of results) cards.set(pair, card(pair, mergeAndTidy, round));
+    return list();
+  }
+
+  function list() {
+    const advice = "No two keywords look like the same one. You can merge or rename any above.";
+    return cards.size
+      ? h("ul.pairs", [...cards.values()])
+      : notice("review", "No synonyms", advice);
+  }
+
+  /** The other cards stay, so that the user keeps their place. */
+  async function mergeAndTidy(dropped, kept) {
+    if (!(await merge(dropped, kept))) return false;
+    for (const [pair, element] of cards) {
+      if (![pair.keyword, pair.into].includes(dropped)) continue;
+      if (element.matches(":focus-within")) element.nextSibling?.querySelector("a").focus();
+      element.remove();
+      cards.delete(pair);
+    }
+    if (!cards.size) fill(place, list());
+    return true;
+  }
+
+  async function mergeTyped(filled) {
+    if (await mergeAndTidy(filled.keyword.value.trim(), filled.into.value.trim())) filled.reset();
+  }
+
+  const reload = () => load(build, "Comparing keywords");
+  onEdit(({ undone }) => undone && reload(), signal);
+  reload();
+  return [
     h(
-      "p.hint",
-      "A merge renames the keyword on every photo, also on those that are indexed later.",
+      ".toolbar",
+      h(
+        "",
+        h("h2", "Are these the same keyword?"),
+        h("p", "A merge renames it on every photo, also on those that are indexed later."),
+      ),
+      form(
+        ".row.merging",
+        mergeTyped,
+        keywordField("Keyword", {}, { submits: false }),
+        icon("right"),
+        keywordField("New name", { name: "into" }, { submits: false }),
+        h("button", "Merge"),
+      ),
     ),
-    byHand,
-    results.length
-      ? h("ul.list", results.map(pair))
-      : notice("review", "No synonyms found", advice),
-  );
+    place,
+  ];
 }
 
-function pair({ keyword, into, kind, photos }) {
-  const name = (text) => h("a", { href: keywordSearch(text) }, text);
-  const keep = (kept, dropped) => button("", () => merge(dropped, kept), `Keep “${kept}”`);
-  return h(
-    "li",
+function card({ keyword, into, kind, photos }, onMerge, signal) {
+  const side = (kept, dropped) =>
     h(
       "",
-      h("strong", name(keyword), " and ", name(into)),
-      h("p.hint", `${KINDS[kind]} · “${keyword}” is on ${counted(photos, "photo")}`),
-    ),
-    h(".row", keep(into, keyword), keep(keyword, into)),
-  );
+      h("a", { href: keywordSearch(kept) }, kept),
+      examples(kept, signal),
+      button("", () => onMerge(dropped, kept), `Call both “${kept}”`),
+    );
+  const note = `${KINDS[kind]} · “${keyword}” is the rarer, on ${counted(photos, "photo")}`;
+  return h("li.card", side(into, keyword), side(keyword, into), h("p.hint", note));
+}
+
+/** Fetched when they come into view. */
+function examples(keyword, signal) {
+  const strip = h(".squares");
+  const question = { q: `${keyword} ${filter("keyword", keyword)}`, all: true, limit: EXAMPLES };
+  const watcher = new IntersectionObserver((entries) => {
+    if (!entries.at(-1).isIntersecting) return;
+    watcher.disconnect();
+    attempt(async () =>
+      fill(strip, (await get("/search", question, signal)).results.map(photoLink)),
+    );
+  });
+  watcher.observe(strip);
+  return strip;
 }

@@ -1,29 +1,21 @@
-import { get, upload, withPhotos } from "../api.js";
-import { button, counted, form, h, number } from "../dom.js";
+// The results for words, examples and filters, as one grid or in groups.
+
+import { filter, get, upload, withPhotos } from "../api.js";
+import { button, counted, h, leaf, number } from "../dom.js";
 import { icon } from "../icons.js";
-import { keywordField } from "../parts/completion.js";
-import { exampleImage } from "../parts/example-image.js";
-import { notice, whileLoading } from "../parts/notices.js";
+import { chooseImage, exampleImage } from "../parts/example-image.js";
+import { loader, notice } from "../parts/notices.js";
 import { endlessGrid, fixedGrid } from "../parts/results.js";
-import { photoTile, picture } from "../parts/tiles.js";
-import { go, here, parameters } from "../router.js";
+import { go, here } from "../router.js";
 import { server } from "../server-state.js";
+import { chips, filterPanel, filtersIn } from "./search-filters.js";
 
-const FILTERS = {
-  keyword: "Keyword",
-  folder: "Folder",
-  after: "Since",
-  before: "Before",
-  rating: "Stars",
-};
-
-export function search(state, signal) {
+export function search(signal, state) {
   const image = exampleImage(state.get("image"));
-  const filters = Object.keys(FILTERS).filter((name) => state.get(name));
+  if (state.has("image") && !image) return imageIsGone();
   const words = state.get("q") ?? "";
-  const seeks = Boolean(words || image || state.has("like") || state.has("unlike"));
   const question = {
-    q: [words, ...filters.map((name) => `${name}:"${state.get(name)}"`)].join(" ").trim(),
+    q: [words, ...filtersIn(state).map((name) => filter(name, state.get(name)))].join(" ").trim(),
     like: state.getAll("like"),
     unlike: state.getAll("unlike"),
     all: state.has("all") || !(words || image || state.has("like")),
@@ -32,120 +24,69 @@ export function search(state, signal) {
     image
       ? upload("/search/image", { ...question, ...page }, image.file, signal)
       : get("/search", { ...question, ...page }, signal);
-  const ending = (count) => afterResults(count, question, seeks || filters.length);
-  const tile = (item) => photoTile(item, steer);
-  const isGrouped = state.has("grouped") && !image;
+  const ending = (count) => afterResults(count, question);
 
-  const panel = filterPanel(state);
-  const toggle = button(".quiet", () => reveal(panel.hidden), icon("filters"), "Filters");
-  const reveal = (isOpen) => ([panel.hidden, toggle.ariaExpanded] = [!isOpen, String(isOpen)]);
-  reveal(false);
-  const group = button(
-    ".quiet",
-    () => go(here({ grouped: isGrouped ? null : 1 })),
-    icon("explore"),
-    "Group",
-  );
-  group.ariaPressed = String(isGrouped);
+  const isGrouped = state.has("grouped") && !image;
+  const regroup = () => go(here({ grouped: isGrouped ? null : 1 }));
+  const groupButton = button(".quiet", regroup, icon("explore"), "Group");
+  groupButton.ariaPressed = String(isGrouped);
+  const { panel, toggle } = filterPanel(state);
   return [
     h(
       ".heading",
-      h(
-        "h1",
-        words || (seeks ? "Similar photos" : filters.length ? "Filtered photos" : "All photos"),
-      ),
-      h(
-        ".row.chips",
-        examples(state, image),
-        filters.map((name) => filterChip(name, state)),
-      ),
-      h(".row", toggle, !image && group),
+      h("h1", title(state)),
+      chips(state, image),
+      h(".row", toggle, !image && groupButton),
     ),
     panel,
     isGrouped
-      ? groups(question, tile, ending, signal)
-      : endlessGrid({ label: "Results", fetchPage, ending, tile, signal, live: true }),
+      ? groups(question, signal)
+      : endlessGrid({ label: "Results", fetchPage, ending, signal, live: true }),
   ];
 }
 
-function steer(side, id) {
-  const others = (name) =>
-    parameters()
-      .getAll(name)
-      .filter((other) => other !== String(id));
-  go(here({ like: others("like"), unlike: others("unlike"), [side]: [...others(side), id] }));
+function title(state) {
+  if (state.get("q")) return state.get("q");
+  if (state.has("like") || state.has("image")) return "Similar photos";
+  if (state.get("keyword")) return leaf(state.get("keyword"));
+  return filtersIn(state).length || state.has("unlike") ? "Filtered photos" : "All photos";
 }
 
-function chip(label, without, ...content) {
-  return h("a.chip", { href: here(without), ariaLabel: `Remove ${label}` }, content, icon("close"));
-}
-
-function filterChip(name, state) {
-  const text = `${FILTERS[name]}: ${state.get(name)}`;
-  return chip(text, { [name]: null }, text);
-}
-
-function examples(state, image) {
-  const side = (name, text) =>
-    state.getAll(name).map((id, _, all) => {
-      const rest = all.filter((other) => other !== id);
-      return chip(`${text} example`, { [name]: rest }, picture(Number(id)), text);
-    });
-  const preview = image && h("img", { src: image.url, alt: "", onerror: (e) => e.target.remove() });
-  return [
-    image && chip("your image", { image: null }, preview, "Your image"),
-    side("like", "More like"),
-    side("unlike", "Less like"),
-  ];
-}
-
-function filterPanel(state) {
-  const value = (name) => ({ name, value: state.get(name) ?? "" });
-  const stars = ["", "1+", "2+", "3+", "4+", "5"].map((rating) =>
-    h("option", { value: rating, selected: rating === state.get("rating") }, rating || "Any"),
-  );
-  const fields = {
-    keyword: keywordField("Keyword", { ...value("keyword"), placeholder: "", required: false }),
-    folder: h("input", value("folder")),
-    after: h("input", { type: "date", ...value("after") }),
-    before: h("input", { type: "date", ...value("before") }),
-    rating: h("select", { name: "rating" }, stars),
-  };
-  return form(
-    ".filters",
-    (filled) => go(here(Object.fromEntries(new FormData(filled)))),
-    Object.entries(fields).map(([name, field]) => h("label", FILTERS[name], field)),
-    h("button.primary", "Apply"),
-  );
-}
-
-function groups(question, tile, ending, signal) {
+function groups(question, signal) {
   const place = h("");
   const section = async ({ label, results }) =>
     h(
       "section.group",
       h("h2", label, h("small", number(results.length))),
-      fixedGrid(label, await withPhotos(results, signal), signal, tile),
+      fixedGrid(label, await withPhotos(results, signal), signal),
     );
   const build = async () => {
     const found = (await get("/search/groups", question, signal)).groups;
+    if (!found.length) return afterResults(0, question);
+    const sections = await Promise.all(found.map(section));
+    const jumps = found.map(({ label }, at) =>
+      button(".chip", () => sections[at].scrollIntoView(), label),
+    );
     const count = found.reduce((sum, group) => sum + group.results.length, 0);
-    const ungroup = h("a", { href: here({ grouped: null }) }, "Show all results");
-    const end = h("p.end", `The first ${counted(count, "photo")}, in groups. `, ungroup);
-    return count ? [await Promise.all(found.map(section)), end] : ending(0);
+    const ungroup = h("a.button", { href: here({ grouped: null }) }, "Show all results");
+    return [
+      h("nav.jumps", { ariaLabel: "Groups" }, jumps),
+      sections,
+      h("p.end", `The first ${counted(count, "photo")}, in groups`, ungroup),
+    ];
   };
-  whileLoading(place, signal, build, "Sorting into groups");
+  loader(place, signal)(build, "Sorting into groups");
   return place;
 }
 
-function afterResults(count, question, isNarrowed) {
+function afterResults(count, question) {
   const further = (text) => !question.all && h("a.button", { href: here({ all: 1 }) }, text);
   if (count) return h("p.end", counted(count, "photo"), further("Show less likely ones"));
   if (server.activity && (server.awaiting_embedding || !server.photos)) {
     const advice = "They appear here as they are indexed. The first run also downloads the model.";
     return notice("image", "Looking at your photos", advice);
   }
-  if (!isNarrowed || !server.photos) {
+  if (!server.photos) {
     const advice = server.folders.length
       ? `Put photos into ${server.folders[0]}, and they appear here.`
       : "Start pictopic with a folder: pictopic serve ~/Pictures";
@@ -153,4 +94,12 @@ function afterResults(count, question, isNarrowed) {
   }
   const advice = "Try other words or fewer filters, or drop an image here to find photos like it.";
   return notice("search", "Nothing found", advice, further("Show the nearest photos"));
+}
+
+function imageIsGone() {
+  const advice = "An image that you search with is not kept. Drop, paste or choose it again.";
+  return [
+    h(".heading", h("h1", "Similar photos")),
+    notice("image", "The image is gone", advice, button("", chooseImage, "Choose an image")),
+  ];
 }

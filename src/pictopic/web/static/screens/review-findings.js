@@ -1,0 +1,108 @@
+// Missing or wrong keywords, one keyword and one batch at a time.
+
+import { get, getAll, withPhotos } from "../api.js";
+import { h, number } from "../dom.js";
+import { onEdit } from "../edits.js";
+import { BATCH, ballot } from "../parts/ballot.js";
+import { attempt, loader, notice } from "../parts/notices.js";
+import { shortList, sidePanel, withCount } from "../parts/side.js";
+import { amend, here, parameters } from "../router.js";
+import { onServer, server } from "../server-state.js";
+
+const WORDS = { missing: { yes: "Add", no: "Reject" }, wrong: { yes: "Keep", no: "Remove" } };
+
+export function findings(signal, problem, firstKeyword) {
+  const place = h("");
+  const load = loader(place, signal);
+  const side = sidePanel("Keywords to review", entries);
+  const skipped = new Set();
+  let queues = [];
+  let current = firstKeyword || null;
+
+  /** The next batch of a keyword, or of the next keyword if it has none left. */
+  function show(keyword, undoneBatch) {
+    scrollTo(0, 0);
+    load(async (round) => {
+      let batch = undoneBatch ?? (keyword && (await fetchBatch(problem, keyword, round)));
+      if (batch?.items.length) {
+        attempt(() => listQueues(round)); // slow in a large collection, so nobody waits for it
+      } else {
+        await listQueues(round);
+        batch = queues.length ? await fetchBatch(problem, nextKeyword(), round) : null;
+      }
+      current = batch?.items.length ? batch.keyword : null;
+      amend({ keyword: current });
+      side.element.hidden = !current;
+      side.redraw();
+      if (!current) return nothingToReview(problem);
+      return ballot(batch, {
+        words: WORDS[problem],
+        note: `${number(batch.total)} to review`,
+        onConfirm: () => show(current),
+        onSkip: skip,
+        signal: round,
+      });
+    });
+  }
+
+  async function listQueues(round) {
+    queues = await getAll("/audit/keywords", { problem, relearn: false }, round);
+    side.redraw();
+  }
+
+  function nextKeyword() {
+    if (queues.every(({ keyword }) => skipped.has(keyword))) skipped.clear();
+    return queues.find(({ keyword }) => !skipped.has(keyword)).keyword;
+  }
+
+  function skip() {
+    skipped.add(current);
+    show();
+  }
+
+  function entries(typed) {
+    const found = queues.filter(({ keyword }) => keyword.toLowerCase().includes(typed));
+    return shortList(found, ({ keyword, photos }) => {
+      const onclick = (event) => {
+        event.preventDefault();
+        show(keyword);
+      };
+      const ariaCurrent = keyword === current ? "true" : null;
+      return h("a", { href: here({ keyword }), onclick, ariaCurrent }, withCount(keyword, photos));
+    });
+  }
+
+  onEdit(({ undone }) => {
+    if (undone?.batch?.queue === problem) show(undone.batch.keyword, undone.batch);
+    else if (undone && !parameters().has("photo")) show(current);
+  }, signal);
+  // A batch on screen is never swapped; an empty queue may fill as learning catches up.
+  onServer(({ hasNews }) => hasNews && !current && show(), signal);
+  side.element.hidden = true;
+  show(current);
+  return h(".with-side", place, side.element);
+}
+
+/** Learning follows in the background, so no batch waits for it. */
+async function fetchBatch(problem, keyword, signal) {
+  const question = { problem, keyword, relearn: false, limit: BATCH };
+  const { results, total } = await get("/audit", question, signal);
+  const proposed = problem === "missing";
+  const items = results.map(({ id, probability }) => {
+    return { id, proposed, chance: proposed ? probability : 1 - probability };
+  });
+  return { queue: problem, keyword, total, items: await withPhotos(items, signal) };
+}
+
+function nothingToReview(problem) {
+  const teach = h("a.button", { href: "/teach" }, "Teach a keyword");
+  if (server.awaiting_embedding > 0 && server.activity) {
+    return notice("image", "Still indexing", "The queue fills when the photos have been indexed.");
+  }
+  if (!server.vocabulary?.learned) {
+    const advice = "Reviewing starts once a keyword is on a few photos.";
+    return notice("teach", "No keywords to learn from yet", advice, teach);
+  }
+  const write = h("a.button", { href: "/review?tab=sidecars" }, "Preview sidecar changes");
+  return notice("review", "All clear", `No keyword looks ${problem} at the moment.`, write, teach);
+}
