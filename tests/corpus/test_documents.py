@@ -1,4 +1,5 @@
 import gzip
+import lzma
 
 import pytest
 
@@ -54,6 +55,22 @@ def test_a_folder_skips_clutter_and_reports_what_it_cannot_read(tmp_path):
     assert list(documents.texts(lambda *step: steps.append(step))) == ["Tea", "", "Coffee"]
     assert [error.path for error in documents.skipped] == [str(tmp_path / "scan.txt")]
     assert steps[-1] == ("Reading", 4, 4)
+
+
+def test_a_folder_of_compressed_files(tmp_path):
+    (tmp_path / "a.md.gz").write_bytes(gzip.compress(b"# Tea"))
+    (tmp_path / "b.TXT.XZ").write_bytes(lzma.compress("Café".encode("utf-16")))
+    (tmp_path / "cut.txt.gz").write_bytes(gzip.compress(b"Cocoa")[:-10])
+    (tmp_path / "plain.txt.bz2").write_text("Milk")
+    documents = Documents(tmp_path)
+    assert list(documents.texts()) == ["Tea", "Café"]
+    assert len(documents.skipped) == 2
+
+
+@pytest.mark.parametrize("content", [b"Tea", b"id\ttext\n1\tTea"])
+def test_a_compressed_txt_file_is_a_page_or_a_table(tmp_path, content):
+    (tmp_path / "a.txt.gz").write_bytes(gzip.compress(content))
+    assert list(Documents(tmp_path / "a.txt.gz").texts()) == ["Tea"]
 
 
 def test_an_empty_folder(tmp_path):

@@ -41,7 +41,7 @@ def test_a_saved_model_infers_the_same(tmp_path, method):
 @pytest.mark.parametrize(
     ("texts", "settings", "reason"),
     [
-        ([], {}, "no words"),
+        ([], {}, "no documents"),
         (["the 12", ""], {}, "no words"),
         (["seal", "bank"], {"min_documents": 2}, "at least 2"),
     ],
@@ -75,6 +75,13 @@ def test_a_damaged_file_is_named(tmp_path, model, damage, reason):
 def test_another_version_is_refused(tmp_path, model):
     Archive(MODEL_FILE.kind, version=99).write(tmp_path / "model", *model.parts())
     with pytest.raises(FileError, match="format 99"):
+        TopicModel.load(tmp_path / "model")
+
+
+def test_parts_that_disagree_count_as_damage(tmp_path, model):
+    header, arrays = model.parts()
+    MODEL_FILE.write(tmp_path / "model", header | {"settings": {"n_components": 40}}, arrays)
+    with pytest.raises(FileError, match="number of topics"):
         TopicModel.load(tmp_path / "model")
 
 

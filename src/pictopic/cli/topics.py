@@ -15,6 +15,7 @@ from pictopic.cli.text_options import (
     TitleColumn,
     note_skipped,
 )
+from pictopic.errors import PictopicError
 from pictopic.plain_text import read_text
 
 app = Typer(help="Learn topics from texts, and find them in others.", no_args_is_help=True)
@@ -41,7 +42,7 @@ def train(
     method: Annotated[Method, Option(case_sensitive=False)] = Method.lda,
     n_topics: Annotated[
         int | None,
-        Option("-k", metavar="N", min=1, help="Topics. Default: 100, or fewer for few documents."),
+        Option("-k", metavar="N", min=1, max=10_000, help="Topics. Default: up to 100."),
     ] = None,
     iterations: Annotated[
         int | None, Option(metavar="N", min=1, help="Default: the method's own.")
@@ -67,8 +68,14 @@ def train(
     """Learn a topic model, and save it with its vocabulary and collocations."""
     from pictopic.corpus import ColumnNames, Corpus, Documents, TopicModel
     from pictopic.corpus.model import MODEL_FILE
+    from pictopic.text import Analyzer
 
     MODEL_FILE.check_destination(out)
+    if language and not (stop_words or Analyzer(language).stop_words):  # such as "vn" for "vi"
+        raise PictopicError(
+            f"there are no stop words for the language {language!r}; check its two-letter code,"
+            " or give some with --stop-words"
+        )
     columns = ColumnNames(None, title_column, text_column, keywords_column)
     documents = Documents(corpus, columns, table=True)
     settings = {"random_state": seed} | ({"max_iter": iterations} if iterations else {})

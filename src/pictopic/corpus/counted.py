@@ -46,6 +46,8 @@ class Corpus:
         """
         rest = iter(texts)
         first = list(islice(rest, _DOCUMENTS_FOR_LANGUAGE))
+        if not first:
+            raise PictopicError("the corpus holds no documents")
         usual = Analyzer(language or detect_language(first))
         analyzer = Analyzer(usual.language, usual.stop_words.union(*map(usual, stop_words)))
         counter = TermCounter()

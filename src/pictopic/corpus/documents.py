@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pictopic.errors import FileError
 from pictopic.tables import read_table
 from pictopic.text import PAGE_SUFFIXES, read_page, strip_markup
+from pictopic.text.pages import content_suffix, read_start
 
 _CAPTION_CHARACTERS = 80
 _SPELLINGS = {
@@ -63,7 +64,7 @@ class Documents:
     def __iter__(self) -> Iterator[Document]:
         if self.path.is_dir():
             return self._pages()
-        if self._table or self.path.suffix.lower() not in PAGE_SUFFIXES or self._is_tabbed_text():
+        if self._table or not _is_page(self.path) or self._is_tabbed_text():
             return self._rows()
         return iter([Document(str(self.path), text=read_page(self.path))])
 
@@ -89,12 +90,12 @@ class Documents:
 
     def _is_tabbed_text(self) -> bool:
         """Spreadsheets save tab-separated tables as .txt."""
-        if self.path.suffix.lower() != ".txt" or not self.path.is_file():
+        if content_suffix(self.path) != ".txt" or not self.path.is_file():
             return False
         try:
-            with open(self.path, "rb") as file:
-                return b"\t" in file.readline(1000).strip() and any(self._rows())
-        except (OSError, FileError):
+            first_line = read_start(self.path, 1000).partition(b"\n")[0]
+            return b"\t" in first_line.strip() and any(self._rows())
+        except FileError:
             return False
 
     def _rows(self) -> Iterator[Document]:
@@ -122,7 +123,7 @@ class Documents:
         for folder, subfolders, names in os.walk(self.path, onerror=report):
             subfolders[:] = [name for name in subfolders if not _is_clutter(name, names)]
             files += [Path(folder, name) for name in names if not name.startswith(".")]
-        pages = sorted(f for f in files if f.suffix.lower() in PAGE_SUFFIXES and f.is_file())
+        pages = sorted(f for f in files if _is_page(f) and f.is_file())
         if not pages:
             raise FileError(self.path, "it holds no .txt, .md or .html file")
         return pages
@@ -133,6 +134,10 @@ class Documents:
                 yield Document(str(file), text=read_page(file))
             except FileError as error:
                 self.skipped.append(error)
+
+
+def _is_page(path: Path) -> bool:
+    return content_suffix(path) in PAGE_SUFFIXES
 
 
 def _is_clutter(folder: str, files_beside: list[str]) -> bool:

@@ -39,10 +39,14 @@ class Topic(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class TopicModel:
-    """`term_weights` are the inverse document frequencies that LSA works on."""
+    """`settings` and `fitted` are the estimator's parameters and what it learned.
+
+    `term_weights` are the inverse document frequencies that LSA works on.
+    """
 
     method: str
-    estimator: Any
+    settings: Mapping[str, Any]
+    fitted: Arrays
     analyzer: Analyzer
     vocabulary: list[str]
     collocations: Mapping[tuple[str, str], float]
@@ -71,13 +75,15 @@ class TopicModel:
         term_weights = inverse_frequencies(corpus.counts)
         counts = _weighted(corpus.counts, method, term_weights)
         report, rounds = progress or (lambda *_: None), count(1)
+        report("Training", 0, estimator.max_iter)
         estimator.fit(counts, progress=lambda: report("Training", next(rounds), estimator.max_iter))
         report("Training", estimator.max_iter, estimator.max_iter)
         sizes = (
             np.square(estimator.singular_values_) if method == "lsa" else _sizes(estimator, counts)
         )
         parts = corpus.analyzer, corpus.vocabulary, corpus.collocations
-        return cls(method, estimator, *parts, sizes / sizes.sum(), term_weights)
+        learned = _plain_settings(estimator), _fitted(vars(estimator))
+        return cls(method, *learned, *parts, sizes / sizes.sum(), term_weights)
 
     @property
     def n_topics(self) -> int:
@@ -86,7 +92,15 @@ class TopicModel:
     @property
     def correlations(self) -> NDArray[np.float64] | None:
         """Topics by topics, for CTM."""
-        return getattr(self.estimator, "correlation_", None)
+        return self.fitted.get("correlation_")
+
+    @cached_property
+    def estimator(self) -> Any:
+        """Made on first use, since showing topics needs neither scikit-learn nor Numba."""
+        estimator = _estimator(self.method, self.settings)
+        for name, array in self.fitted.items():
+            setattr(estimator, name, array if array.ndim else array.item())
+        return estimator
 
     @cached_property
     def _columns(self) -> dict[str, int]:
@@ -106,7 +120,7 @@ class TopicModel:
         return mixtures
 
     def topic(self, number: int, n_words: int = 10) -> Topic:
-        weights = self.estimator.components_[number]
+        weights = self.fitted["components_"][number]
         if self.method != "lsa":
             weights = weights / weights.sum()
         top = np.argsort(-weights, kind="stable")[:n_words]
@@ -126,53 +140,62 @@ class TopicModel:
 
     def parts(self) -> tuple[dict[str, Any], Arrays]:
         """Everything, as JSON values and plain arrays."""
-        settings = self.estimator.get_params()
-        del settings["n_jobs"]  # belongs to the machine, not the model
-        if not isinstance(settings["random_state"], int):
-            settings["random_state"] = 0
         header = {
             "method": self.method,
-            "settings": {name: np.asarray(value).tolist() for name, value in settings.items()},
+            "settings": self.settings,
             "language": self.analyzer.language,
             "stop_words": sorted(self.analyzer.stop_words),
             "vocabulary": self.vocabulary,
             "collocations": [[*pair, round(t, 2)] for pair, t in self.collocations.items()],
         }
-        fitted = {
-            _FITTED + name: np.asarray(value)
-            for name, value in vars(self.estimator).items()
-            if _is_fitted_attribute(name)
-        }
+        fitted = {_FITTED + name: array for name, array in self.fitted.items()}
         return header, {"shares": self.shares, "term_weights": self.term_weights, **fitted}
 
     @classmethod
     def from_parts(cls, header: Mapping[str, Any], arrays: Arrays) -> Self:
-        estimator = _estimator(header["method"], header["settings"])
-        for key, array in arrays.items():
-            if key.startswith(_FITTED) and _is_fitted_attribute(name := key.removeprefix(_FITTED)):
-                setattr(estimator, name, array if array.ndim else array.item())
         model = cls(
-            header["method"],
-            estimator,
+            _known(header["method"]),
+            header["settings"],
+            _fitted({key.removeprefix(_FITTED): array for key, array in arrays.items()}),
             Analyzer(header["language"], header["stop_words"]),
             header["vocabulary"],
             {(first, second): t for first, second, t in header["collocations"]},
             arrays["shares"],
             arrays["term_weights"],
         )
-        if estimator.components_.shape != (model.n_topics, len(model.vocabulary)):
+        n_topics, n_terms = model.fitted["components_"].shape
+        if not n_topics == model.n_topics == model.settings["n_components"]:
+            raise ValueError("its parts disagree on the number of topics")
+        if n_terms != len(model.vocabulary):
             raise ValueError("its topics do not fit its vocabulary")
         return model
 
 
-def _estimator(method: str, settings: Mapping[str, Any]) -> Any:
+def _known(method: str) -> str:
     if method not in METHODS:
         raise PictopicError(f"{method!r} is no topic model; choose from {', '.join(METHODS)}")
-    return getattr(topics, method.upper())(**settings)
+    return method
 
 
-def _is_fitted_attribute(name: str) -> bool:
-    return name.endswith("_") and not name.startswith("_")
+def _estimator(method: str, settings: Mapping[str, Any]) -> Any:
+    return getattr(topics, _known(method).upper())(**settings)
+
+
+def _plain_settings(estimator: Any) -> dict[str, Any]:
+    settings = estimator.get_params()
+    del settings["n_jobs"]  # belongs to the machine, not the model
+    if not isinstance(settings["random_state"], int):
+        settings["random_state"] = 0
+    return {name: np.asarray(value).tolist() for name, value in settings.items()}
+
+
+def _fitted(attributes: Mapping[str, Any]) -> Arrays:
+    """What scikit-learn's convention marks as learned."""
+    return {
+        name: np.asarray(value)
+        for name, value in attributes.items()
+        if name.endswith("_") and not name.startswith("_")
+    }
 
 
 def _sizes(estimator: Any, counts: sparse.csr_matrix) -> NDArray[np.float64]:

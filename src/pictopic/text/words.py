@@ -17,7 +17,8 @@ MAX_TERM_CHARACTERS = 40
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--{_UNSPACED}]"
 _TOKEN = rf"""(?xV1)
-    (?:https?://|www\.)\S+
+    [a-zA-Z]++(?=[\x20,])                                           # a short cut for most words
+  | (?:https?://|www\.)\S+
   | (?:\p{{L}}\.){{2,}}                                             # U.S.
   | {_LETTER}+ (?:(?:[-'&]|(?<=\d)[.,/](?=\d)){_LETTER}+)*           # B-52, AT&T, 10.4
     (?:\+\+|(?<=\b[CF])\#|@\w[\w.-]*\w|\.(?:com|org|net|edu|gov)\b)?
