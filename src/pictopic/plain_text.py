@@ -21,4 +21,6 @@ def read_text(path: Path) -> str:
 
 def read_lines(path: Path) -> list[str]:
     """The lines that are not blank, trimmed."""
-    return [line.strip() for line in read_text(path).splitlines() if line.strip()]
+    if lines := [line.strip() for line in read_text(path).splitlines() if line.strip()]:
+        return lines
+    raise FileError(path, "it is empty")

@@ -6,6 +6,7 @@ from pictopic.media.keywords import fold, merge_keywords
 
 def test_names_compare_without_case_spacing_or_normal_form():
     assert fold("  CAFE\u0301 \t Straße") == fold("café strasse")
+    assert fold("L’été") == fold("l'été")
     assert fold("café") != fold("cafe")
 
 

@@ -11,13 +11,12 @@ import numpy as np
 
 from pictopic.collection import decision_files
 from pictopic.errors import FileError, PictopicError
-from pictopic.media.keywords import Keyword, fold, make_keyword
+from pictopic.media.keywords import MAX_KEYWORD_CHARACTERS, Keyword, fold, make_keyword
 from pictopic.store import Store
 from pictopic.store.database import Ids
 from pictopic.store.decisions import Action, Decision
 from pictopic.store.photos import State
 
-MAX_KEYWORD_CHARACTERS = 1000
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 

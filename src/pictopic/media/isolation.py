@@ -60,12 +60,10 @@ def each_isolated(
     options: Mapping[str, Any] = {},
 ) -> list[_Result | FileError]:
     """Several quick calls for the price of one message."""
-    assert _supervisor
-    return _supervisor.call(
-        f"{function.__module__}:{function.__qualname__}",
-        [list(map(_portable, arguments)) for arguments in calls],
-        {name: _portable(value) for name, value in options.items()},
-    )
+    name = f"{function.__module__}:{function.__qualname__}"
+    portable = [list(map(_portable, arguments)) for arguments in calls]
+    named = {key: _portable(value) for key, value in options.items()}
+    return (_supervisor.call if _supervisor else _outcomes)(name, portable, named)
 
 
 def _portable(argument: Any) -> Any:
@@ -181,11 +179,14 @@ def _send(pipe: IO[bytes], message: object) -> None:
     pipe.flush()
 
 
-def _outcome(function: str, arguments: list[Any], options: dict[str, Any]) -> Any:
-    try:
-        return resolve_name(function)(*arguments, **options)
-    except FileError as error:
-        return error
+def _outcomes(function: str, calls: list[list[Any]], options: dict[str, Any]) -> list[Any]:
+    outcomes = []
+    for arguments in calls:
+        try:
+            outcomes.append(resolve_name(function)(*arguments, **options))
+        except FileError as error:
+            outcomes.append(error)
+    return outcomes
 
 
 def _serve(patience: float) -> None:
@@ -197,9 +198,9 @@ def _serve(patience: float) -> None:
     os.dup2(2, 1)  # what a decoder prints must not mix with the answers
     sending, pool = threading.Lock(), ThreadPoolExecutor(_THREADS)
 
-    def answer(number: int, function: str, calls: list[list[Any]], options: dict[str, Any]) -> None:
+    def answer(number: int, *request: Any) -> None:
         try:
-            message = number, [_outcome(function, each, options) for each in calls], None
+            message = number, _outcomes(*request), None
         except Exception as error:
             message = number, None, error
         with sending:

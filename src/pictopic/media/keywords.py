@@ -7,6 +7,8 @@ from collections.abc import Iterable
 Keyword = tuple[str, ...]
 """The names from root to leaf, as typed. A flat keyword has one."""
 
+MAX_KEYWORD_CHARACTERS = 1000
+
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 
 
@@ -18,6 +20,7 @@ def tidy(text: str) -> str:
 def fold(name: str) -> str:
     """The form in which names are compared."""
     folded = unicodedata.normalize("NFD", name).casefold()
+    folded = folded.replace("’", "'").replace("‘", "'")  # as spreadsheets and phones type it
     return " ".join(unicodedata.normalize("NFC", folded).split())
 
 

@@ -18,7 +18,9 @@ from pictopic.media.fields import Fields
 from pictopic.media.fingerprint import fingerprint
 from pictopic.media.iptc import read_iptc
 from pictopic.media.isolation import isolated
-from pictopic.media.keywords import Keyword, fold, merge_keywords, tidy
+from pictopic.media.keywords import MAX_KEYWORD_CHARACTERS, Keyword, fold, merge_keywords, tidy
+
+MAX_KEYWORDS = 10_000
 
 _Value = TypeVar("_Value")
 
@@ -27,7 +29,8 @@ _INTERNAL_ROOTS = ("darktable", "_digikam_internal_tags_")
 _BOILERPLATE = re.compile(
     r"(olympus|minolta|konica minolta|sanyo|samsung|kodak|pentax|vivitar) digital( still)? camera"
     r"|digital (still )?camera|(exif_)?jpeg[_ ]?(picture|420|422)|sony dsc|samsung( csc)?"
-    r"|samsung camera pictures|default|dcim[\\/].*|created with gimp|<.* samsung .*>|<samsung .*>"
+    r"|samsung camera pictures|default|dcim[\\/].*|created with gimp"
+    r"|<.{0,200} samsung .{0,200}>|<samsung .*>"
     r"|dav|cof|sdr|hdr|mde|nor|rhdr|oznor|ptr|smart|fbt|rbt|bty|mmexport\d+|oplus_\d+"
     r'|imagej=.*|\{"shape":.*|<\?xml .*|\W*'
 )
@@ -86,6 +89,11 @@ def read_metadata(path: Path, sidecar: Path | None = None) -> Metadata:
     keywords = edited.keywords
     if keywords is None:
         keywords = [keyword for source in sources for keyword in source.keywords or ()]
+    if len(keywords) > MAX_KEYWORDS or any(map(_is_too_long, keywords)):
+        keywords = [keyword for keyword in keywords[:MAX_KEYWORDS] if not _is_too_long(keyword)]
+        limits = f"{MAX_KEYWORDS:,} keywords of {MAX_KEYWORD_CHARACTERS:,} characters"
+        holder = sidecar if sidecar and edited.keywords else path
+        problems.append(FileError(holder, f"it goes past the limit of {limits}"))
     # For what the camera recorded, EXIF is the original and the embedded XMP a copy.
     recorded = [edited, exif, *embedded, iptc]
     position = _first(source.position for source in recorded)
@@ -105,6 +113,10 @@ def read_metadata(path: Path, sidecar: Path | None = None) -> Metadata:
         height=height,
         problems=tuple(problems),
     )
+
+
+def _is_too_long(keyword: Keyword) -> bool:
+    return len("|".join(keyword)) > MAX_KEYWORD_CHARACTERS
 
 
 def _first(values: Iterable[_Value]) -> _Value | None:

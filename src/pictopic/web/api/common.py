@@ -8,8 +8,8 @@ from typing import Annotated, Any, Generic, TypeVar
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from pictopic.collection.deciding import MAX_KEYWORD_CHARACTERS
 from pictopic.collection.reports import Problem
+from pictopic.media.keywords import MAX_KEYWORD_CHARACTERS
 from pictopic.web.service import Service
 
 MAX_PAGE = 10_000
