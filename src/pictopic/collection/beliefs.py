@@ -60,6 +60,16 @@ class Beliefs:
         )
         return bool(agreement < _KNOWN_WORD and count >= _EXAMPLES_TO_TELL)
 
+    def text_weight(self, term: Term) -> float:
+        """What text-to-image points add to a keyword's log-odds, when ranking.
+
+        The odds hold them already, but too weakly: tags follow their owner's habits as well as the
+        pixels. Even for a private word they break ties.
+        """
+        column = self.learned.columns[term.id]
+        agreement = self.trait("text_agreement")[column] if self.learned.is_default else 0
+        return float(np.interp(agreement, [0, 1], [0.05, 0.35]))
+
     def log_odds(self, term: Term, carriers: Ids) -> Floats:
         """For every photo id. `carriers` have the keyword now, some perhaps since the learning."""
         size = self._snapshot.size

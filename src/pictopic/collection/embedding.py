@@ -14,7 +14,7 @@ from pictopic.collection.subjects import general_vectors
 from pictopic.collection.workers import in_batches, in_parallel
 from pictopic.encoders import Encoder
 from pictopic.errors import FileError
-from pictopic.relevance.ranking import relevance_bars
+from pictopic.relevance.ranking import yardsticks
 from pictopic.store import Store
 from pictopic.store.photos import Entry, State
 from pictopic.store.vectors import Floats
@@ -45,7 +45,7 @@ def embed_here(encoder: Encoder, photos: Sequence[Entry]) -> Iterator[Outcome]:
 
 def store_vectors(store: Store, ids: list[int], vectors: Floats, general: Floats) -> None:
     """Inside a transaction: the vectors reach the disk before the catalogue says so."""
-    store.vectors.write(np.array(ids), vectors, relevance_bars(vectors, general))
+    store.vectors.write(np.array(ids), vectors, yardsticks(vectors, general))
     store.photos.update(ids, embedded=True)
 
 

@@ -49,16 +49,19 @@ class Examples:
         ones = np.ones(len(cells[0]), np.float32)
         return sparse.csr_array((ones, cells), shape=(len(self.photo_ids), len(term_ids)))
 
-    @cached_property
-    def vectors(self) -> Floats:
-        return self._snapshot.vectors.read(self.photo_ids)
+    def __len__(self) -> int:
+        return len(self.photo_ids)
+
+    def __getitem__(self, rows: Ids | slice) -> Floats:
+        """Their vectors. All at once, a million would take 3 GB."""
+        return self._snapshot.vectors.read(self.photo_ids[rows])
 
     @cached_property
     def signatures(self) -> Ids:
         """A number for each photo id that changes with its keywords or its pixels."""
         mixed = (self._terms * 2654435761 % (1 << 31)) ** 2 % 1_000_003
         signatures = np.zeros(self._snapshot.size, np.int64)
-        pixels = self._snapshot.vectors.bars[self.photo_ids].view(np.int32)
+        pixels = self._snapshot.vectors.yardsticks[0, self.photo_ids].view(np.int32)
         signatures[self.photo_ids] = np.bincount(self._rows, mixed, len(self.photo_ids)) + pixels
         return signatures
 

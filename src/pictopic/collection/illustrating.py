@@ -74,7 +74,7 @@ class Illustrating:
             some = self._passages[start : start + _PASSAGES_A_SCAN]
             similarities = snapshot.similarities(context.encoder.encode_texts(some))
             for number, similarity in enumerate(similarities, start):
-                points = ranking.text_points(similarity, snapshot.baselines)
+                points = ranking.text_points(similarity, snapshot.baselines.strict)
                 for concept in self._keywords_in(self._passages[number]):
                     carriers = concept.carriers[concept.carriers < snapshot.size]
                     points[carriers] += self._worth(concept)

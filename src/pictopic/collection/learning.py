@@ -53,7 +53,7 @@ class Learning:
         bookkeeping = {fold(keyword[-1]) for keyword in keywords.all() if is_bookkeeping(keyword)}
         self._progress("Learning", 0, 1)
         model = RelevanceModel().fit(
-            examples.vectors,
+            examples,
             examples.tags(vocabulary),
             words,
             neutral_word=neutral_word,
@@ -104,7 +104,7 @@ class Learning:
         if len(rows := np.flatnonzero(np.isin(examples.photo_ids, changed))):
             model = RelevanceModel.from_arrays(arrays)
             tags = examples.tags(before.term_ids)
-            news = model.predict(examples.vectors, tags, weights[examples.photo_ids], rows)
+            news = model.predict(examples, tags, weights[examples.photo_ids], rows)
             table += self._by_id(news, examples.photo_ids[rows])
         self._save(DEFAULT, basis, before.term_ids, table, arrays | {"weights": weights})
         return True
@@ -120,7 +120,7 @@ class Learning:
             words = self._context.term_vectors(vocabulary.tolist())
             words -= self._context.neutral_word
         self._progress("Learning", 0, 1)
-        scores = paper_scores(method, examples.vectors, examples.tags(vocabulary), words)
+        scores = paper_scores(method, examples[:], examples.tags(vocabulary), words)
         self._save(method, self._basis, vocabulary, self._by_id(scores, examples.photo_ids), {})
         self._progress("Learning", 1, 1)
 

@@ -37,7 +37,7 @@ def locate(context: Context, photo_id: int, keyword: str) -> Box | None:
     direction = _by_example(context, carriers[carriers != photo_id])
     if not (beliefs and beliefs.is_private(term)):
         subject = context.subject(keyword)
-        believed |= (regions @ subject).max() > context.snapshot.baselines[photo_id]
+        believed |= (regions @ subject).max() > context.snapshot.baselines.strict[photo_id]
         direction = direction + unit_rows((subject - context.neutral_word)[None])[0]
     return _box(regions[1:] @ direction) if believed and direction.any() else None
 

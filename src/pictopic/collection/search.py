@@ -18,7 +18,6 @@ from pictopic.store.database import Ids
 from pictopic.store.keywords import Term
 
 _WORTH_SHOWING = 0.15  # the probability of a keyword that nobody typed
-_TIE_BREAK = 0.05  # what pixels add for a keyword whose learned odds already hold them
 
 
 @dataclass(frozen=True)
@@ -55,6 +54,7 @@ class _Evidence(NamedTuple):
     """Where it was typed, or is likely enough to show."""
     reasons: list[_Reason]
     log_odds: Floats | None
+    text_weight: float
 
 
 class Search:
@@ -125,7 +125,7 @@ class Search:
         points, order = self._looks_like(visible or query.text)
         self._wanted_points = points
         if len(evidence) == 1 and evidence[0].log_odds is not None:
-            self.scores += evidence[0].log_odds + _TIE_BREAK * order
+            self.scores += evidence[0].log_odds + evidence[0].text_weight * order
         else:
             self.scores += order + ranking.TYPED_POINTS * coverage
         self._relevant = complete
@@ -153,10 +153,11 @@ class Search:
             unseen = np.full(snapshot.size, ranking.UNSEEN_POINTS, np.float32)
             return _Likeness(unseen, unseen)
         similarity = snapshot.similarities(self._context.subject(text)[None])[0]
-        points = order = ranking.text_points(similarity, snapshot.baselines)
-        # A photo's bar comes from its main subject, which a good description of it also names.
-        if not is_name(text):
-            order = ranking.text_points(similarity, snapshot.typical_baseline)
+        points = order = ranking.text_points(similarity, snapshot.baselines.strict)
+        if not is_name(text):  # a good description of a photo also names its best subject
+            order = ranking.text_points(similarity, snapshot.baselines.typical)
+        elif self._beliefs:
+            order = ranking.text_points(similarity, snapshot.baselines.neutral)
         points[~snapshot.embedded] = order[~snapshot.embedded] = ranking.UNSEEN_POINTS
         return _Likeness(points, order)
 
@@ -165,12 +166,12 @@ class Search:
         support = concept.support(snapshot.size)
         reasons = [_Reason(mention.photos, mention.reason) for mention in concept.mentions]
         typed = snapshot.mask(concept.carriers)
-        settled, log_odds = typed | (support > 0), None
+        settled, log_odds, text_weight = typed | (support > 0), None, 1.0
         if concept.term:
             reasons.insert(0, _Reason(concept.carriers, f'keyword "{concept.term.spelling}"'))
         if beliefs and concept.term and beliefs.knows(concept.term):
             log_odds = beliefs.log_odds(concept.term, concept.carriers)
-            chance = ranking.probability(log_odds)
+            chance, text_weight = ranking.probability(log_odds), beliefs.text_weight(concept.term)
             # A caption is a second witness, also for a photo that learning did not shortlist.
             mentioned = np.flatnonzero(support * beliefs.learned.is_default)
             log_odds[mentioned] = (
@@ -190,7 +191,7 @@ class Search:
                 support = np.maximum(support, relative.closeness * chance)
                 reasons.append(_Reason(carriers, f'related keyword "{relative.term.spelling}"'))
                 reasons.append(self._inferred(relative.term, chance, snapshot.mask(carriers)))
-        return _Evidence(support, settled, reasons, log_odds)
+        return _Evidence(support, settled, reasons, log_odds, text_weight)
 
     @staticmethod
     def _inferred(term: Term, chance: Floats, typed: Mask) -> _Reason:

@@ -5,8 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from pictopic.errors import StoreError
-from pictopic.relevance import ranking
-from pictopic.relevance.ranking import Floats, Mask
+from pictopic.relevance.ranking import Baselines, Floats, Mask
 from pictopic.store import Store
 from pictopic.store.database import Ids
 
@@ -20,7 +19,7 @@ class Snapshot:
         self.size = store.photos.id_limit()
         self.vectors = store.vectors.open()
         self.listed = ~self.mask(store.photos.ids("NOT listed"))
-        self.embedded = self._padded(self.vectors.filled)
+        self.embedded = self._padded(self.vectors.filled).copy()
         unembedded = self.mask(store.photos.ids("NOT embedded"))
         if (self.listed & ~self.embedded & ~unembedded)[1:].any():
             self.listed &= self.embedded | unembedded  # the other ids were forgotten
@@ -31,12 +30,8 @@ class Snapshot:
                 raise StoreError(f"{store.vectors.path} is damaged; run: pictopic check")
         self.listed[0] = False  # ids start at 1
         self.embedded &= self.listed & ~unembedded
-        bars = self._padded(self.vectors.bars)
-        typical_bar = float(bars[self.embedded].mean()) if self.embedded.any() else 0.0
-        self.baselines = ranking.text_baselines(bars, typical_bar)
-        self.typical_baseline = ranking.text_baselines(
-            np.array([typical_bar], np.float32), typical_bar
-        )
+        best, average = self._padded(self.vectors.yardsticks)
+        self.baselines = Baselines.of(best, average, self.embedded)
 
     @cached_property
     def verdicts(self) -> dict[str, dict[int, bool]]:
@@ -56,5 +51,7 @@ class Snapshot:
 
     def _padded(self, rows: np.ndarray) -> np.ndarray:
         """While photos are being added, the catalogue and the vector file differ in length."""
-        missing = max(self.size - rows.shape[-1], 0)
-        return np.pad(rows[..., : self.size], [(0, 0)] * (rows.ndim - 1) + [(0, missing)])
+        missing = self.size - rows.shape[-1]
+        if missing <= 0:
+            return rows[..., : self.size]
+        return np.pad(rows, [(0, 0)] * (rows.ndim - 1) + [(0, missing)])

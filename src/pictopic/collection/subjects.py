@@ -23,7 +23,7 @@ def is_name(text: str) -> bool:
 
 def _wordings(text: str) -> list[str]:
     """The model learned from captions, so a bare name is also tried inside a sentence."""
-    return [text, f"this is a photo of {text}."] if is_name(text) else [text]
+    return [text, f"a photo with {text} in it."] if is_name(text) else [text]
 
 
 def encode_subjects(

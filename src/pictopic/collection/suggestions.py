@@ -53,7 +53,7 @@ def from_words(
     for start in range(0, len(photo_ids), _BLOCK):
         ids = photo_ids[start : start + _BLOCK]
         points = ranking.text_points(
-            snapshot.vectors.read(ids) @ vectors.T, snapshot.baselines[ids, None]
+            snapshot.vectors.read(ids) @ vectors.T, snapshot.baselines.strict[ids, None]
         )
         yield from _best_of(ids, words, ranking.probability(ranking.unlearned_log_odds(points)))
 

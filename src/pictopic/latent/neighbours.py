@@ -24,7 +24,15 @@ def blocks(rows: int, columns: int) -> Iterator[slice]:
 def largest(values: Floats, count: int) -> tuple[Ids, Floats]:
     """The columns and values of each row's largest entries, in no particular order."""
     count = min(count, values.shape[1])
-    columns = np.argpartition(values, -count, axis=1)[:, -count:]
+    if count == 1:
+        columns = values.argmax(axis=1, keepdims=True)
+    else:  # partitioning the values is several times faster than partitioning their positions
+        chosen = values >= np.partition(values, -count, axis=1)[:, -count, None]
+        at = np.flatnonzero(chosen)
+        if len(at) == count * len(values):
+            columns = at.reshape(-1, count) % values.shape[1]
+        else:  # ties
+            columns = np.argpartition(values, -count, axis=1)[:, -count:]
     return columns, np.take_along_axis(values, columns, axis=1)
 
 

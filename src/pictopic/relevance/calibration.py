@@ -11,8 +11,8 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from pictopic.relevance.cells import Cells
-from pictopic.relevance.evidence import Evidence
+from pictopic.latent.neighbours import Ids
+from pictopic.relevance.cells import Cells, Evidence
 from pictopic.relevance.keywords import KeywordTraits
 from pictopic.relevance.ranking import Floats
 
@@ -37,7 +37,7 @@ _PRIOR_BIAS, _PRIOR_RECALL = 0.0, 1.0
 _WEIGHT_SD, _BIAS_SD, _RECALL_SD, _OFFSET_SD, _SLOPE_SD = 0.3, 1.0, 2.0, 0.7, 0.15
 
 
-def _signals(evidence: Evidence, traits: KeywordTraits, keywords: Any) -> list[Floats]:
+def _signals(evidence: Evidence, traits: KeywordTraits, keywords: Ids) -> list[Floats]:
     """In the order of `SIGNALS`. Each is near zero for a photo that may well show the keyword."""
     rate, agreement = traits.rate[keywords], traits.text_agreement[keywords]
     supported = rate - traits.unsupported[keywords]
@@ -66,10 +66,9 @@ class Calibration(NamedTuple):
     recall: Floats
     """The share of true keywords that were typed."""
 
-    def logits(
-        self, evidence: Evidence, traits: KeywordTraits, keywords: Any
-    ) -> tuple[Floats, Floats]:
+    def logits(self, cells: Cells, traits: KeywordTraits) -> tuple[Floats, Floats]:
         """The log-odds from pixels, and what the photo's other keywords add to them."""
+        evidence, keywords = cells.evidence, cells.keywords
         pixels = self.offsets[keywords] + self.slopes[keywords] * (evidence.text - 2)
         context = np.zeros_like(pixels)
         for part, weight, signal in zip(

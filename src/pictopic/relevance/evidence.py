@@ -1,39 +1,32 @@
-"""What speaks for a keyword on a photo, apart from that photo carrying it."""
+"""Gather the evidence for each photo's likeliest keywords."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, Self
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from pictopic.latent.graph import unit_rows
 from pictopic.latent.neighbours import Ids, as_matrix, blocks, largest, nearest
+from pictopic.relevance.cells import Cells, Evidence
 from pictopic.relevance.kernel import LANDMARKS, Ridge, RidgeFit
 from pictopic.relevance.ranking import Floats
 
 NEIGHBOURS = 30
+SHORTLIST = 32
 _NEIGHBOUR_DIMENSIONS = 192
 _CLOSE, _WIDE = 0.05, 0.2  # bandwidths of the two votes
 _SAMPLE_PHOTOS = 20_000
 _RELATED_WORDS = 8
 
 
-class Evidence(NamedTuple):
-    """Arrays of one shape: photos x keywords, or a flat sample of those cells."""
+class Rows(Protocol):
+    """Photos' vectors: an array, or something that reads them when asked."""
 
-    ridge: Floats
-    close_vote: Floats
-    wide_vote: Floats
-    """The share of look-alikes that carry the keyword."""
-    text: Floats
-    """The text-to-image similarity, in standard deviations over the collection."""
-    neighbours_text: Floats
-    company: Floats
-    """How often the photo's other keywords come with this one."""
-    related: Floats
-    """How close in meaning its other keywords are."""
-    others: Floats
-    """The number of those."""
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, rows: Ids, /) -> Floats: ...
 
 
 class Space(NamedTuple):
@@ -47,8 +40,8 @@ class Space(NamedTuple):
     """Unit vectors, for comparing words with one another."""
 
     @classmethod
-    def of(cls, vectors: Floats, word_vectors: Floats, neutral_word: Floats) -> Self:
-        sample = vectors[:: -(-len(vectors) // _SAMPLE_PHOTOS)]
+    def of(cls, vectors: Rows, word_vectors: Floats, neutral_word: Floats) -> Self:
+        sample = vectors[np.arange(0, len(vectors), -(-len(vectors) // _SAMPLE_PHOTOS))]
         centre = sample.mean(axis=0)
         centred = sample - centre
         covariance = centred.T @ centred / len(sample)
@@ -60,12 +53,12 @@ class Space(NamedTuple):
     def directions(self, vectors: Floats) -> Floats:
         return unit_rows(vectors - self.centre)
 
-    def sketch(self, vectors: Floats, rows: Ids) -> Floats:
+    def sketch(self, vectors: Rows, rows: Ids) -> Floats:
         """Short vectors that are good enough to find neighbours by."""
-        parts = blocks(len(rows), vectors.shape[1])
-        return np.vstack(
-            [unit_rows((vectors[rows[part]] - self.centre) @ self.axes) for part in parts]
-        )
+        sketches = np.empty((len(rows), self.axes.shape[1]), np.float32)
+        for part in blocks(len(rows), len(self.centre)):
+            sketches[part] = (vectors[rows[part]] - self.centre) @ self.axes
+        return sketches
 
     def text_scores(self, vectors: Floats) -> Floats:
         return (vectors - self.centre) @ self.words.T
@@ -77,45 +70,55 @@ class Neighbours(NamedTuple):
     rows: Ids
     photos: Ids
     similarity: Floats
+    look: NDArray[np.float16]
+    """The mean sketch of the closest."""
 
     @classmethod
-    def of(cls, space: Space, vectors: Floats, rows: Ids, examples: Ids) -> Self:
+    def of(cls, space: Space, vectors: Rows, rows: Ids, examples: Ids) -> Self:
         points = space.sketch(vectors, examples)
-        queries = points if np.array_equal(rows, examples) else space.sketch(vectors, rows)
+        lengths = np.sqrt(np.einsum("ij,ij->i", points, points)).clip(1e-12)
+        points /= lengths[:, None]
+        own = np.array_equal(rows, examples)
+        queries = points if own else unit_rows(space.sketch(vectors, rows))
         found, similarity = nearest(points, NEIGHBOURS + 1, queries)
         photos = examples[found]
         similarity[photos == rows[:, None]] = -np.inf
-        return cls(rows, photos, similarity)
+        look = np.empty(queries.shape, np.float16)
+        for part in blocks(*queries.shape):
+            shares = _shares(found[part], similarity[part], np.ones_like(lengths), _CLOSE)
+            look[part] = (shares * lengths) @ points
+        return cls(rows, photos, similarity, look)
 
-    def part(self, which: slice | Ids) -> "Neighbours":
-        return Neighbours(self.rows[which], self.photos[which], self.similarity[which])
 
-    def shares(self, weights: Floats, bandwidth: float) -> sparse.csr_array:
-        best = self.similarity.max(axis=1, keepdims=True, initial=-1)
-        shares = np.exp((self.similarity - best) / bandwidth) * weights[self.photos]
-        return as_matrix(
-            self.photos, shares / (shares.sum(axis=1, keepdims=True) + 0.1), len(weights)
-        )
+def _shares(photos: Ids, similarity: Floats, weights: Floats, bandwidth: float) -> sparse.csr_array:
+    best = similarity.max(axis=1, keepdims=True, initial=-1)
+    shares = np.exp((similarity - best) / bandwidth) * weights[photos]
+    return as_matrix(photos, shares / (shares.sum(axis=1, keepdims=True) + 0.1), len(weights))
 
 
 class Witnesses:
     """The tagged photos, each believed as far as its weight says."""
 
     def __init__(
-        self, space: Space, vectors: Floats, tags: sparse.csr_array, weights: Floats
+        self, space: Space, vectors: Rows, tags: sparse.csr_array, weights: Floats
     ) -> None:
         self.space, self._vectors, self._tags, self.weights = space, vectors, tags, weights
-        weighted = sparse.csr_array(tags * weights[:, None])
-        self.counts: Floats = weighted.sum(axis=0)
+        self._weighted = sparse.csr_array(tags * weights[:, None])
+        self.counts: Floats = self._weighted.sum(axis=0)
         self.rates: Floats = self.counts / weights.sum()
-        together = sparse.csr_array(weighted.T @ tags)
-        self._company = sparse.csr_array(_without_diagonal(together) / (self.counts[:, None] + 5))
+        self._company = (self._weighted.T @ tags).toarray(order="C")
+        np.fill_diagonal(self._company, 0)
+        self._company /= self.counts[:, None] + 5
         columns, closeness = largest(space.meanings @ space.meanings.T, _RELATED_WORDS + 1)
-        self._related = _without_diagonal(
-            as_matrix(columns, (closeness - 0.4).clip(0), len(columns))
-        )
-        sums = weighted.T @ vectors - self.counts[:, None] * space.centre
-        self.text_sums: Floats = np.einsum("kd,kd->k", sums, space.words)
+        closeness[columns == np.arange(len(columns))[:, None]] = 0
+        self._related = as_matrix(columns, (closeness - 0.4).clip(0), len(columns))
+
+    def text_agreement(self) -> Floats:
+        """The mean text score of each keyword's photos, drawn towards 0 if they are few."""
+        examples, sums = np.flatnonzero(self.weights), -self.counts[:, None] * self.space.centre
+        for part in blocks(len(examples), len(self.space.centre)):
+            sums += self._weighted[examples[part]].T @ self._vectors[examples[part]]
+        return np.einsum("kd,kd->k", sums, self.space.words) / (self.counts + 3)
 
     def fit_ridge(self) -> RidgeFit:
         examples = np.flatnonzero(self.weights)
@@ -133,38 +136,57 @@ class Witnesses:
         )
 
     def testify(
-        self, ridge: Ridge | RidgeFit, about: Neighbours
-    ) -> Iterator[tuple[Ids, Floats, Evidence]]:
-        """Blocks of rows with their tags and evidence. A `RidgeFit` leaves each photo out."""
-        for part in blocks(len(about.rows), max(4 * len(self.rates), LANDMARKS)):
-            neighbours = about.part(part)
-            rows = neighbours.rows
+        self, ridge: Ridge | RidgeFit, agreement: Floats, about: Neighbours, draws: int = 0
+    ) -> Iterator[Cells]:
+        """Block by block: the typed cells, each photo's shortlist, and `draws` others by chance.
+
+        A `RidgeFit` leaves each photo out. The cells' photos are positions in `about.rows`.
+        """
+        count, rng = len(self.rates), np.random.default_rng(0)
+        sketched_words = self.space.words @ self.space.axes
+        spread = (ridge.ridge if isinstance(ridge, RidgeFit) else ridge).spread + np.float32(1e-3)
+        text_weights = 0.7 * (agreement + 0.5).clip(0.3, 1.3)
+        head_start = 0.3 * np.log(self.rates + 1e-4)
+        for part in blocks(len(about.rows), max(count, LANDMARKS)):
+            rows, look = about.rows[part], about.look[part].astype(np.float32)
             vectors, tags, weights = self._vectors[rows], self._tags[rows], self.weights[rows]
             typed, directions = tags.toarray(), self.space.directions(vectors)
             if isinstance(ridge, RidgeFit):
                 departure = ridge.left_out(directions, typed - self.rates, weights)
             else:
                 departure = ridge.predict(directions)
-            close, wide = (neighbours.shares(self.weights, width) for width in (_CLOSE, _WIDE))
-            nearby = close @ self._vectors + (1 - close.sum(axis=1))[:, None] * self.space.centre
+            text, company = self.space.text_scores(vectors), tags @ self._company
+            close, wide = (self._vote(about, part, width) for width in (_CLOSE, _WIDE))
+
+            promise = departure / spread + text * text_weights + 3 * close + company + head_start
+            certain = typed > 0
+            np.put_along_axis(certain, largest(promise, SHORTLIST)[0], True, axis=1)
+            chosen = certain.copy()
+            np.put_along_axis(chosen, rng.integers(count, size=(len(rows), draws)), True, axis=1)
+            at = np.flatnonzero(chosen)
+            photos, keywords = np.divmod(at.astype(np.int32), count)
+            chance = np.float32(1 - (1 - 1 / count) ** max(draws, 1))
+
             # The photo's own pairs of keywords are among those counted, and have to come out.
-            pair_share = 1 / (self.counts + 5)
-            own_pairs = typed * weights[:, None] * ((tags @ pair_share)[:, None] - pair_share)
-            yield (
-                rows,
-                typed,
+            pair_share, carried = 1 / (self.counts + 5), typed.take(at)
+            own_pairs = weights[photos] * ((tags @ pair_share)[photos] - pair_share[keywords])
+            yield Cells(
+                photos + part.start,
+                keywords,
+                carried > 0,
+                np.where(certain.take(at), 1, 1 / chance),
                 Evidence(
-                    ridge=departure,
-                    close_vote=(close @ self._tags).toarray(),
-                    wide_vote=(wide @ self._tags).toarray(),
-                    text=self.space.text_scores(vectors),
-                    neighbours_text=self.space.text_scores(nearby),
-                    company=((tags @ self._company).toarray() - own_pairs).clip(0),
-                    related=(tags @ self._related).toarray(),
-                    others=typed.sum(axis=1, keepdims=True) - typed,
+                    ridge=departure.take(at),
+                    close_vote=close.take(at),
+                    wide_vote=wide.take(at),
+                    text=text.take(at),
+                    neighbours_text=(look @ sketched_words.T).take(at),
+                    company=(company.take(at) - carried * own_pairs).clip(0),
+                    related=(tags @ self._related).toarray().take(at),
+                    others=tags.sum(axis=1)[photos] - carried,
                 ),
             )
 
-
-def _without_diagonal(matrix: sparse.csr_array) -> sparse.csr_array:
-    return sparse.csr_array(matrix - sparse.diags_array(matrix.diagonal()))
+    def _vote(self, about: Neighbours, part: slice, bandwidth: float) -> Floats:
+        shares = _shares(about.photos[part], about.similarity[part], self.weights, bandwidth)
+        return (shares @ self._tags).toarray()

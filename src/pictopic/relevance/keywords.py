@@ -30,9 +30,15 @@ class KeywordTraits(NamedTuple):
     """The same, but with the benefit of the doubt while it has few tags."""
 
     @classmethod
-    def of(cls, witnesses: Witnesses, spread: Floats, cells: Cells, bookkeeping: Mask) -> Self:
+    def of(
+        cls,
+        witnesses: Witnesses,
+        spread: Floats,
+        agreement: Floats,
+        cells: Cells,
+        bookkeeping: Mask,
+    ) -> Self:
         counts, rate, spread = witnesses.counts, witnesses.rates, spread + np.float32(1e-3)
-        agreement = witnesses.text_sums / (counts + 3)
         weights = witnesses.weights[cells.photos] * cells.stands_for
 
         def total(values: Floats) -> Floats:
@@ -40,7 +46,7 @@ class KeywordTraits(NamedTuple):
 
         ridge = cells.evidence.ridge / spread[cells.keywords]
         proof = np.maximum(
-            _significance(witnesses.text_sums, counts, rate),
+            _significance(agreement * (counts + 3), counts, rate),
             _significance(total(cells.typed * ridge.clip(max=5)), counts, rate) / 1.3,
         )
         proven = expit(3 * (proof - 2.6)) * ~bookkeeping

@@ -1,26 +1,27 @@
 """The one learned model of photo against keyword, behind search, audit and suggestions."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit
+from scipy.special import expit, logit
 
-from pictopic.latent.neighbours import Ids, largest
+from pictopic.latent.neighbours import Ids
 from pictopic.relevance.calibration import Calibration
 from pictopic.relevance.cells import Cells
-from pictopic.relevance.evidence import Evidence, Neighbours, Space, Witnesses
-from pictopic.relevance.kernel import Ridge, RidgeFit
+from pictopic.relevance.evidence import Neighbours, Rows, Space, Witnesses
+from pictopic.relevance.kernel import Ridge
 from pictopic.relevance.keywords import KeywordTraits
 from pictopic.relevance.ranking import Floats, Mask
 from pictopic.relevance.trust import Trust
 
-KEPT_PER_PHOTO = 32
 _BEST_RECALL = 0.95  # even the most careful owner forgets one now and then
 _NOTABLE_JUNK = 0.04
 _ENOUGH_TAGGED = 300
 _BACKGROUND_PHOTOS = 1000
+_SAMPLE_PER_PHOTO = 12  # untyped cells to calibrate on
+_SAMPLE_LIMITS = 60_000, 2_000_000
 _STORED: dict[str, Any] = {
     "space_": Space,
     "ridge_": Ridge,
@@ -43,7 +44,7 @@ class RelevanceModel:
 
     def fit(
         self,
-        vectors: Floats,
+        vectors: Rows,
         tags: sparse.csr_array,
         word_vectors: Floats,
         *,
@@ -67,94 +68,95 @@ class RelevanceModel:
         self.space_ = Space.of(vectors, word_vectors, neutral_word)
         neighbours = Neighbours.of(self.space_, vectors, np.arange(len(vectors)), examples)
 
-        def hear_witnesses() -> tuple[Witnesses, RidgeFit, Cells]:
-            witnesses = Witnesses(self.space_, vectors, tags, self.weights_)
-            fit = witnesses.fit_ridge()
-            testimony = witnesses.testify(fit, neighbours.part(examples))
-            cells = Cells.sample(testimony, witnesses.rates, len(examples))
-            self.traits_ = KeywordTraits.of(witnesses, fit.ridge.spread, cells, bookkeeping)
-            return witnesses, fit, cells
+        quota = np.clip(_SAMPLE_PER_PHOTO * len(examples), *_SAMPLE_LIMITS) / len(examples)
+        quotas = np.float32(quota) * (self.weights_ > 0)
 
-        witnesses, fit, cells = hear_witnesses()
+        def hear_witnesses() -> tuple[list[Cells], Cells]:
+            witnesses = Witnesses(self.space_, vectors, tags, self.weights_)
+            fit, agreement = witnesses.fit_ridge(), witnesses.text_agreement()
+            testimony = list(witnesses.testify(fit, agreement, neighbours, round(quota)))
+            sample = Cells.sample(testimony, witnesses.rates, quotas)
+            self.ridge_ = fit.ridge
+            self.traits_ = KeywordTraits.of(
+                witnesses, fit.ridge.spread, agreement, sample, bookkeeping
+            )
+            return testimony, sample
+
+        testimony, sample = hear_witnesses()
         stray_rates = self.traits_.unsupported
-        trust = self._fit_trust(cells, stray_rates)
+        trust = self._fit_trust(sample, stray_rates)
         if self.trust_.junk_share > _NOTABLE_JUNK:
             self.weights_ = trust + background
-            witnesses, fit, cells = hear_witnesses()
-            self._fit_trust(cells, stray_rates)
-        self.calibration_ = Calibration.of(cells, self.weights_, self.traits_, self.without)
-        self.ridge_ = fit.ridge
-        del cells
-        self.log_odds_ = self._conclude(witnesses.testify(fit, neighbours))
+            del testimony, sample
+            testimony, sample = hear_witnesses()
+            self._fit_trust(sample, stray_rates)
+        self.calibration_ = Calibration.of(sample, self.weights_, self.traits_, self.without)
+        self.log_odds_ = self._conclude(testimony)
         return self
 
     def predict(
-        self, vectors: Floats, tags: sparse.csr_array, weights: Floats, rows: Ids
+        self, vectors: Rows, tags: sparse.csr_array, weights: Floats, rows: Ids
     ) -> sparse.csr_array:
         """`log_odds_` for some rows of a collection that has grown since the fit.
 
         `weights` is `weights_` for the rows that were fitted, and zero for new ones.
         """
         neighbours = Neighbours.of(self.space_, vectors, rows, np.flatnonzero(weights))
-        witnesses = Witnesses(
-            self.space_, vectors, sparse.csr_array(tags, dtype=np.float32), weights
+        tags = sparse.csr_array(tags, dtype=np.float32)
+        witnesses = Witnesses(self.space_, vectors, tags, weights)
+        return self._conclude(
+            witnesses.testify(self.ridge_, self.traits_.text_agreement, neighbours)
         )
-        return self._conclude(witnesses.testify(self.ridge_, neighbours))
 
     def _fit_trust(self, cells: Cells, stray_rates: Floats) -> Floats:
         """From pixels alone: keywords pasted from another photo agree well with one another."""
         calibration = Calibration.of(cells, self.weights_, self.traits_, {*self.without, "context"})
-        logits, _ = calibration.logits(cells.evidence, self.traits_, cells.keywords)
-        shown = expit(logits) * self.traits_.visual[cells.keywords]
-        totals = np.bincount(cells.photos, shown * cells.stands_for)
-        typed = self._telling(
-            cells.photos[cells.typed], cells.keywords[cells.typed], shown[cells.typed], totals
-        )
-        self.trust_ = Trust.of(*typed, stray_rates * self.traits_.visual + np.float32(1e-9))
+        telling = self._telling(cells, calibration.logits(cells, self.traits_)[0])
+        self.trust_ = Trust.of(*telling, stray_rates * self.traits_.visual + np.float32(1e-9))
         if "trust" in self.without:
             self.trust_.mix[0] = 0
-        tagged = np.bincount(cells.photos[cells.typed], minlength=len(self.weights_)) > 0
-        return self.trust_.in_photos(*typed, len(self.weights_)) * tagged
+        return self._trust(cells, telling, len(self.weights_))
 
-    def _telling(
-        self, photos: Ids, keywords: Ids, shown: Floats, totals: Any
-    ) -> tuple[Ids, Ids, Floats]:
+    def _telling(self, cells: Cells, logits: Floats) -> tuple[Ids, Ids, Floats]:
         """The typed cells that bear on trust, each with its part of what its photo shows."""
-        visual = self.traits_.visual[keywords] > 0.5
-        return photos[visual], keywords[visual], shown[visual] / (totals[photos[visual]] + 1e-9)
+        visual = self.traits_.visual[cells.keywords]
+        shown = expit(logits) * visual
+        totals = np.bincount(cells.photos, shown * cells.stands_for)
+        at = np.flatnonzero(cells.typed & (visual > 0.5))
+        return cells.photos[at], cells.keywords[at], shown[at] / (totals[cells.photos[at]] + 1e-9)
 
-    def _conclude(self, testimony: Iterator[tuple[Ids, Floats, Evidence]]) -> sparse.csr_array:
+    def _trust(self, cells: Cells, telling: tuple[Ids, Ids, Floats], photos: int) -> Floats:
+        tagged = np.bincount(cells.photos[cells.typed], minlength=photos) > 0
+        return self.trust_.in_photos(*telling, photos) * tagged
+
+    def _conclude(self, testimony: Iterable[Cells]) -> sparse.csr_array:
         parts = []
-        for _, typed, evidence in testimony:
-            log_odds = self._log_odds(typed > 0, evidence)
-            kept = typed > 0
-            # Rare keywords get a head start, or their best photos would never be kept.
-            merit = log_odds - np.log(self.traits_.rate + 1e-4) / 2
-            np.put_along_axis(kept, largest(merit, KEPT_PER_PHOTO)[0], True, axis=1)
-            parts.append(sparse.csr_array((log_odds[kept], np.nonzero(kept)), shape=kept.shape))
+        for block in testimony:
+            cells = block._replace(photos=block.photos - block.photos[0]).where(
+                block.stands_for == 1
+            )
+            shape = cells.photos[-1] + 1, len(self.traits_.rate)
+            parts.append(sparse.csr_array((self._log_odds(cells), cells[:2]), shape=shape))
         return sparse.csr_array(sparse.vstack(parts))
 
-    def _log_odds(self, typed: Mask, evidence: Evidence) -> Floats:
+    def _log_odds(self, cells: Cells) -> Floats:
         traits, recall = self.traits_, self.calibration_.recall.clip(max=_BEST_RECALL)
-        pixels, context = self.calibration_.logits(evidence, traits, slice(None))
-        shown = expit(pixels) * traits.visual
-        at = photos, keywords = np.nonzero(typed)
-        telling = self._telling(photos, keywords, shown[at], shown.sum(axis=1))
-        trust = (self.trust_.in_photos(*telling, len(typed)) * typed.any(axis=1))[:, None]
-        shown = expit((pixels + trust * context).clip(-25, 12)) * (traits.visual + np.float32(1e-6))
+        visual, unsupported, mistaken = (
+            trait[cells.keywords] for trait in (traits.visual, traits.unsupported, traits.mistaken)
+        )
+        pixels, context = self.calibration_.logits(cells, traits)
+        trust = self._trust(cells, self._telling(cells, pixels), cells.photos[-1] + 1)[cells.photos]
+        shown = expit((pixels + trust * context).clip(-25, 12)) * (visual + np.float32(1e-6))
         shown = shown.clip(max=1 - 1e-6)
 
         untyped_and_shown = shown * (1 - recall)
-        missing = untyped_and_shown / (untyped_and_shown + (1 - shown) * (1 - traits.unsupported))
+        missing = untyped_and_shown / (untyped_and_shown + (1 - shown) * (1 - unsupported))
         deserved = trust * missing + (1 - trust) * shown
-        log_odds: Floats = np.log(deserved + 1e-30) - np.log1p(-deserved)
 
-        shown, trust = shown[at], trust[photos, 0]
-        carried = shown * recall + (1 - shown) * traits.unsupported[keywords]
-        wrong = (1 - shown) * (trust * traits.mistaken[keywords] / carried + 1 - trust)
-        wrong = (wrong * traits.visual[keywords]).clip(1e-12, 1 - 1e-6)
-        log_odds[at] = np.log1p(-wrong) - np.log(wrong)
-        return log_odds
+        carried = shown * recall + (1 - shown) * unsupported
+        wrong = (1 - shown) * (trust * mistaken / carried + 1 - trust)
+        wrong = (wrong * visual).clip(1e-12, 1 - 1e-6)
+        return np.where(cells.typed, -logit(wrong), logit(deserved + np.float32(1e-30)))
 
     def to_arrays(self) -> dict[str, Any]:
         """All that `predict` needs."""

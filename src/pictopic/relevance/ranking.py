@@ -1,5 +1,7 @@
 """Similarities as points on one scale, on which relevance ends at about zero."""
 
+from typing import NamedTuple, Self
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,28 +20,43 @@ UNWANTED_SHARE = 0.3
 _TEXT_UNIT = 0.02  # of text-to-image similarity, for one point
 _IMAGE_UNIT = 0.06  # image-to-image similarity spreads wider
 _ALIKE = 0.75
-_OWN_BAR_SHARE = 0.6
+_OWN_BEST_SHARE = 0.6
 _LEADERS = 10
 _PAGE = 20
 _BLOCK_ROWS = 4096
 
 
-def relevance_bars(photos: Floats, general_subjects: Floats) -> Floats:
-    """How well the best of many everyday subjects describes each photo.
+def yardsticks(photos: Floats, general_subjects: Floats) -> Floats:
+    """For each photo, its similarity to the best of many everyday subjects, and to the average one.
 
-    Some photos are close to every text and some to none, so a query is judged against this.
+    Some photos are close to every text and some to none, so a query is judged against these.
     """
     blocks = np.split(photos, range(_BLOCK_ROWS, len(photos), _BLOCK_ROWS))
-    bars: Floats = np.concatenate([(block @ general_subjects.T).max(axis=1) for block in blocks])
-    return bars
+    best = np.concatenate([(block @ general_subjects.T).max(axis=1) for block in blocks])
+    return np.column_stack([best, photos @ general_subjects.mean(axis=0)])
 
 
-def text_baselines(bars: Floats, typical_bar: float) -> Floats:
-    """The similarity that earns a photo no points: one point below its bar."""
-    return _OWN_BAR_SHARE * bars + np.float32((1 - _OWN_BAR_SHARE) * typical_bar - _TEXT_UNIT)
+class Baselines(NamedTuple):
+    """The similarities to a text that earn no points."""
+
+    strict: Floats
+    """One point below each photo's best subject. It tells best whether a subject is there."""
+    neutral: Floats
+    """It follows only the photo's average subject, which is fairer to what is in the background."""
+    typical: np.float32
+    """The same for all photos."""
+
+    @classmethod
+    def of(cls, best: Floats, average: Floats, known: Mask) -> Self:
+        typical_best, typical_average = (
+            np.float32(values[known].mean() if known.any() else 0) for values in (best, average)
+        )
+        neutral = average + (typical_best - typical_average - _TEXT_UNIT)
+        strict = _OWN_BEST_SHARE * (best - _TEXT_UNIT) + (1 - _OWN_BEST_SHARE) * neutral
+        return cls(strict, neutral, typical_best - _TEXT_UNIT)
 
 
-def text_points(similarity: Floats, baselines: Floats) -> Floats:
+def text_points(similarity: Floats, baselines: Floats | np.float32) -> Floats:
     return (similarity - baselines) / _TEXT_UNIT
 
 

@@ -1,5 +1,7 @@
 """The vector file: one fixed-size record a photo, a byte a dimension, memory-mapped."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,8 @@ from pictopic.store.database import Ids
 Floats = NDArray[np.float32]
 
 _BLOCK_ROWS = 4096
+_SCAN_ROWS = 50_000
+_SCAN_THREADS = 8  # they use up the memory's bandwidth
 _ROUNDING = 0.01  # of a vector's length
 
 
@@ -22,8 +26,9 @@ def _spread(vectors: Floats) -> Floats:
     A few dimensions of an image-text model are far larger than the rest. Spread over all of them,
     they no longer set the rounding step, and no statistics of the collection are needed.
     """
-    spectrum = np.fft.fft(vectors, norm="ortho")
-    return (spectrum.real - spectrum.imag).astype(np.float32)
+    half = np.fft.rfft(vectors, norm="ortho")
+    mirrored = half[:, (vectors.shape[1] - 1) // 2 : 0 : -1]
+    return np.hstack([half.real - half.imag, mirrored.real + mirrored.imag], dtype=np.float32)
 
 
 def _quantise(vectors: Floats) -> tuple[NDArray[np.int8], Floats]:
@@ -33,19 +38,22 @@ def _quantise(vectors: Floats) -> tuple[NDArray[np.int8], Floats]:
 
 
 class VectorFile:
-    """Row `n` belongs to the photo with id `n`. A scale of zero marks an empty row."""
+    """Row `n` belongs to the photo with id `n`.
+
+    A row's numbers are its scale, which is zero if it is empty, and its two yardsticks.
+    """
 
     def __init__(self, path: Path, dimension: int) -> None:
         self.path = path
-        self._record = np.dtype([("code", "i1", dimension), ("scale", "<f4"), ("bar", "<f4")])
+        self._record = np.dtype([("code", "i1", dimension), ("numbers", "<f4", 3)])
 
-    def write(self, ids: Ids, vectors: Floats, bars: Floats) -> None:
-        """Store unit vectors, each with the similarity at which a text starts to describe it."""
+    def write(self, ids: Ids, vectors: Floats, yardsticks: Floats) -> None:
+        """Store unit vectors, each with the two similarities that texts are judged against."""
         records = np.empty(len(ids), self._record)
         for start in range(0, len(ids), _BLOCK_ROWS):
             block = slice(start, start + _BLOCK_ROWS)
-            records["code"][block], records["scale"][block] = _quantise(vectors[block])
-        records["bar"] = bars
+            records["code"][block], records["numbers"][block, 0] = _quantise(vectors[block])
+        records["numbers"][:, 1:] = yardsticks
         self._write_records(ids, records)
 
     def copy(self, sources: Ids, targets: Ids) -> None:
@@ -62,7 +70,7 @@ class VectorFile:
         records = self._map()
         sound = np.flatnonzero(Vectors(records).filled)
         errors = [
-            np.linalg.norm(records["code"][rows] * records["scale"][rows, None], axis=1) - 1
+            np.linalg.norm(records["code"][rows] * records["numbers"][rows, :1], axis=1) - 1
             for rows in np.split(sound, range(_BLOCK_ROWS, len(sound), _BLOCK_ROWS))
         ]
         return sound[np.abs(np.concatenate(errors)) < _ROUNDING]
@@ -93,11 +101,9 @@ class Vectors:
 
     def __init__(self, records: NDArray[Any]) -> None:
         self._codes = records["code"]
-        self._scales: Floats = records["scale"].copy()
-        self.bars: Floats = records["bar"].copy()
-        self.filled: NDArray[np.bool_] = (
-            (self._scales > 0) & (self._scales < 1) & (np.abs(self.bars) < 1 + _ROUNDING)
-        )
+        numbers: Floats = records["numbers"].copy().T.copy()  # one pass over the file
+        self._scales, self.yardsticks = numbers[0], numbers[1:]
+        self.filled = (self._scales > 0) & (np.abs(numbers) < 1 + _ROUNDING).all(axis=0)
 
     def __len__(self) -> int:
         return len(self._codes)
@@ -113,7 +119,17 @@ class Vectors:
     def dot(self, queries: Floats) -> Floats:
         """The product of each query with every row, as queries x rows, in one pass."""
         codes, scales = _quantise(queries)
-        products = np.asarray(numkong.cdist(self._codes, codes, metric="dot", out_dtype="float32"))
-        result: Floats = np.multiply(products.T, self._scales, order="C")
-        result *= scales[:, None]
-        return result
+        products = np.empty((len(queries), len(self)), np.float32)
+
+        def scan(start: int) -> None:
+            rows = slice(start, start + _SCAN_ROWS)
+            found = numkong.cdist(self._codes[rows], codes, metric="dot", out_dtype="float32")
+            products[:, rows] = np.asarray(found).T * self._scales[rows] * scales[:, None]
+
+        starts = range(0, len(self), _SCAN_ROWS)
+        if len(starts) > 1:
+            with ThreadPoolExecutor(min(os.cpu_count() or 1, _SCAN_THREADS)) as pool:
+                list(pool.map(scan, starts))
+        elif starts:
+            scan(0)
+        return products
