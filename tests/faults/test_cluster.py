@@ -25,7 +25,11 @@ class Dask(ExitStack):
     def __init__(self, home):
         super().__init__()
         self.home, announcement = home, home / "scheduler.json"
-        self.scheduler = self.start("scheduler", "--port", "0", "--scheduler-file", announcement)
+        options = "--port", "0", "--scheduler-file", announcement
+        # Or it asks a dead worker for its results for 30 seconds.
+        self.scheduler = self.start(
+            "scheduler", *options, DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT="1s"
+        )
         while not (announcement.exists() and announcement.read_text().endswith("}")):
             assert self.scheduler.poll() is None
             time.sleep(0.05)

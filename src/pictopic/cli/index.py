@@ -1,3 +1,4 @@
+import logging
 from pathlib import Path
 from typing import Annotated
 
@@ -27,6 +28,8 @@ def index(
     as_json: Json = False,
 ) -> None:
     """Scan folders, embed the photos that are new, and learn their keywords. Safe to interrupt."""
+    if scheduler:
+        logging.disable(logging.ERROR)  # Dask logs tracebacks of what it then mends or raises
     with opened(index, model, device, create=True) as photos:
         report = photos.index(folders or [], tags=tags, method=method, scheduler=scheduler)
     status = report.status
