@@ -15,7 +15,6 @@ def test_stored_vectors_stay_close_to_the_originals(tmp_path):
     vectors, ids = spiky_vectors(50), np.r_[3:43, 60:50:-1]
     file = VectorFile(tmp_path / "vectors.bin", 768)
     yardsticks = np.linspace(-1, 1, 100, dtype=np.float32).reshape(50, 2)
-    yardsticks = np.linspace(-1, 1, 100, dtype=np.float32).reshape(50, 2)
     file.write(ids, vectors, yardsticks)
     stored = file.open()
     assert np.flatnonzero(stored.filled).tolist() == sorted(ids)
