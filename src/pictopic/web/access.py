@@ -21,7 +21,7 @@ IMAGE_SEARCH = "/api/search/image"
 
 _COOKIE = "pictopic-token"
 _TOKEN = re.compile(r"[\w.~-]{16,}", re.ASCII)
-_HOST = re.compile(r"\[?(?P<name>.*?)\]?(?::\d+)?")
+_AROUND_HOST = re.compile(r"^\[|\]?(:\d+)?$")  # the brackets of IPv6, and a port
 _POLICY = (
     b"default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none';"
     b" form-action 'self'; frame-ancestors 'none'; require-trusted-types-for 'script'"
@@ -79,7 +79,7 @@ class Guard:
         headers = request.headers
         host, origin = headers.get("host", ""), headers.get("origin")
         # A site can point its own name at this machine. It cannot get at the token that way.
-        if not (self._token or is_loopback(_HOST.sub(r"\g<name>", host))):
+        if not (self._token or is_loopback(_AROUND_HOST.sub("", host))):
             return _refusal(403, "without a token, this server answers only as localhost")
         foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site")
         follows_link = headers.get("sec-fetch-dest") == "document" and not _is_api(request)

@@ -17,6 +17,7 @@ _MOST_SECONDS_BETWEEN_SCANS = 600.0
 _SECONDS_TO_SETTLE = 1.0
 _SECONDS_WORTH_SHOWING = 1.0
 _SECONDS_TO_WAIT_FOR_SCAN = 10.0
+_SECONDS_TO_STOP = 3.0  # a download or a learning is then left behind, which loses nothing
 
 _log = logging.getLogger("pictopic")
 
@@ -72,7 +73,7 @@ class Upkeep:
             self._stopping = True
             self._news.notify()
         if self._thread:
-            self._thread.join(_SECONDS_TO_WAIT_FOR_SCAN)
+            self._thread.join(_SECONDS_TO_STOP)
 
     def learn_soon(self) -> None:
         """Once the edits have paused."""

@@ -1,0 +1,163 @@
+"""The REST API answers as the library does."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import pytest
+from colour_world import write_photo
+from themed_texts import THEMES
+
+
+def names(answer):
+    return [Path(each["path"]).stem for each in answer["results"]]
+
+
+def colours(answer):
+    return {name.partition("-")[0] for name in names(answer)}
+
+
+def test_a_search_gives_the_librarys_hits_in_pages(site):
+    hits = list(map(asdict, site.photos.search("green")))
+    pages = [site.get("/search", q="green", limit=15, offset=offset) for offset in (0, 15)]
+    assert len(hits) == 20
+    assert pages[0] == {"query": "green", "results": hits[:15]}
+    assert pages[1]["results"] == hits[15:]
+
+
+def test_with_no_words_all_lists_the_newest_first(site):
+    assert not site.get("/search")["results"]
+    assert names(site.get("/search", q="keyword:green", all=True, limit=2)) == [
+        "green-16",
+        "green-15",
+    ]
+
+
+def test_examples_steer_a_search(site):
+    assert colours(site.get("/search", like=site.id("red-1.jpg"))) == {"red"}
+    last = names(site.get("/search", unlike=site.id("red-1.jpg"), all=True))[-20:]
+    assert all(name.startswith("red") for name in last)
+
+
+def test_an_uploaded_image_is_searched_with_or_refused(site, folder):
+    image = write_photo(folder / "example.png", "yellow").read_bytes()
+    assert colours(site.http.post("/api/search/image", content=image).json()) == {"yellow"}
+    assert site.http.post("/api/search/image", content=b"no image").status_code == 400
+
+
+def test_groups_and_scenes_hold_every_photo_once(site):
+    groups = site.get("/search/groups", all=True)["groups"]
+    assert sorted(map(colours, groups), key=min) == [{"blue"}, {"green"}, {"red"}, {"yellow"}]
+    scenes = site.get("/scenes")["results"]
+    ids = [site.get("/scenes/photos", label=scene["label"])["results"] for scene in scenes]
+    assert [scene["count"] for scene in scenes] == list(map(len, ids))
+    assert sorted(id for some in ids for id in some) == list(range(1, 81))
+
+
+def test_a_photo_has_its_metadata_suggestions_and_region(site):
+    path = f"/photos/{site.id('green-19.jpg')}"
+    assert site.get(path).items() >= {"rating": 1, "width": 64, "keywords": []}.items()
+    assert site.get(f"{path}/suggestions")["results"][0]["keyword"] == "green"
+    box = site.get(f"{path}/region", keyword="green")
+    assert (box["left"], box["top"]) == (0, 0)
+    assert box["right"] < 1
+
+
+def test_completion_puts_beginnings_first(site):
+    found = site.get("/keywords", q="RE")["results"]
+    assert found == [
+        {"levels": ["Colours", "red"], "photos": 18},
+        {"levels": ["Colours", "green"], "photos": 17},
+    ]
+
+
+def test_the_audit_finds_the_planted_faults(site):
+    assert names(site.get("/audit", problem="wrong")) == ["blue-0"]
+    missing = ["green-17", "green-18", "green-19"]
+    assert sorted(names(site.get("/audit", problem="missing", keyword="green"))) == missing
+    assert sorted(names(site.get("/suggestions", keyword="green", limit=3))) == missing
+    queues = site.get("/audit/keywords", problem="missing")["results"]
+    assert {"keyword": "green", "problem": "missing", "photos": 3} in queues
+
+
+def test_proposals_follow_the_examples_and_leave_out_what_was_judged(own_site):
+    assert not own_site.get("/proposals", keyword="brand")["results"]
+    for number in range(3):
+        own_site.decide(f"yellow-{number}.jpg", "brand")
+    own_site.decide("yellow-3.jpg", "brand", applies=False)
+    answer = own_site.get("/proposals", keyword="brand")
+    assert set(names(answer)[:16]) == {f"yellow-{number}" for number in range(4, 20)}
+    assert colours({"results": [each for each in answer["results"] if each["likely"]]}) == {
+        "yellow"
+    }
+    assert len(answer["results"]) == 76
+
+
+def test_undo_takes_back_nobody_elses_work(own_site):
+    first = own_site.decide("red-1.jpg", "mine")["action"]
+    second = own_site.post("/keywords/merge", keywords=["mine"], into="ours")["action"]
+    assert own_site.http.post("/api/undo", json={"key": first["key"]}).status_code == 409
+    assert own_site.keywords_of("red-1.jpg") == ["red", "ours"]
+    assert own_site.get("/history")["results"] == [second, first]
+    assert own_site.post("/undo", key=second["key"]) == second
+    assert own_site.keywords_of("red-1.jpg") == ["red", "mine"]
+
+
+def test_a_batch_with_one_bad_decision_stores_none(own_site):
+    good = {"photo": 1, "keyword": "fine", "applies": True}
+    for fault, status in ({"photo": 999}, 404), ({"keyword": "a\0b"}, 400), ({"apply": 1}, 422):
+        answer = own_site.http.post("/api/decisions", json={"decisions": [good, good | fault]})
+        assert answer.status_code == status
+    assert not own_site.photos.history()
+
+
+def test_sidecars_are_written_only_when_asked_for(own_site):
+    photo = own_site.folder / "blue-0.jpg"
+    before = photo.read_bytes()
+    own_site.decide(photo.name, "red", applies=False)
+    (change,) = own_site.get("/sidecars")["results"]
+    assert (change["id"], change["removed"]) == (own_site.id(photo.name), ["Colours|red"])
+    assert not list(own_site.folder.glob("*.xmp"))
+    assert own_site.post("/sidecars")["results"] == [change]
+    assert "blue" in Path(change["sidecar"]).read_text()
+    assert photo.read_bytes() == before
+    assert own_site.get("/sidecars")["total"] == 0
+
+
+def test_an_article_gets_photos_and_its_passages(site):
+    passages = [f"{'On and on the story goes. ' * 4}It is {end}." for end in ("red", "untold")]
+    answer = site.post("/match", text="\n\n".join(passages))
+    assert answer["passages"] == passages
+    assert colours(answer) == {"red"}
+    assert {each["passage"] for each in answer["results"]} == {passages[0]}
+
+
+def test_texts_are_clustered_and_matched(site):
+    texts = [
+        {"id": f"{theme}-{number}", "text": " ".join(THEMES[theme][number:])}
+        for theme in range(2)
+        for number in range(3)
+    ]
+    clusters = site.post("/texts/cluster", texts=texts, language="en")["clusters"]
+    assert sorted(sorted(each["ids"]) for each in clusters) == [
+        ["0-0", "0-1", "0-2"],
+        ["1-0", "1-1", "1-2"],
+    ]
+    found = site.post("/texts/match", text=" ".join(THEMES[1]), against=texts, language="en")
+    assert found["results"][0]["id"].startswith("1-")
+
+
+@pytest.mark.parametrize(
+    ("url", "status", "cause"),
+    [
+        ("/api/search?q=after:soon", 400, "not a date"),
+        ("/api/search?limit=-1", 422, "limit"),
+        ("/api/search?q=" + "a" * 2001, 422, "2000 characters"),
+        ("/api/search?like=999", 400, "999"),
+        ("/api/photos/999/thumbnail", 404, "999"),
+    ],
+    ids=["date", "limit", "length", "example", "photo"],
+)
+def test_a_refusal_names_its_cause(site, url, status, cause):
+    answer = site.http.get(url)
+    assert answer.status_code == status
+    assert cause in answer.json()["detail"]

@@ -1,0 +1,129 @@
+"""Indexing, watching and learning in the background, and the command that starts it all."""
+
+import re
+import signal
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+from colour_world import ColourEncoder, write_photo
+from tiny_model import write_tiny_model
+
+from pictopic import Collection
+from pictopic.errors import ModelError, PictopicError
+from pictopic.web import upkeep
+from pictopic.web.server import listen
+
+
+class GatedEncoder(ColourEncoder):
+    """Embeds one photo for each release of its gate."""
+
+    def __init__(self, cache_dir):
+        super().__init__(cache_dir)
+        self.gate = threading.Semaphore(0)
+
+    def encode_images(self, images):
+        assert self.gate.acquire(timeout=60)
+        return super().encode_images(images)
+
+
+@pytest.fixture
+def eager(monkeypatch):
+    monkeypatch.setattr(upkeep, "_LEAST_SECONDS_BETWEEN_SCANS", 0.05)
+    monkeypatch.setattr(upkeep, "_REST_FOR_EACH_SCAN_SECOND", 0)
+
+
+def test_sixteen_clients_search_and_edit_during_indexing(serve, colour_encoder):
+    encoder = GatedEncoder(colour_encoder.cache_dir)
+    site = serve(encoder=encoder, wait=False)
+    site.wait_until(lambda status: status["awaiting_embedding"] == 80 and status["activity"])
+
+    def work(client):
+        for turn in range(4):
+            encoder.gate.release()
+            assert site.get("/search", q="green")["results"]
+            site.decide(f"red-{turn}.jpg", f"client {client}")
+            site.get("/audit", relearn=client == 0)
+
+    try:
+        with ThreadPoolExecutor(16) as pool:
+            list(pool.map(work, range(16)))
+        assert site.get("/status")["awaiting_embedding"]
+    finally:
+        encoder.gate.release(80)
+    status = site.wait_until(lambda status: status["changes"] and not status["activity"])
+    assert (status["awaiting_embedding"], status["error"]) == (0, None)
+    for turn in range(4):
+        assert set(site.keywords_of(f"red-{turn}.jpg")) == {
+            "red",
+            *map("client {}".format, range(16)),
+        }
+
+
+@pytest.mark.usefixtures("eager")
+def test_new_changed_and_removed_files_are_noticed(serve):
+    site = serve(watch=True)
+    write_photo(site.folder / "new" / "one.jpg", "green", keywords=["fresh"])
+    write_photo(site.folder / "red-1.jpg", "red", keywords=["fresh"])
+    (site.folder / "blue-1.jpg").unlink()
+    (site.folder / "blue-2.jpg").unlink()
+    site.wait_until(lambda status: (status["photos"], status["awaiting_embedding"]) == (79, 0))
+    site.wait_until(lambda _: len(site.get("/search", q="keyword:fresh")["results"]) == 2)
+
+
+def test_decisions_are_learned_from_in_the_background(own_site):
+    before = own_site.get("/status")
+    for number in range(12):
+        own_site.decide(f"yellow-{number}.jpg", "brand")
+    own_site.wait_until(lambda status: status["changes"] > before["changes"])
+    own_site.wait_until(lambda _: own_site.get("/audit", keyword="brand", relearn=False)["total"])
+
+
+@pytest.mark.usefixtures("eager")
+def test_a_failure_is_shown_and_the_work_is_tried_again(serve, colour_encoder):
+    class Unready(ColourEncoder):
+        fault = ModelError("the model cannot be downloaded")
+
+        def encode_images(self, images):
+            if self.fault:
+                raise self.fault
+            return super().encode_images(images)
+
+    encoder = Unready(colour_encoder.cache_dir)
+    site = serve(encoder=encoder, watch=True, wait=False)
+    assert site.wait_until(lambda status: status["error"])["error"] == str(encoder.fault)
+    assert len(site.get("/search", q="keyword:green")["results"]) == 17
+    encoder.fault = None
+    site.wait_until(lambda status: not (status["error"] or status["awaiting_embedding"]))
+
+
+def test_a_port_that_is_taken_is_named():
+    with listen(port=0) as taken, pytest.raises(PictopicError, match="in use"):
+        listen(port=taken.getsockname()[1])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends Ctrl+C as a signal")
+def test_the_command_serves_a_folder_until_ctrl_c(tmp_path, folder, monkeypatch):
+    write_photo(folder / "one.jpg", keywords=["harbour"])
+    monkeypatch.setenv("PICTOPIC_CACHE", str(tmp_path / "cache"))
+    model, index = write_tiny_model(tmp_path / "tiny"), tmp_path / "index"
+    command = [sys.executable, "-m", "pictopic", "serve", folder, "--port", "0", "--no-browser"]
+    command += ["--model", model, "--index", index]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            address = re.search(r"http://127\.0\.0\.1:\d+/", server.stderr.readline())[0]
+            with httpx.Client(base_url=address, timeout=60, trust_env=False) as client:
+                while not client.get("/api/status").json()["photos"]:
+                    time.sleep(0.05)
+                found = client.get("/api/search?q=harbour&limit=5").json()["results"]
+        finally:
+            server.send_signal(signal.SIGINT)
+        assert "Traceback" not in server.stderr.read()
+    assert server.returncode == 0
+    assert [hit["path"] for hit in found] == [str(folder / "one.jpg")]
+    with Collection.open(index) as photos:
+        assert photos.status().photos == 1
