@@ -6,6 +6,7 @@ from colour_world import write_photo, xmp
 
 from pictopic import Collection
 from pictopic.errors import FileError, PictopicError
+from pictopic.media.metadata import read_metadata
 
 
 @pytest.fixture
@@ -75,8 +76,9 @@ def test_decisions_move_to_a_new_index(photos, folder, tmp_path, encoder, source
     photos.export_decisions(tmp_path / "export.jsonl")
     fresh = Collection.open(tmp_path / "fresh", model=encoder)
     fresh.index(shutil.copytree(folder, tmp_path / "elsewhere"))
-    assert fresh.import_decisions(tmp_path / source) == (2, [])
-    assert fresh.import_decisions(tmp_path / source) == (0, [])
+    left_out = ["line 5: damaged or cut short"] * ("backup" in source)
+    assert fresh.import_decisions(tmp_path / source) == (2, left_out)
+    assert fresh.import_decisions(tmp_path / source) == (0, left_out)
     assert fresh.keywords() == photos.keywords()
 
 
@@ -112,3 +114,31 @@ def test_an_edit_by_another_program_is_not_overwritten(photos, folder):
     (folder / "a.xmp").write_text(xmp(["theirs"]))
     assert len(photos.write_sidecars(apply=True).failed) == 1
     assert (folder / "a.xmp").read_text() == xmp(["theirs"])
+
+
+def test_an_undo_reaches_what_was_written(photos, folder):
+    before = keywords(photos)
+    photos.remove_keyword("auto", folder)
+    photos.add_keyword("mistake", folder)
+    photos.write_sidecars(apply=True)
+    photos.index()
+    photos.undo(), photos.undo()
+    assert keywords(photos) == before
+    assert len(photos.write_sidecars(apply=True).changes) == 2
+    written = read_metadata(folder / "a.jpg", folder / "a.jpg.xmp").keywords
+    assert {keyword[-1] for keyword in written} == set(before["a"])
+
+
+def test_a_table_that_was_written_to_sidecars_can_be_forgotten(photos, folder, tmp_path):
+    (table := tmp_path / "tags.csv").write_text("file,keywords\na.jpg,garden\n")
+    photos.index(folder, tags=table)
+    photos.write_sidecars(apply=True)
+    photos.forget(table)
+    assert "garden" in keywords(photos)["a"]
+    assert photos.write_sidecars().changes == []
+
+
+def test_a_path_is_found_in_either_normal_form(photos, folder):
+    write_photo(folder / "cafe\u0301.jpg")
+    photos.index()
+    assert photos.add_keyword("coffee", folder / "caf\xe9.jpg") == 1

@@ -55,6 +55,6 @@ def main() -> None:
         sys.stdout.reconfigure(errors="surrogateescape")  # file names pass through byte for byte
     try:
         app(prog_name="pictopic")
-    except PictopicError as error:
+    except (PictopicError, OSError) as error:  # such as a full disk under standard output
         note(f"pictopic: {error}")
         sys.exit(1)

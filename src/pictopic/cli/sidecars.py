@@ -39,5 +39,5 @@ def write_xmp(
                 print_columns("new", str(twin), "keeps its twin's keywords apart")
     for path, reason in report.failed:
         note(f"Left alone: {path}: {reason}")
-    sidecars = counted(len(report.changes), "sidecar")
+    sidecars = counted(sum(1 + len(change.twin_sidecars) for change in report.changes), "sidecar")
     note(f"Wrote {sidecars}." if apply else f"{sidecars} would change; --apply writes them.")

@@ -2,8 +2,10 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,12 +38,19 @@ def photos_at(store: Store, path: str | os.PathLike[str]) -> Ids:
     if photo := store.photos.at(typed, State.PRESENT, State.OFFLINE):
         return np.array([photo.id])
     folder, name = os.path.split(typed)
-    for spelling in os.path.join(os.path.realpath(folder), name), os.path.realpath(typed):
+    real = os.path.join(os.path.realpath(folder), name), os.path.realpath(typed)
+    # An accent is typed composed, and macOS may have stored it decomposed, or only in the name.
+    accented = [os.path.join(*pair) for pair in product(*map(_forms, os.path.split(real[0])))]
+    for spelling in dict.fromkeys([*real, *accented]):
         if photo := store.photos.at(spelling, State.PRESENT, State.OFFLINE):
             return np.array([photo.id])
         if inside := [entry.id for entry in store.photos.under(spelling) if not entry.error]:
             return np.array(inside)
     raise FileError(path, "not in the index")
+
+
+def _forms(text: str) -> list[str]:
+    return [text, unicodedata.normalize("NFC", text), unicodedata.normalize("NFD", text)]
 
 
 def _parsed(text: str) -> Keyword:

@@ -26,6 +26,7 @@ def write_sidecars(store: Store, progress: Progress, *, apply: bool) -> SidecarR
     photos = sorted(store.photos.entries(ids), key=lambda photo: photo.path)
     report = SidecarReport([], [])
     settled: dict[str, Found] = {}
+    written: dict[int, str] = {}
     for done, photo in enumerate(photos, 1):
         try:
             if photo.state == State.OFFLINE:
@@ -39,8 +40,15 @@ def write_sidecars(store: Store, progress: Progress, *, apply: bool) -> SidecarR
                 report.changes.extend([change] if change else [])
                 if apply:
                     settled |= writer.as_found(Path(photo.path))
+                    written |= {photo.id: photo.path} if change else {}
         except FileError as error:
             report.failed.append(Problem(error.path, error.reason))
         progress("Sidecars", done, len(photos))
-    Scan(store, progress).reread(settled)  # or these edits would pass for another program's
+    if apply:  # or these edits would pass for another program's
+        with store.transaction():
+            for photo_id, path in written.items():
+                store.photos.update([photo_id], stamp=settled[path].stamp)
+            if written:
+                store.keywords.note_written(written)
+        Scan(store, progress).reread(settled)  # twins, and what an interrupted run wrote
     return report

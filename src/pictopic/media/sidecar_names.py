@@ -51,7 +51,7 @@ class SidecarNames:
 
     def namesakes(self, photo: str) -> list[str]:
         """The photos with this one's stem, itself included."""
-        return self._claimants[loosen(stem_of(photo))]
+        return list({photo, *self._claimants[loosen(stem_of(photo))]})
 
     def other_readers(self, photo: str, sidecar: str) -> list[str]:
         """The other photos that read `sidecar`, or would once it exists."""

@@ -17,6 +17,10 @@ FORMAT_VERSION = 1
 BACKUP = "decisions-backup.jsonl"
 BUSY_SECONDS = 60
 _DAMAGE = "SQLITE_CORRUPT", "SQLITE_NOTADB"
+_HINTS = {
+    "SQLITE_IOERR": "; is the disk full?",
+    "SQLITE_READONLY": "; even a search needs to write to the index's folder",
+}
 ID_LIST = "(SELECT value FROM json_each(?))"
 
 Ids = NDArray[np.int64]
@@ -77,7 +81,7 @@ class Database:
                 raise Damaged(
                     f"{self.path} is damaged ({error}). {way_to_start_anew(self.path.parent)}"
                 ) from error
-            hint = "; is the disk full?" if name.startswith("SQLITE_IOERR") else ""
+            hint = next((hint for kind, hint in _HINTS.items() if name.startswith(kind)), "")
             raise StoreError(f"{self.path}: {error}{hint}") from error
 
     @contextmanager

@@ -142,9 +142,15 @@ class Keywords:
         return {fold(keyword[-1]) for keyword in self.all()}
 
     def photos_unlike_their_files(self) -> Ids:
-        """Those with keywords from a table or a caller, or with decisions that changed any."""
-        sql = "SELECT DISTINCT photo_id FROM tags WHERE source != ? OR overruled"
+        """Those that may be: with keywords from elsewhere, or with decisions, even undone ones."""
+        sql = "SELECT photo_id FROM tags WHERE source != ? OR overruled UNION SELECT * FROM written"
         return self._db.ids(sql, FROM_FILE)
+
+    def note_written(self, photo_ids: Collection[int]) -> None:
+        """Tables' keywords become the files' own. Decisions stay apart, so they can be undone."""
+        tags = self._tags(photo_ids, f"source != {_FROM_DECISIONS}")
+        self.set(FROM_FILE, {photo_id: given.values() for photo_id, given in tags.items()})
+        self._db.run_many("INSERT OR IGNORE INTO written VALUES (?)", zip(photo_ids))
 
     def terms(self) -> dict[int, str]:
         return dict(self._db.run("SELECT id, spelling FROM terms"))

@@ -100,6 +100,9 @@ CREATE TABLE decisions (
 CREATE INDEX decisions_by_photo ON decisions (photo_id);
 CREATE INDEX decisions_by_action ON decisions (action_id);
 
+-- Photos whose sidecar was written. Their tags are still those before the decisions, for undoing.
+CREATE TABLE written (photo_id INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE);
+
 -- The text model's vector for each term that was learned, as float16.
 CREATE TABLE term_vectors (
     term_id INTEGER PRIMARY KEY REFERENCES terms ON DELETE CASCADE,
