@@ -1,6 +1,6 @@
-"""Clustering snippets: python benchmarks/clustering.py ambient | labels | thesis | speed | large.
+"""Clustering snippets: `clustering.py ambient|labels|thesis|subjects|speed|large`.
 
-`speed` needs BERTopic.
+`speed` needs the `bench` extra.
 """
 
 import resource
@@ -59,8 +59,8 @@ def ambient_quality() -> None:
         print(f"{name}, F0.5 and ARI:", whole_and_rest(scores))
 
 
-def overlap(query: Query, groups: list[list[int]], labels: list[str]) -> tuple[float, float]:
-    """Word precision and recall against the subtopic of most of a cluster's judged results.
+def overlap(query: Query, groups: list[list[int]], labels: list[str]) -> np.ndarray:
+    """Word precision, recall and F1 against the subtopic of most of a cluster's judged results.
 
     The query's words count on neither side. A cluster needs two judged results to be scored.
     """
@@ -75,7 +75,8 @@ def overlap(query: Query, groups: list[list[int]], labels: list[str]) -> tuple[f
         if judged.total() >= 2:
             ours, theirs = words(label), words(query.subtopics[judged.most_common(1)[0][0]])
             shared = len(ours & theirs)
-            scores.append((shared / max(len(ours), 1), shared / max(len(theirs), 1), shared > 0))
+            f1 = 2 * shared / max(len(ours) + len(theirs), 1)
+            scores.append((shared / max(len(ours), 1), shared / max(len(theirs), 1), f1))
     return np.mean(scores, axis=0)
 
 
@@ -111,7 +112,7 @@ def label_quality() -> None:
                 f"{query.text}:", " | ".join(f"{c.label} ({len(c.members)})" for c in clusters[:7])
             )
     for name, values in scores.items():
-        print(f"{name}, precision, recall and any word:", whole_and_rest(values))
+        print(f"{name}, precision, recall and F1:", whole_and_rest(values))
 
 
 def thesis_gain() -> None:
@@ -125,6 +126,21 @@ def thesis_gain() -> None:
                 merges = agglomerate(thesis_similarity(batch, **options))
                 best = max(b_cubed(truth, numbered(cut(merges, t), items)).f() for t in THRESHOLDS)
                 print(f"{name}, {part}, {label}: F0.5 {best:.3f}")
+
+
+def subjects() -> None:
+    """Default settings on the sets whose classes are broad subjects."""
+    for name, language in {"vietnamese": "vi", "searchsnippets": "en"}.items():
+        rows = untuned_part(records(f"snippets/{name}"))[:2000]
+        truth, texts = [row["class"] for row in rows], [row["text"] for row in rows]
+        encoder = RememberingEncoder(language)
+        for label, topics in {"default": None, "with topics": universal_topics(language)}.items():
+            clusters = cluster(texts, topics=topics, encoder=encoder)
+            found = numbered((c.members for c in clusters), range(len(rows)))
+            print(
+                f"{name}, {label}: {len(clusters)} clusters, F0.5 {b_cubed(truth, found).f():.3f},"
+                f" ARI {adjusted_rand_index(truth, found):.3f}"
+            )
 
 
 def speed() -> None:
@@ -157,4 +173,4 @@ def large() -> None:
 
 if __name__ == "__main__":
     parts = {"ambient": ambient_quality, "labels": label_quality, "thesis": thesis_gain}
-    (parts | {"speed": speed, "large": large})[sys.argv[1]]()
+    (parts | {"subjects": subjects, "speed": speed, "large": large})[sys.argv[1]]()

@@ -1,7 +1,11 @@
-"""Matching pages with ads: python benchmarks/matching.py quality | cut-off | speed."""
+"""Matching pages with ads: python benchmarks/matching.py quality | cut-off | speed.
+
+`speed` needs the `bench` extra.
+"""
 
 import sys
-import time
+import timeit
+from collections.abc import Callable
 
 import numpy as np
 from photo_sets import CACHE
@@ -12,9 +16,10 @@ from text_sets import (
     universal_topics,
     untuned_part,
 )
+from threadpoolctl import threadpool_limits
 
 from pictopic.corpus import Document
-from pictopic.encoders.sentences import ENGLISH_MODEL, load_sentence_encoder
+from pictopic.encoders.sentences import ENGLISH_MODEL, BertEncoder
 from pictopic.evaluate.matching import eleven_point_precision
 from pictopic.snippets import Inventory
 from pictopic.text import passages
@@ -70,6 +75,9 @@ def cut_off() -> None:
             f"{name}: {len(precisions)} of {len(found)} pages get ads, a median of"
             f" {np.median([len(ids) for ids, _ in found]):.0f}; precision {np.mean(precisions):.2f}"
         )
+    library_science, pages = inventory("cisi"), judged_pages("news")
+    empty = sum(not library_science.match(page) for page, _ in pages)
+    print(f"CISI's abstracts as ads: {empty} of {len(pages)} news pages get nothing")
     # Sport pages with ads of the other classes alone: there is nothing of their class to find.
     sport = [p for p in records("matching/news-pages") if p["id"].startswith("sport")]
     others = [ad for ad in records("matching/news-items") if ad["class"] != sport[0]["class"]]
@@ -88,38 +96,39 @@ class RepeatedAds(RememberingEncoder):
 
 
 def speed() -> None:
-    """The peer is the same model in float32 PyTorch, with an exact scan."""
-    import torch
-    from transformers import AutoModel, AutoTokenizer
-
+    """The peers are the same model in float32, with an exact scan."""
     texts = [document(ad).content.strip() for ad in records("matching/news-items")]
-    copies = [f"{texts[n % len(texts)]} copy{n}" for n in range(MANY_ADS)]
     if not (path := CACHE / "many-ads.inventory").exists():
+        copies = [f"{texts[n % len(texts)]} copy{n}" for n in range(MANY_ADS)]
         Inventory.prepare(copies, encoder=RepeatedAds()).save(path)
-        sys.exit("Prepared the ads. Run again to time.")
-    ads = Inventory.load(path, load_sentence_encoder(ENGLISH_MODEL))
-    vectors = torch.from_numpy(np.resize(RememberingEncoder().encode(texts), (MANY_ADS, 384)))
-    tokenizer = AutoTokenizer.from_pretrained(ENGLISH_MODEL)
-    model = AutoModel.from_pretrained(ENGLISH_MODEL).eval()
-
-    @torch.inference_mode()
-    def peer(parts: list[str]) -> None:
-        batch = tokenizer(parts, padding=True, truncation=True, max_length=256, return_tensors="pt")
-        states = model(**batch).last_hidden_state * batch["attention_mask"][..., None]
-        (vectors @ states.sum(dim=(0, 1))).topk(10)
-
+    vectors = np.resize(RememberingEncoder().encode(texts), (MANY_ADS, 384))
     pages = [page for page, _ in judged_pages("news")[::5]]
-    runs = {
-        "pictopic": lambda page: ads.match(page, 10),
-        "peer, the same passages": lambda page: peer(passages(page)),
-        "peer, only the first 256 tokens": lambda page: peer([page]),
-    }
-    for name, run in runs.items():
-        run(pages[0])
-        start = time.perf_counter()
-        for page in pages:
-            run(page)
-        print(f"{name}: {(time.perf_counter() - start) / len(pages) * 1000:.0f} ms a page")
+
+    def report(name: str, run: Callable[[str], object]) -> None:
+        def seconds(page: str) -> float:
+            return min(timeit.repeat(lambda: run(page), number=1, repeat=2))
+
+        print(f"{name}: {np.mean(list(map(seconds, pages))) * 1000:.1f} ms a page")
+
+    def scan(parts: np.ndarray) -> np.ndarray:
+        return np.argpartition(-(vectors @ parts.sum(axis=0)), 10)[:10]
+
+    ads = Inventory.load(path)
+    report("pictopic", lambda page: ads.match(page, 10))
+    exact = BertEncoder(ENGLISH_MODEL, exact=True)
+    with threadpool_limits(1):  # BLAS's idle threads would spin on the encoder's cores
+        report("ONNX Runtime, the whole page", lambda page: scan(exact.encode(passages(page))))
+
+    import torch
+    from sentence_transformers import SentenceTransformer
+
+    model, ad_vectors = SentenceTransformer(ENGLISH_MODEL, device="cpu"), torch.from_numpy(vectors)
+
+    def with_torch(parts: list[str]) -> object:
+        return (ad_vectors @ model.encode(parts, convert_to_tensor=True).sum(dim=0)).topk(10)
+
+    report("sentence-transformers, the whole page", lambda page: with_torch(passages(page)))
+    report("sentence-transformers, its first 256 tokens", lambda page: with_torch([page]))
 
 
 if __name__ == "__main__":

@@ -20,12 +20,8 @@ def records(name: str) -> list[dict]:
     return [json.loads(line) for line in (DATA / f"{name}.jsonl").read_bytes().splitlines()]
 
 
-def tuned_part(items: Sequence) -> Sequence:
-    """Defaults were chosen on every third item, starting with the first."""
-    return items[::3]
-
-
 def untuned_part(items: Sequence) -> list:
+    """Defaults were chosen on every third item, starting with the first."""
     return [item for number, item in enumerate(items) if number % 3]
 
 

@@ -117,6 +117,16 @@ def test_one_string_is_not_taken_for_a_list_of_letters():
         cluster("polar bear")
 
 
+def test_a_missing_value_is_named():
+    with pytest.raises(PictopicError, match="nan is no text"):
+        cluster(["seal", float("nan")])
+
+
+def test_the_query_does_not_join_a_few_texts_by_their_terms():
+    texts = ["jaguar car", "jaguar car dealer", "jaguar cat", "wild jaguar cat"]
+    assert groups(texts, method="terms") == [[0, 1], [2, 3]]
+
+
 def test_too_many_texts_are_refused_before_any_is_encoded(encoder, monkeypatch):
     monkeypatch.setattr(clustering, "MAX_TEXTS", 5)
     with pytest.raises(PictopicError, match="limit is 5"):

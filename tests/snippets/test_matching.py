@@ -68,6 +68,14 @@ def test_the_end_of_a_long_page_counts(encoder):
     assert ids(Inventory.prepare(ADS, encoder=encoder).match(page)) == ["cruise", "tickets"]
 
 
+def test_only_a_long_page_is_encoded_without_its_stop_words(encoder):
+    inventory, text = Inventory.prepare(ADS, encoder=encoder), themed_texts(1, 12)[0]
+    for copies, has_stop_words in (1, True), (9, False):
+        encoder.seen.clear()
+        assert ids(inventory.match("\n\n".join([text] * copies), limit=1)) == ["cruise"]
+        assert ("and" in encoder.seen[0].split()) == has_stop_words
+
+
 def test_feedback_lifts_ads_that_resemble_the_best(encoder):
     ads = ["zebra okapi", "qq", "okapi", *(f"filler{number}" for number in range(100))]
     found = Inventory.prepare(ads, encoder=encoder, language="en").match("zebra", 2, cut_off=False)

@@ -40,8 +40,8 @@ class Batch:
         self.terms = [analyzer.terms(tokens) for tokens in self.tokens]
         words = list({token: None for tokens in self.tokens for token in tokens})
         self.stems_of = {word: tuple(analyzer.stems(analyzer.terms([word]))) for word in words}
-        self._query_terms = {*analyzer(query), *self._shared_terms()}
-        self.query_stems = set(analyzer.stems(self._query_terms))
+        self.query_terms = {*analyzer(query), *self._shared_terms()}
+        self.query_stems = set(analyzer.stems(self.query_terms))
         self.web_stems = set(analyzer.stems(_WEB_WORDS.split()))
 
     def __len__(self) -> int:
@@ -59,7 +59,7 @@ class Batch:
         words = [
             re.escape(word.removesuffix("'s"))
             for word, stems in self.stems_of.items()
-            if stems and self._query_terms.issuperset(self.analyzer.terms_of(word))
+            if stems and self.query_terms.issuperset(self.analyzer.terms_of(word))
         ]
         return re.compile(rf"(?<!\w)(?:{'|'.join(words)})(?!\w)") if words else None
 

@@ -76,7 +76,8 @@ class Inventory:
         if (method == "aak-exp") != (corpus is not None):
             raise PictopicError("the method aak-exp needs --corpus, and no other method uses it")
         given = [
-            Document(str(n), text=ad) if isinstance(ad, str) else ad for n, ad in enumerate(ads)
+            ad if isinstance(ad, Document) else Document(str(n), text=clean(ad))
+            for n, ad in enumerate(ads)
         ]
         if not given:
             raise PictopicError("there are no ads to match with")

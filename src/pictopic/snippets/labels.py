@@ -96,8 +96,9 @@ class Labeller:
         (key, merit, best), *others = options
         if len(key) == 1 and not self._weights:
             for other_key, other_merit, other in others[:_RUNNERS_UP]:
-                frequent = 2 * other.features[_FREQUENCY] >= best.features[_FREQUENCY]
-                close = frequent and other_merit >= _CLOSE_MERIT * merit
+                frequent = 2 * other.features[_FREQUENCY] > best.features[_FREQUENCY]
+                new = other.text.casefold() not in best.text.casefold()
+                close = frequent and new and other_merit >= _CLOSE_MERIT * merit
                 if close and len(other_key) <= 2 and not self._has_web_word(other_key):
                     phrases = (other_key, key + other_key, other_key + key)
                     whole = (c.text for k, _, c in others if k in phrases and key[0] in k)

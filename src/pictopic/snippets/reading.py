@@ -14,7 +14,9 @@ from pictopic.text import Analyzer, detect_language, normalise, strip_markup
 _CHARACTERS_TO_BE_SURE_OF_LANGUAGE = 500
 
 
-def clean(text: str) -> str:
+def clean(text: object) -> str:
+    if not isinstance(text, str):
+        raise PictopicError(f'{text!r} is no text; give "" for one that is missing')
     return normalise(strip_markup(text)).strip()
 
 

@@ -34,7 +34,9 @@ def unit_or_zero(rows: NDArray[Any]) -> Floats:
 def thesis_similarity(batch: Batch, topic_share: float = TOPIC_SHARE) -> Floats:
     """Equation 3.2: the cosines of topic vectors and of term counts, mixed."""
     ceiling = max(COMMON_SHARE, _FEW_TEXTS / len(batch))
-    counts = count_terms(batch.terms)
+    counts = count_terms(
+        [[t for t in terms if t not in batch.query_terms] for terms in batch.terms]
+    )
     terms = unit_length(counts[:, useful_terms(counts, RARE_TERM, ceiling)])
     topics = np.where(batch.mixtures >= TOPIC_CUTOFF, batch.mixtures, 0)
     topics = unit_or_zero(topics[:, (topics > 0).mean(axis=0) <= ceiling])
