@@ -52,7 +52,8 @@ def main() -> None:
     # Idle BLAS threads spin, and would take the cores from the image encoder.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="surrogateescape")  # file names pass through byte for byte
+        # Any word can be printed whatever the locale, and file names pass through byte for byte.
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     try:
         app(prog_name="pictopic")
     except (PictopicError, OSError) as error:  # such as a full disk under standard output
