@@ -81,9 +81,16 @@ class TopicModel:
         sizes = (
             np.square(estimator.singular_values_) if method == "lsa" else _sizes(estimator, counts)
         )
-        parts = corpus.analyzer, corpus.vocabulary, corpus.collocations
-        learned = _plain_settings(estimator), _fitted(vars(estimator))
-        return cls(method, *learned, *parts, sizes / sizes.sum(), term_weights)
+        return cls(
+            method,
+            _plain_settings(estimator),
+            _fitted(vars(estimator)),
+            corpus.analyzer,
+            corpus.vocabulary,
+            corpus.collocations,
+            sizes / sizes.sum(),
+            term_weights,
+        )
 
     @property
     def n_topics(self) -> int:
