@@ -13,6 +13,9 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+# As the command line does, or idle BLAS threads spin and count as the coordinator's work.
+os.environ["OPENBLAS_THREAD_TIMEOUT"] = "12"
+
 import numpy as np
 import psutil
 from indexing import small_photos
@@ -81,5 +84,4 @@ def main(count: int) -> None:
 
 
 if __name__ == "__main__":
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     main(int(sys.argv[1]) if len(sys.argv) > 1 else 480)

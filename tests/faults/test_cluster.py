@@ -13,7 +13,7 @@ import pytest
 from colour_world import COLOURS, write_photo
 
 from pictopic import Collection, PictopicError
-from pictopic.collection import cluster, workers
+from pictopic.collection import cluster, embedding, workers
 
 distributed = pytest.importorskip("distributed")
 
@@ -59,7 +59,7 @@ class Dask(ExitStack):
 @pytest.fixture(autouse=True)
 def quick(monkeypatch, tiny_model):
     monkeypatch.setenv("PICTOPIC_CACHE", str(tiny_model.parent / "cache"))
-    monkeypatch.setattr(cluster, "PHOTOS_A_TASK", 4)
+    monkeypatch.setattr(embedding, "PHOTOS_A_TASK", 4)
     monkeypatch.setattr(workers, "BATCH_SECONDS", 0)
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from pictopic.collection.embedding import Embedder, Outcome, embed_photo
+from pictopic.collection.embedding import Embedder, Outcome, embed_photos, in_tasks
 from pictopic.encoders import Encoder, load_encoder
 from pictopic.encoders.siglip import SiglipEncoder
 from pictopic.errors import FileError, ModelError, PictopicError
@@ -22,7 +22,6 @@ from pictopic.store.photos import Entry
 
 CONNECT_SECONDS = 10.0
 WORKERLESS_SECONDS = 120.0
-PHOTOS_A_TASK = 16
 
 _ADDRESS = re.compile(r"((tcp|tls)://)?[^/\s]+:\d+")
 _TASKS_A_THREAD = 3
@@ -32,10 +31,10 @@ _RESUME = "What was embedded is kept; index again to carry on"
 _loading, _load_once = threading.Lock(), cache(load_encoder)
 
 
-def _as_scanned(photos: list[Entry]) -> list[bool]:
-    """For each photo, whether this machine finds the scanned picture at its path."""
+def _as_scanned(photos: list[Entry]) -> list[Entry]:
+    """The photos at whose path this machine finds the picture that was scanned."""
     found = each_isolated(fingerprint, [(Path(photo.path),) for photo in photos])
-    return [photo.fingerprint == each for photo, each in zip(photos, found, strict=True)]
+    return [photo for photo, each in zip(photos, found, strict=True) if photo.fingerprint == each]
 
 
 def _embed_task(
@@ -46,13 +45,8 @@ def _embed_task(
         encoder = _load_once(name, device)
     if encoder.identity != identity:
         raise ModelError(f"its copy of {name} has other weights than this index's")
-    outcomes, unseen = [], []
-    for photo, is_there in zip(photos, _as_scanned(photos), strict=True):
-        if is_there:
-            outcomes.append(embed_photo(encoder, photo))
-        else:
-            unseen.append(photo)
-    return outcomes, unseen
+    seen = _as_scanned(photos)
+    return embed_photos(encoder, seen), [photo for photo in photos if photo not in seen]
 
 
 @contextmanager
@@ -81,24 +75,23 @@ class _Cluster:
             raise ModelError("workers load the model by its name, so give a hub name or a folder")
         for outcomes, unseen in self._results(encoder, photos):
             yield from outcomes
-            for photo in unseen:
-                if _as_scanned([photo]) == [True]:
-                    reason = "a worker cannot read it, or finds another picture there"
-                    raise FileError(photo.path, f"{reason}; mount the photos at one path on all")
-                yield embed_photo(encoder, photo)  # it has changed or gone since the scan
+            if unseen and (here := _as_scanned(unseen)):
+                reason = "a worker cannot read it, or finds another picture there"
+                raise FileError(here[0].path, f"{reason}; mount the photos at one path on all")
+            if unseen:  # they have changed or gone since the scan
+                yield from embed_photos(encoder, unseen)
 
     def _results(self, encoder: Encoder, photos: Sequence[Entry]) -> Iterator[Any]:
         """Few tasks are under way at a time. The scheduler reruns those of a worker that dies."""
         model = encoder.name, encoder.identity, self._device
-        starts = iter(range(0, len(photos), PHOTOS_A_TASK))
         finished: SimpleQueue[Any] = SimpleQueue()
         running = set()
         self._staffed_at = time.monotonic()
         with self._explaining_failure():
+            waiting = in_tasks(photos, max(self._count_threads(), 1))
             while True:
                 room = max(_TASKS_A_THREAD * self._count_threads(), 1) - len(running)
-                for start in islice(starts, max(room, 0)):
-                    some = list(photos[start : start + PHOTOS_A_TASK])
+                for some in map(list, islice(waiting, max(room, 0))):
                     running.add(task := self._client.submit(_embed_task, *model, some, pure=False))
                     task.add_done_callback(finished.put)
                 if not running:

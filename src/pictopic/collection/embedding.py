@@ -11,7 +11,7 @@ import numpy as np
 
 from pictopic.collection.progress import Progress
 from pictopic.collection.subjects import general_vectors
-from pictopic.collection.workers import in_batches, in_parallel
+from pictopic.collection.workers import core_count, in_batches, in_parallel
 from pictopic.encoders import Encoder
 from pictopic.errors import FileError
 from pictopic.relevance.ranking import yardsticks
@@ -19,9 +19,11 @@ from pictopic.store import Store
 from pictopic.store.photos import Entry, State
 from pictopic.store.vectors import Floats
 
+PHOTOS_A_TASK = 8
+
 Outcome = tuple[int, Floats | FileError]
 Embedder = Callable[[Encoder, Sequence[Entry]], Iterator[Outcome]]
-"""Runs `embed_photo` on each photo, somewhere, and yields the outcomes in any order."""
+"""Runs `embed_photos` on them all, somewhere, and yields the outcomes in any order."""
 
 
 def embed_file(encoder: Encoder, source: str | Path | BinaryIO) -> Floats:
@@ -32,15 +34,31 @@ def embed_file(encoder: Encoder, source: str | Path | BinaryIO) -> Floats:
     return vector
 
 
-def embed_photo(encoder: Encoder, photo: Entry) -> Outcome:
-    try:
-        return photo.id, embed_file(encoder, photo.path)
-    except FileError as error:
-        return photo.id, error
+def embed_photos(encoder: Encoder, photos: Sequence[Entry]) -> list[Outcome]:
+    from pictopic.media.isolation import each_isolated
+    from pictopic.media.pixels import load_pixels
+
+    images = each_isolated(
+        load_pixels, [(Path(photo.path), encoder.image_size) for photo in photos]
+    )
+    return [
+        (photo.id, image if isinstance(image, FileError) else encoder.encode_images([image])[0])
+        for photo, image in zip(photos, images, strict=True)
+    ]
+
+
+def in_tasks(photos: Sequence[Entry], threads: int) -> Iterator[Sequence[Entry]]:
+    """Several photos share the cost of a message; fewer near the end, so that no core waits."""
+    start = 0
+    while left := len(photos) - start:
+        size = min(max(left // (2 * threads), 1), PHOTOS_A_TASK)
+        yield photos[start : start + size]
+        start += size
 
 
 def embed_here(encoder: Encoder, photos: Sequence[Entry]) -> Iterator[Outcome]:
-    return in_parallel(partial(embed_photo, encoder), photos)
+    for outcomes in in_parallel(partial(embed_photos, encoder), in_tasks(photos, core_count())):
+        yield from outcomes
 
 
 def store_vectors(store: Store, ids: list[int], vectors: Floats, general: Floats) -> None:
