@@ -116,7 +116,9 @@ def test_plurals_and_misspellings_are_offered_for_merging(collection, encoder, m
     monkeypatch.setattr(
         encoder,
         "encode_texts",
-        lambda texts: encode([same.get(word := t.strip(".").split()[-1], word) for t in texts]),
+        lambda texts: encode(
+            [same.get(word := t.removesuffix(" in it.").split()[-1], word) for t in texts]
+        ),
     )
     common, rare = ["boat", "harbour", "car", "horse"], ["boats", "harbuor", "automobile", "house"]
     add(collection, range(40), [[(rare if n < 4 else common)[n % 4]] for n in range(40)])

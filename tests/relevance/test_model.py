@@ -121,3 +121,14 @@ def test_photos_added_later_are_judged_by_the_stored_model():
     tags = sparse.csr_array(truth * (np.arange(PHOTOS) < 800)[:, None])
     later = stored.predict(vectors, tags, np.pad(model.weights_, (0, 100)), np.arange(800, PHOTOS))
     assert average_precision_score(truth[800:], chances(later)) > 0.95
+
+
+def test_the_frames_of_a_burst_do_not_confirm_one_another():
+    rng, truth, vectors, words = world()
+    tags = rng.random(truth.shape) < np.where(truth, 0.6, 0.03)
+    frames = np.repeat(np.arange(PHOTOS), rng.choice([1, 2, 6], PHOTOS))
+    burst = unit(vectors[frames] + rng.normal(0, 0.015, (len(frames), DIMENSION)))
+    believed = chances(fit(burst, tags[frames], words).log_odds_)
+    wrong, right = tags[frames] & ~truth[frames], tags[frames] & truth[frames]
+    assert believed[wrong].mean() < 0.2
+    assert believed[right].mean() > 0.9

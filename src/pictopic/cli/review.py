@@ -84,6 +84,7 @@ def suggest(
             words=read_lines(words) if words else None,
             method=method,
         )
+    note_some("Not read", [f"{offer.path}: {offer.problem}" for offer in offers if offer.problem])
     if csv:
         rows = ((offer.path, *astuple(each)) for offer in offers for each in offer.suggestions)
         write_csv(csv, ("path", "keyword", "probability"), rows)

@@ -1,6 +1,7 @@
 """Keywords that are probably wrong, and ones that are probably missing."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 import numpy as np
@@ -26,7 +27,7 @@ class Finding:
 def audit(
     store: Store, beliefs: Beliefs, keyword: str | None, limit: int | None, least: float
 ) -> list[Finding]:
-    table = beliefs.table(keyword=keyword)
+    table = beliefs.table(keyword=keyword, least=least)
     doubt = (1 - table.probabilities) * beliefs.trait("proven")[table.columns]
     chances = np.where(table.typed, doubt, table.probabilities)
     sides = table.typed, ~table.typed
@@ -36,19 +37,18 @@ def audit(
     cells = cells[np.argsort(-chances[cells], kind="stable")]
     photos, columns, _, typed = (field[cells] for field in table)
     paths = store.photos.paths(np.unique(photos).tolist())
-    # A wrong keyword is shown as that photo spells it. A parent is judged through its children.
-    spelled = {
-        (photo, fold(keyword[-1])): keyword[-1]
-        for photo, keywords in store.keywords.of(np.unique(photos[typed]).tolist()).items()
-        for keyword in keywords
-    }
+    # The tags may be newer than the learning. A wrong one is shown as its photo spells it.
+    carried = store.keywords.of(np.unique(photos).tolist())
+    folded = cache(fold)
     findings = []
     for photo, column, is_typed, chance in zip(
         photos.tolist(), columns.tolist(), typed.tolist(), chances[cells].tolist(), strict=True
     ):
         name = beliefs.names[column]
-        if not is_typed:
+        keywords = carried.get(photo, ())
+        if is_typed:  # a parent is judged through its children
+            leaves = [each[-1] for each in keywords if folded(each[-1]) == folded(name)]
+            findings += [Finding(paths[photo][0], leaf, "wrong", chance) for leaf in leaves[:1]]
+        elif not any(folded(level) == folded(name) for each in keywords for level in each):
             findings.append(Finding(paths[photo][0], name, "missing", chance))
-        elif spelling := spelled.get((photo, fold(name))):
-            findings.append(Finding(paths[photo][0], spelling, "wrong", chance))
     return findings

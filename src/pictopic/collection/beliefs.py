@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pictopic.collection.snapshot import Snapshot
 from pictopic.media.keywords import fold
@@ -29,7 +30,7 @@ class Table(NamedTuple):
     """Cells of photos x keywords that are open to judgement. A keyword is a column of `Learned`."""
 
     photos: Ids
-    columns: Ids
+    columns: NDArray[np.int32]
     probabilities: Floats
     typed: Mask
 
@@ -75,8 +76,8 @@ class Beliefs:
         size = self._snapshot.size
         result = np.full(size, UNLIKELY, np.float32)
         result[carriers[carriers < size]] = _TYPED_UNSEEN
-        photos, learned = self.learned.of_keyword(self.learned.columns[term.id])
-        result[photos[photos < size]] = learned[photos < size]
+        for _, photos, learned, _ in self.learned.cells(self.learned.columns[term.id]):
+            result[photos[photos < size]] = learned[photos < size]
         for photo, applies in self._snapshot.verdicts.get(fold(term.spelling), {}).items():
             result[photo] = _CERTAIN if applies else UNLIKELY
         return result
@@ -94,32 +95,35 @@ class Beliefs:
         term = Term(int(self.learned.term_ids[column]), self.names[column])
         return Relative(term, float(np.interp(similarity[column], [_RELATED, _SAME], [0.3, 0.9])))
 
-    def table(self, photo_ids: Ids | None = None, keyword: str | None = None) -> Table:
-        """Without what was decided already, and without mere headings of a hierarchy."""
-        learned, size = self.learned, self._snapshot.size
+    def table(
+        self, photo_ids: Ids | None = None, keyword: str | None = None, least: float = 0
+    ) -> Table:
+        """Without what was decided already, and without mere headings of a hierarchy.
+
+        Only cells that are wrong or missing with the probability `least`, or more.
+        """
+        snapshot = self._snapshot
         columns_by_name = {fold(name): column for column, name in enumerate(self.names)}
         names = self._store.keywords.leaf_names() if keyword is None else [fold(keyword)]
-        wanted = np.zeros(len(self.names), np.bool_)
-        wanted[[columns_by_name[name] for name in names if name in columns_by_name]] = True
-        open_photos = (
-            self._snapshot.embedded if photo_ids is None else self._snapshot.mask(photo_ids)
-        )
-
-        photos = learned["photos"]
-        at = np.flatnonzero((photos < size) & open_photos.take(photos, mode="clip"))
-        columns = np.searchsorted(learned["starts"], at, side="right") - 1
-        at, columns = at[wanted[columns]], columns[wanted[columns]]
-        photos = photos[at].astype(np.int64)
-        cells = photos << 32 | learned.term_ids[columns]
+        chosen = [columns_by_name[name] for name in names if name in columns_by_name]
+        wanted = np.isin(np.arange(len(self.names)), chosen)
+        open_photos = snapshot.embedded if photo_ids is None else snapshot.mask(photo_ids)
+        open_photos = np.append(open_photos, False)  # for those forgotten since the learning
         decided = [
-            photo << 32 | int(learned.term_ids[columns_by_name[name]])
-            for name, verdicts in self._snapshot.verdicts.items()
+            photo << 32 | columns_by_name[name]
+            for name, verdicts in snapshot.verdicts.items()
             if name in columns_by_name
             for photo in verdicts
         ]
-        carriers, terms = self._store.keywords.pairs(photo_ids)
-        typed = np.isin(cells, carriers << 32 | terms)
-        kept = ~np.isin(cells, decided)
-        return Table(
-            photos[kept], columns[kept], probability(learned["log_odds"][at[kept]]), typed[kept]
-        )
+        parts = [Table(*(np.zeros(0, kind) for kind in (np.int64, np.int32, np.float32, np.bool_)))]
+        for cells in self.learned.cells(chosen[0] if len(chosen) == 1 else None):
+            at = np.flatnonzero(open_photos.take(cells.photos, mode="clip"))
+            chances = probability(cells.log_odds[at])
+            kept = wanted[cells.columns[at]] & (np.abs(cells.typed[at] - chances) >= least)
+            at, chances = at[kept], chances[kept]
+            part = Table(
+                cells.photos[at].astype(np.int64), cells.columns[at], chances, cells.typed[at]
+            )
+            kept = ~np.isin(part.photos << 32 | part.columns, decided)
+            parts.append(Table(*(field[kept] for field in part)))
+        return Table(*map(np.concatenate, zip(*parts, strict=True)))

@@ -10,6 +10,7 @@ from pictopic.collection.examples import Examples, is_bookkeeping
 from pictopic.collection.methods import DEFAULT
 from pictopic.media.keywords import fold
 from pictopic.relevance.model import RelevanceModel
+from pictopic.relevance.ranking import Mask
 from pictopic.store.database import Ids
 from pictopic.store.learned import Basis, Learned
 
@@ -137,14 +138,22 @@ class Learning:
         table: sparse.csc_array,
         state: dict[str, Any],
     ) -> None:
+        examples = self._examples
         arrays = {
             "term_ids": term_ids,
-            "signatures": self._examples.signatures,
+            "signatures": examples.signatures,
             "starts": table.indptr,
             "photos": table.indices.astype(np.int32),
             "log_odds": table.data,
+            "typed": _among(table, self._by_id(examples.tags(term_ids), examples.photo_ids)),
         }
         self._store.learned.save(method, basis, state | arrays)
+
+
+def _among(table: sparse.csc_array, tags: sparse.csc_array) -> Mask:
+    """For each stored cell of the table, whether it is a tag."""
+    columns = (np.split(each.indices, each.indptr[1:-1]) for each in (table, tags))
+    return np.concatenate([np.isin(*column, kind="table") for column in zip(*columns, strict=True)])
 
 
 def _resized(by_photo: Any, size: int) -> Any:

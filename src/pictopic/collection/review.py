@@ -49,11 +49,11 @@ class Review:
         beliefs = self._beliefs(relearn)
         return audit(self._context.store, beliefs, keyword, limit, at_least) if beliefs else []
 
-    def synonyms(self) -> list["Merge"]:
+    def synonyms(self, *, relearn: bool = True) -> list["Merge"]:
         """Plurals, misspellings and synonyms that may be worth merging."""
         from pictopic.collection.synonyms import likely_merges
 
-        return likely_merges(self._context) if self._beliefs(relearn=False) else []
+        return likely_merges(self._context) if self._beliefs(relearn) else []
 
     def suggest(
         self,
@@ -78,10 +78,12 @@ class Review:
         ids = np.flatnonzero(wanted & snapshot.embedded)
         if not len(ids):
             return []
+        problems: dict[str, str] = {}
         if method != DEFAULT:
-            candidates = suggestions.from_thesis(context, ids, method)
+            candidates, problems = suggestions.from_thesis(context, ids, method)
         elif beliefs and (keyword is None or beliefs.knows(store.keywords.term(keyword))):
-            candidates = suggestions.from_beliefs(beliefs, ids, keyword)
+            least = suggestions.WORTH_OFFERING if top is None else 0
+            candidates = suggestions.from_beliefs(beliefs, ids, keyword, least)
         elif names := list(
             {fold(name): name for name in ([keyword] if keyword else words or [])}.values()
         ):
@@ -91,9 +93,11 @@ class Review:
             candidates = suggestions.from_words(
                 snapshot, ids, general_vocabulary(), context.general_vectors
             )
-        return sorted(
-            suggestions.offer(store, snapshot, ids, candidates, top), key=lambda each: each.path
-        )
+        offers = [
+            Suggested(each.path, [], problems[each.path]) if each.path in problems else each
+            for each in suggestions.offer(store, snapshot, ids, candidates, top)
+        ]
+        return sorted(offers, key=lambda each: each.path)
 
     def propose(self, keyword: str, limit: int | None = None) -> list[Proposal]:
         """The unjudged photos most like those that have a keyword, at once: nothing is learned."""
@@ -166,9 +170,9 @@ class Review:
 
     def _beliefs(self, relearn: bool) -> Beliefs | None:
         context = self._context
-        kept_current = not relearn and context.method == DEFAULT  # by `index` and `learn`
-        last = context.beliefs(context.snapshot, DEFAULT) if kept_current else None
-        return last or context.learn(DEFAULT)
+        if not relearn and context.method == DEFAULT:  # which `index` and `learn` keep current
+            return context.beliefs(context.snapshot, DEFAULT)
+        return context.learn(DEFAULT)
 
 
 def _checked_probability(value: float) -> float:

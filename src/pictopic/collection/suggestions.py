@@ -31,14 +31,16 @@ class Suggestion:
 class Suggested:
     path: str
     suggestions: list[Suggestion]
+    problem: str | None = None
+    """Why a method that reads the file itself has nothing to say."""
 
 
 Candidates = Iterator[tuple[int, list[Suggestion]]]
 """Each photo id with its candidates, the likeliest first."""
 
 
-def from_beliefs(beliefs: Beliefs, photo_ids: Ids, keyword: str | None) -> Candidates:
-    table = beliefs.table(photo_ids, keyword)
+def from_beliefs(beliefs: Beliefs, photo_ids: Ids, keyword: str | None, least: float) -> Candidates:
+    table = beliefs.table(photo_ids, keyword, least)
     order = np.lexsort((-table.probabilities, table.photos))
     photos, columns, chances, _ = (field[order[~table.typed[order]]] for field in table)
     starts, ends = (np.searchsorted(photos, photo_ids, side).tolist() for side in ("left", "right"))
@@ -58,7 +60,8 @@ def from_words(
         yield from _best_of(ids, words, ranking.probability(ranking.unlearned_log_odds(points)))
 
 
-def from_thesis(context: Context, photo_ids: Ids, method: str) -> Candidates:
+def from_thesis(context: Context, photo_ids: Ids, method: str) -> tuple[Candidates, dict[str, str]]:
+    """Also the paths that could not be read, with the reasons."""
     from pictopic.collection.examples import Examples
     from pictopic.collection.thesis_methods import Photos, thesis_scores
 
@@ -79,7 +82,8 @@ def from_thesis(context: Context, photo_ids: Ids, method: str) -> Candidates:
     result = thesis_scores(
         method, known, tags[tagged], photos(photo_ids), context.encoder, context.progress, names
     )
-    return _best_of(photo_ids, names, result.scores)
+    problems = {str(error.path): error.reason for error in result.skipped}
+    return _best_of(photo_ids, names, result.scores), problems
 
 
 def _best_of(photo_ids: Ids, names: Sequence[str], chances: Floats) -> Candidates:

@@ -18,7 +18,7 @@ from pictopic.media.keywords import fold
 from pictopic.store.vectors import Floats
 
 MAX_SPELLING_PAIRS = 300
-_SYNONYM, _MISSPELT, _LOOK_ALIKE = 0.75, 0.6, 0.5  # least similarities
+_SYNONYM, _MISSPELT, _LOOK_ALIKE = 0.8, 0.6, 0.5  # least similarities
 _EXAMPLE_PHOTOS = 60
 
 Kind = Literal["plural", "spelling", "synonym"]

@@ -8,6 +8,7 @@ from scipy import sparse
 from scipy.special import expit, logit
 
 from pictopic.latent.neighbours import Ids
+from pictopic.relevance.bursts import originals
 from pictopic.relevance.calibration import Calibration
 from pictopic.relevance.cells import Cells
 from pictopic.relevance.evidence import Neighbours, Rows, Space, Witnesses
@@ -18,6 +19,7 @@ from pictopic.relevance.trust import Trust
 
 _BEST_RECALL = 0.95  # even the most careful owner forgets one now and then
 _NOTABLE_JUNK = 0.04
+_NOTABLE_ECHOES = 0.05
 _ENOUGH_TAGGED = 300
 _BACKGROUND_PHOTOS = 1000
 _SAMPLE_PER_PHOTO = 12  # untyped cells to calibrate on
@@ -37,6 +39,7 @@ class RelevanceModel:
     `without` leaves parts out, to measure them: "ridge", "neighbours", "text", "context", "trust".
     After `fit`, `log_odds_` is a sparse photos x keywords table of the typed cells and each photo's
     likeliest others, and `weights_` says how far each photo's keywords were believed.
+    Of a burst, only the first has a weight.
     """
 
     def __init__(self, without: Collection[str] = ()) -> None:
@@ -64,9 +67,9 @@ class RelevanceModel:
         if reviewed is not None:
             background[reviewed & ~tagged] = 0.5
         self.weights_ = tagged + background
-        examples = np.flatnonzero(self.weights_)
         self.space_ = Space.of(vectors, word_vectors, neutral_word)
-        neighbours = Neighbours.of(self.space_, vectors, np.arange(len(vectors)), examples)
+        neighbours, first = self._neighbours_outside_bursts(vectors, tags)
+        examples = np.flatnonzero(self.weights_)
 
         quota = np.clip(_SAMPLE_PER_PHOTO * len(examples), *_SAMPLE_LIMITS) / len(examples)
         quotas = np.float32(quota) * (self.weights_ > 0)
@@ -91,7 +94,7 @@ class RelevanceModel:
             testimony, sample = hear_witnesses()
             self._fit_trust(sample, stray_rates)
         self.calibration_ = Calibration.of(sample, self.weights_, self.traits_, self.without)
-        self.log_odds_ = self._conclude(testimony)
+        self.log_odds_ = self._conclude(testimony)[first]
         return self
 
     def predict(
@@ -107,6 +110,19 @@ class RelevanceModel:
         return self._conclude(
             witnesses.testify(self.ridge_, self.traits_.text_agreement, neighbours)
         )
+
+    def _neighbours_outside_bursts(
+        self, vectors: Rows, tags: sparse.csr_array
+    ) -> tuple[Neighbours, Ids]:
+        """Only the first of a burst keeps its weight, and it is judged for them all."""
+        rows = np.arange(len(vectors))
+        neighbours = Neighbours.of(self.space_, vectors, rows, np.flatnonzero(self.weights_))
+        first = originals(self.space_, vectors, tags, neighbours)
+        self.weights_[first != rows] = 0
+        if np.mean(first != rows) > _NOTABLE_ECHOES:  # they crowd out the other neighbours
+            neighbours = Neighbours.of(self.space_, vectors, rows, np.flatnonzero(self.weights_))
+        neighbours.similarity[self.weights_[neighbours.photos] == 0] = -np.inf
+        return neighbours, first
 
     def _fit_trust(self, cells: Cells, stray_rates: Floats) -> Floats:
         """From pixels alone: keywords pasted from another photo agree well with one another."""

@@ -3,17 +3,20 @@
 import json
 import shutil
 import zlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 import numpy as np
+from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from pictopic.files import replacing, reporting
 from pictopic.store.database import Ids
 from pictopic.store.vectors import Floats
+
+_PART_CELLS = 1 << 20
 
 
 class Basis(NamedTuple):
@@ -25,6 +28,14 @@ class Basis(NamedTuple):
     """Since the last full learning."""
 
 
+class LearnedCells(NamedTuple):
+    columns: NDArray[np.int32]
+    photos: NDArray[np.int32]
+    log_odds: Floats
+    typed: NDArray[np.bool_]
+    """Whether the photo carried the keyword when it was judged."""
+
+
 def _checksum(names: Iterable[str], array: Callable[[str], Any]) -> str:
     crc = 0
     for name in sorted(names):
@@ -33,13 +44,13 @@ def _checksum(names: Iterable[str], array: Callable[[str], Any]) -> str:
 
 
 class Learned:
-    """A keyword is a column: `term_ids` names it, and `starts` bounds its photos and log-odds."""
+    """A keyword is a column: `term_ids` names it, and `starts` bounds its cells."""
 
     def __init__(self, path: Path) -> None:
         self._file = cast(Any, safe_open(path, "np"))
         self.basis = Basis(*json.loads(self._file.metadata()["basis"]))
         self.term_ids: Ids = self["term_ids"]
-        self._starts = self["starts"].tolist()
+        self._starts = self["starts"].astype(np.int64)
         self.columns = {term: column for column, term in enumerate(self.term_ids.tolist())}
 
     def __getitem__(self, name: str) -> Any:
@@ -57,14 +68,16 @@ class Learned:
         checksum = _checksum(self._file.keys(), self.__getitem__)
         return bool(self._file.metadata().get("checksum") == checksum)
 
-    def of_keyword(self, column: int) -> tuple[Ids, Floats]:
-        start, end = self._starts[column : column + 2]
-        if start == end:
-            return np.zeros(0, np.int64), np.zeros(0, np.float32)
-        photos, log_odds = (
-            self._file.get_slice(name)[start:end] for name in ("photos", "log_odds")
-        )
-        return photos.astype(np.int64), log_odds
+    def cells(self, column: int | None = None) -> Iterator[LearnedCells]:
+        """Those of one keyword, or of all, in parts of bounded size."""
+        first, end = self._starts[[0, -1] if column is None else [column, column + 1]].tolist()
+        for start in range(first, end, _PART_CELLS):
+            part = slice(start, min(start + _PART_CELLS, end))
+            counts = np.diff(self._starts.clip(part.start, part.stop))
+            yield LearnedCells(
+                np.repeat(np.arange(len(counts), dtype=np.int32), counts),
+                *(self._file.get_slice(name)[part] for name in LearnedCells._fields[1:]),
+            )
 
 
 class LearnedFiles:

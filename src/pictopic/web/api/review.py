@@ -30,7 +30,7 @@ Relearn = Annotated[
 ]
 AtLeast = Annotated[float, Query(ge=0, le=1, description="The least probability.")]
 
-routes = router("Review")
+routes = router("Review", slow=True)
 
 
 @dataclass(frozen=True)
@@ -142,7 +142,7 @@ def proposals(
 @routes.get("/synonyms", response_model=Page[Merge])
 def synonyms(request: Request, offset: Offset = 0, limit: Limit = 100) -> Json:
     """Plurals, misspellings and synonyms that may be worth merging."""
-    return Json(page(service(request).photos.synonyms(), offset, limit))
+    return Json(page(service(request).photos.synonyms(relearn=False), offset, limit))
 
 
 def _sidecars(photos: Collection, report: "SidecarReport", offset: int, limit: int) -> Json:
