@@ -168,7 +168,7 @@ def routes(index=None):
             report("/audit/keywords", problem="missing", relearn=False)
             report("/audit", problem="missing", keyword=keyword, relearn=False, limit=30)
             report("/suggestions", keyword=keyword, limit=30)
-            report("/synonyms")
+            report("/synonyms", relearn=False)
             report("/match", {"text": ".\n\n".join(map(str.title, SENTENCES[::4]))})
             report("/sidecars")
             decisions = [{"photo": id, "keyword": keyword, "applies": True} for id in range(1, 31)]

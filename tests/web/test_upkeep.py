@@ -64,6 +64,34 @@ def test_sixteen_clients_search_and_edit_during_indexing(serve, colour_encoder):
         }
 
 
+def test_requests_that_wait_hold_up_no_search(own_site, monkeypatch):
+    waiting, gate = [], threading.Event()
+
+    def scenes():
+        waiting.append(True)
+        gate.wait()
+        return []
+
+    monkeypatch.setattr(own_site.photos, "scenes", scenes)
+    with ThreadPoolExecutor(50) as pool:
+        answers = [pool.submit(own_site.get, "/scenes") for _ in range(50)]
+        try:
+            own_site.wait_until(lambda _: len(waiting) >= 8)
+            for _ in range(20):
+                assert own_site.get("/search", q="green")["results"]
+        finally:
+            gate.set()
+    assert all(answer.result()["total"] == 0 for answer in answers)
+
+
+def test_a_photos_suggestions_start_no_learning(serve, folder, colour_encoder):
+    site = serve(folder)
+    vectors = colour_encoder.encode_texts([f"red {number}" for number in range(20)])
+    site.photos.add_vectors([f"/{number}.jpg" for number in range(20)], vectors, [["red"]] * 20)
+    assert site.get("/photos/1/suggestions", top=1)["total"] == 1
+    assert site.get("/status")["vocabulary"]["too_rare"] == 1
+
+
 @pytest.mark.usefixtures("eager")
 def test_new_changed_and_removed_files_are_noticed(serve):
     site = serve(watch=True)

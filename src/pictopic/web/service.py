@@ -1,5 +1,6 @@
 """What the routes share: the collection, the background work, and the turn to edit."""
 
+import asyncio
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
     from pictopic.encoders.sentences import SentenceEncoder
 
 
+_SLOW_AT_ONCE = 8  # of the server's 40 threads
+
+
 @dataclass
 class Service:
     photos: Collection
@@ -24,6 +28,9 @@ class Service:
     sentence_encoder: "SentenceEncoder | None" = None
     scenes: list[Scene] = field(default_factory=list, init=False)
     """As last listed, so that a scene keeps its label and its photos while it is browsed."""
+    slow_work: asyncio.Semaphore = field(
+        default_factory=lambda: asyncio.Semaphore(_SLOW_AT_ONCE), init=False
+    )
     _turn: threading.Lock = field(default_factory=threading.Lock, init=False)
 
     def require_writable(self) -> None:

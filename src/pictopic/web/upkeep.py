@@ -47,7 +47,7 @@ class Upkeep:
         self._activity = Activity("Scanning") if folders else None
         self._shown_from = 0.0
         self._scan_at, self._learn_at = 0.0, math.inf
-        self._stopping = False
+        self._stopping = self._has_labelled = False
         self._news, self._scanning = threading.Condition(), threading.Lock()
         self._thread: threading.Thread | None = None
 
@@ -132,8 +132,12 @@ class Upkeep:
                     report = photos.index(self._folders, tags=self._tags)
                 changed = self._is_news(report)
                 self.report, self._folders, self._tags = report, (), ()
+            else:
+                photos.learn()  # for photos that came as vectors
             self.error = None
             self.changes += changed
+            if changed and not self._has_labelled:
+                self._has_labelled = bool(photos.scenes())  # a model reads the labels' words once
         finally:
             # Only a scan that found nothing tells what looking costs.
             rest = 0 if changed else (time.monotonic() - began) * _REST_FOR_EACH_SCAN_SECOND

@@ -1,11 +1,11 @@
 """Parameter types, paging and the JSON that every route answers with."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Generic, TypeVar
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from pictopic.collection.reports import Problem
@@ -63,10 +63,24 @@ class Json(Response):
         return json.dumps(content, default=vars, separators=(",", ":")).encode()
 
 
-def router(tag: str) -> APIRouter:
-    refused = {"model": Error, "description": "Refused; `detail` says why."}
-    return APIRouter(prefix="/api", tags=[tag], responses={"4XX": refused, 503: refused})
-
-
 def service(request: Request) -> Service:
     return request.app.state.service
+
+
+async def _in_turn(request: Request) -> AsyncIterator[None]:
+    async with service(request).slow_work:
+        yield
+
+
+SLOW = [Depends(_in_turn)]
+"""For routes that may wait for a model or a learning. Queued, they take no thread from a search."""
+
+
+def router(tag: str, *, slow: bool = False) -> APIRouter:
+    refused = {"model": Error, "description": "Refused; `detail` says why."}
+    return APIRouter(
+        prefix="/api",
+        tags=[tag],
+        responses={"4XX": refused, 503: refused},
+        dependencies=SLOW if slow else None,
+    )

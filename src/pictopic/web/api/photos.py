@@ -12,6 +12,7 @@ from pictopic.collection.thumbnails import Size
 from pictopic.errors import FileError
 from pictopic.media.fingerprint import fingerprint
 from pictopic.web.api.common import (
+    SLOW,
     Json,
     KeywordName,
     Limit,
@@ -97,7 +98,7 @@ def original(request: Request, id: PhotoId) -> Response:
     return FileResponse(found.path, media_type=_BYTES, filename=file_name(found))
 
 
-@routes.get("/photos/{id}/suggestions", response_model=Page[Suggestion])
+@routes.get("/photos/{id}/suggestions", response_model=Page[Suggestion], dependencies=SLOW)
 def photo_suggestions(request: Request, id: PhotoId, top: Limit | None = None) -> Json:
     """Keywords that a photo probably lacks, or the `top` best. It does not wait for a learning."""
     (found,) = service(request).known([id])
@@ -106,7 +107,7 @@ def photo_suggestions(request: Request, id: PhotoId, top: Limit | None = None) -
     return Json(Page(suggestions, len(suggestions)))
 
 
-@routes.get("/photos/{id}/region", response_model=Box | None)
+@routes.get("/photos/{id}/region", response_model=Box | None, dependencies=SLOW)
 def region(request: Request, id: PhotoId, keyword: KeywordName) -> Json:
     """The part of a photo that shows a keyword, or null if no part stands out."""
     service(request).known([id])

@@ -140,7 +140,9 @@ def proposals(
 
 
 @routes.get("/synonyms", response_model=Page[Merge])
-def synonyms(request: Request, offset: Offset = 0, limit: Limit = 100) -> Json:
+def synonyms(
+    request: Request, relearn: Relearn = True, offset: Offset = 0, limit: Limit = 100
+) -> Json:
     """Plurals, misspellings and synonyms that may be worth merging."""
     return Json(page(service(request).photos.synonyms(relearn=False), offset, limit))
 

@@ -8,7 +8,7 @@ from starlette.concurrency import run_in_threadpool
 
 from pictopic.collection import Collection, Hit
 from pictopic.collection.query import MAX_QUERY_CHARACTERS, parse_query
-from pictopic.web.api.common import Json, Limit, Offset, Page, PhotoId, page, router, service
+from pictopic.web.api.common import SLOW, Json, Limit, Offset, Page, PhotoId, page, router, service
 
 MAX_EXAMPLES = 100
 MAX_GROUPED = 1000
@@ -98,7 +98,7 @@ async def search_by_image(request: Request, question: Annotated[Question, Query(
     return Json(Answer(question.q, hits))
 
 
-@routes.get("/search/groups", response_model=GroupedAnswer)
+@routes.get("/search/groups", response_model=GroupedAnswer, dependencies=SLOW)
 def search_in_groups(request: Request, question: Annotated[QuestionToGroup, Query()]) -> Json:
     """The best results, sorted into groups with readable labels."""
     photos = service(request).photos
@@ -106,7 +106,7 @@ def search_in_groups(request: Request, question: Annotated[QuestionToGroup, Quer
     return Json(GroupedAnswer(question.q, [HitGroup(each.label, each.hits) for each in groups]))
 
 
-@routes.get("/scenes", response_model=Page[SceneCover])
+@routes.get("/scenes", response_model=Page[SceneCover], dependencies=SLOW)
 def scenes(request: Request, offset: Offset = 0, limit: Limit = 100) -> Json:
     """The collection's scenes, each with a label and the ids of its cover photos."""
     shared = service(request)
@@ -115,7 +115,7 @@ def scenes(request: Request, offset: Offset = 0, limit: Limit = 100) -> Json:
     return Json(page(covers, offset, limit))
 
 
-@routes.get("/scenes/photos", response_model=Page[int])
+@routes.get("/scenes/photos", response_model=Page[int], dependencies=SLOW)
 def scene_photos(request: Request, label: str, offset: Offset = 0, limit: Limit = 100) -> Json:
     """The ids of a scene's photos, the most typical first, as of the last listing of scenes."""
     shared = service(request)

@@ -18,7 +18,7 @@ MAX_TEXTS = 5000
 Article = Annotated[str, Field(max_length=MAX_ARTICLE_CHARACTERS)]
 ShortText = Annotated[str, Field(max_length=MAX_TEXT_CHARACTERS)]
 
-routes = router("Texts")
+routes = router("Texts", slow=True)
 _reading = threading.Lock()  # one batch uses every core, and memory by the square of its size
 
 

@@ -13,7 +13,7 @@ export function onServer(listener, signal) {
 }
 
 const contents = () =>
-  [server.changes, server.photos, server.awaiting_embedding, server.lost].join();
+  [server.changes, server.photos, server.awaiting_embedding, server.lost, !server.activity].join();
 
 export async function followServer() {
   if (!document.hidden || server.changes === undefined) {

@@ -12,7 +12,7 @@ const KEYS = "Click or Space flips a photo · Arrows move · V enlarges · U und
  * `batch` has the `queue` it came from, its `keyword` and its `items`. Each item has what is
  * `proposed` for it, and perhaps the `chance` that it fits. One left undecided is not stored.
  */
-export function ballot(batch, { words, note, onConfirm, onSkip, signal }) {
+export function ballot(batch, { words, note, onConfirm, onSkip, extra, signal }) {
   const { keyword } = batch;
   const items = batch.items.map((item) => ({ applies: item.proposed, ...item }));
   const tally = h("p", { role: "status" });
@@ -87,6 +87,7 @@ export function ballot(batch, { words, note, onConfirm, onSkip, signal }) {
         button("", accept, `${words.yes} all`, key("A")),
         button("", reject, `${words.no} all`, key("R")),
         onSkip && button("", onSkip, "Skip", key("S")),
+        extra,
         button(".primary", confirm, "Confirm", key("↵")),
       ),
     ),

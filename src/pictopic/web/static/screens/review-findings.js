@@ -77,7 +77,7 @@ export function findings(signal, problem, firstKeyword) {
     else if (undone && !parameters().has("photo")) show(current);
   }, signal);
   // A batch on screen is never swapped; an empty queue may fill as learning catches up.
-  onServer(({ hasNews }) => hasNews && !current && show(), signal);
+  onServer(({ hasNews }) => hasNews && place.querySelector(".notice") && show(), signal);
   side.element.hidden = true;
   show(current);
   return h(".with-side", place, side.element);
@@ -96,8 +96,12 @@ async function fetchBatch(problem, keyword, signal) {
 
 function nothingToReview(problem) {
   const teach = h("a.button", { href: "/teach" }, "Teach a keyword");
-  if (server.awaiting_embedding > 0 && server.activity) {
-    return notice("image", "Still indexing", "The queue fills when the photos have been indexed.");
+  if (server.activity) {
+    return notice(
+      "image",
+      "Still at work",
+      "The queue fills when indexing and learning have finished.",
+    );
   }
   if (!server.vocabulary?.learned) {
     const advice = "Reviewing starts once a keyword is on a few photos.";

@@ -8,6 +8,7 @@ import { keywordField } from "../parts/completion.js";
 import { attempt, loader, notice } from "../parts/notices.js";
 import { photoLink } from "../parts/tiles.js";
 import { keywordSearch } from "../router.js";
+import { server } from "../server-state.js";
 
 const PAIRS = 300;
 const EXAMPLES = 3;
@@ -19,14 +20,16 @@ export function synonyms(signal) {
   const cards = new Map();
 
   async function build(round) {
-    const { results } = await get("/synonyms", { limit: PAIRS }, round);
+    const { results } = await get("/synonyms", { limit: PAIRS, relearn: false }, round);
     cards.clear();
     for (const pair of results) cards.set(pair, card(pair, mergeAndTidy, round));
     return list();
   }
 
   function list() {
-    const advice = "No two keywords look like the same one. You can merge or rename any above.";
+    const advice = server.activity
+      ? "Look again when indexing and learning have finished."
+      : "No two keywords look like the same one. You can merge or rename any above.";
     return cards.size
       ? h("ul.pairs", [...cards.values()])
       : notice("review", "No synonyms", advice);

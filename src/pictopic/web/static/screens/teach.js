@@ -90,7 +90,7 @@ function confirming(keyword, signal) {
   const place = h("");
   const load = loader(place, signal);
   const seen = new Set();
-  const finish = h("a.button", { href: keywordSearch(leaf(keyword)) }, "Finish and see its photos");
+  const finish = h("a.button", { href: keywordSearch(leaf(keyword)) }, "Finish");
 
   function show(undoneBatch) {
     const build = async (round) => {
@@ -102,7 +102,7 @@ function confirming(keyword, signal) {
       const words = { yes: "Add", no: "Reject" };
       const note = "each round improves the next";
       const onConfirm = () => show();
-      return [ballot(batch, { words, note, onConfirm, signal: round }), h("p.end", finish)];
+      return ballot(batch, { words, note, onConfirm, extra: finish, signal: round });
     };
     scrollTo(0, 0);
     load(build);
