@@ -127,6 +127,12 @@ def test_nothing_is_proposed_where_nothing_suits(photos, monkeypatch):
         photos.match(ARTICLE)
 
 
+def test_a_long_article_needs_more_than_a_lucky_passage(photos, monkeypatch):
+    monkeypatch.setattr(illustrating, "_LUCK_OF_TEN_PASSAGES", 100)
+    assert photos.match(ARTICLE.split("\n\n")[0])
+    assert photos.match(ARTICLE) == []
+
+
 def test_a_region_frames_the_subject_of_a_known_or_a_private_word(photos, home, tmp_path):
     picture = Image.new("RGB", (64, 64), COLOURS["yellow"])
     picture.paste(COLOURS["red"], (32, 0, 64, 32))

@@ -13,12 +13,14 @@ from pictopic.collection.examples import is_bookkeeping
 from pictopic.collection.typed_words import Concept, find_keywords
 from pictopic.errors import QueryError
 from pictopic.relevance import ranking
+from pictopic.relevance.ranking import Floats
 from pictopic.store.database import Ids
 
 MAX_PASSAGES = 2000
 
 _SUITS = 0.0  # in points
 _BY_CHANCE = [1.0, 2.2]  # the best photo's points for unrelated prose, among 100 and a million
+_LUCK_OF_TEN_PASSAGES = 0.9  # the best of many passages does better by chance alone
 _CANDIDATES = 300
 _SHOWN_PER_PASSAGE = 4
 _KEYWORD_POINTS = 1.0
@@ -70,19 +72,38 @@ class Illustrating:
     def _score(self) -> None:
         snapshot, context = self._snapshot, self._context
         by_chance = np.interp(math.log10(snapshot.embedded.sum()), [2, 6], _BY_CHANCE)
+        strongest = -math.inf
         for start in range(0, len(self._passages), _PASSAGES_A_SCAN):
             some = self._passages[start : start + _PASSAGES_A_SCAN]
             similarities = snapshot.similarities(context.encoder.encode_texts(some))
             for number, similarity in enumerate(similarities, start):
-                points = ranking.text_points(similarity, snapshot.baselines.strict)
-                for concept in self._keywords_in(self._passages[number]):
-                    carriers = concept.carriers[concept.carriers < snapshot.size]
-                    points[carriers] += self._worth(concept)
-                if points[snapshot.embedded].max() < by_chance:
-                    points += _SUITS - by_chance
+                points, evidence = self._passage_points(self._passages[number], similarity)
+                strongest = max(strongest, evidence)
+                if evidence < by_chance:
+                    points += _SUITS - max(by_chance, points[snapshot.embedded].max())
                 self._passage_of[points > self._points] = number
                 np.maximum(self._points, points, out=self._points)
             context.progress("Reading passages", start + len(some), len(self._passages))
+        if strongest < by_chance + _LUCK_OF_TEN_PASSAGES * math.log10(len(self._passages)):
+            self._points += _SUITS - max(_SUITS, self._points[snapshot.embedded].max())
+
+    def _passage_points(self, passage: str, similarity: Floats) -> tuple[Floats, float]:
+        """Each photo's points, and the best that pixels and private keywords alone reach.
+
+        Any text mentions some common keyword, such as "people", so those only order the photos.
+        """
+        snapshot = self._snapshot
+        points = ranking.text_points(similarity, snapshot.baselines.strict)
+        evidence = points.copy()
+        for concept in self._keywords_in(passage):
+            carriers = concept.carriers[concept.carriers < snapshot.size]
+            points[carriers] += self._worth(concept)
+            if self._is_private(concept):
+                evidence[carriers] += self._worth(concept)
+        return points, float(evidence[snapshot.embedded].max())
+
+    def _is_private(self, concept: Concept) -> bool:
+        return bool(self._beliefs and self._beliefs.is_private(concept.term))
 
     def _keywords_in(self, passage: str) -> list[Concept]:
         concepts = find_keywords(self._context.store, passage.split())
@@ -90,7 +111,7 @@ class Illustrating:
 
     def _worth(self, concept: Concept) -> float:
         """A keyword on more than a tenth of the photos says less."""
-        if concept.text[0].isupper() and self._beliefs and self._beliefs.is_private(concept.term):
+        if concept.text[0].isupper() and self._is_private(concept):
             return _NAME_POINTS
         rarity = math.log10(self._snapshot.size / max(len(concept.carriers), 1))
         return _KEYWORD_POINTS * min(rarity, 1)

@@ -139,7 +139,7 @@ def _setting(settings: Contrast, least_gain: float) -> str:
     return settings.names[lead.argmax()] if lead.max(initial=0) >= _SETTING_LEAD else ""
 
 
-def _best_two(words: Contrast, merits: Floats, second_share: float) -> list[int]:
+def _best_two(words: Contrast, merits: np.ndarray, second_share: float) -> list[int]:
     merits = merits * (words.inside >= _TELLING_RATIO * words.outside)
     if not merits.any():
         return []
