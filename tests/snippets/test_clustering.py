@@ -127,6 +127,14 @@ def test_the_query_does_not_join_a_few_texts_by_their_terms():
     assert groups(texts, method="terms") == [[0, 1], [2, 3]]
 
 
+def test_the_query_is_recognised_in_any_form_and_though_one_text_lacks_it(encoder):
+    names = ["Jaguar"] * 4 + ["Jaguars", ""]
+    texts = [f"{name} {text}" for name, text in zip(names, themed_texts(6, 3), strict=True)]
+    found = cluster(texts, encoder=encoder)
+    assert sorted(each.members for each in found) == [[0, 3], [1, 4], [2, 5]]
+    assert not any(text.startswith("Jaguar ") for text in encoder.seen)
+
+
 def test_too_many_texts_are_refused_before_any_is_encoded(encoder, monkeypatch):
     monkeypatch.setattr(clustering, "MAX_TEXTS", 5)
     with pytest.raises(PictopicError, match="limit is 5"):

@@ -53,7 +53,7 @@ def test_vietnamese_labels():
 
 
 def test_labels_differ_and_are_not_the_query():
-    texts = ["Jaguar, cars", "Jaguar; car", "jaguars, cars, parts", "Jaguar: parts. Car"]
+    texts = ["Jaguar, cars", "Jaguar; car", "jaguars, cars, parts", "Jaguar: parts"]
     assert labels(texts, [[0, 1], [2, 3]], query="jaguar") == ["cars", "parts"]
 
 

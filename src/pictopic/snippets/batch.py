@@ -16,7 +16,7 @@ from pictopic.text import Analyzer
 from pictopic.text.counting import count_known
 from pictopic.text.words import GAP
 
-_SHARED_BY = 0.7
+_SHARED_BY, _SHARED_BY_FEW = 0.7, 0.82
 _FEW_TEXTS = 10
 
 # What web pages say about themselves, whatever their subject.
@@ -49,9 +49,13 @@ class Batch:
 
     def _shared_terms(self) -> list[str]:
         """Words in nearly every text were probably searched for, and tell none apart."""
-        least = max(3, min(_FEW_TEXTS, len(self)), _SHARED_BY * len(self))
-        spread = Counter(term for terms in self.terms for term in set(terms))
-        return [term for term, texts in spread.items() if texts >= least]
+        least = max(3, min(_FEW_TEXTS, _SHARED_BY_FEW * len(self)), _SHARED_BY * len(self))
+        forms = Counter(term for terms in self.terms for term in dict.fromkeys(terms))
+        by_use = [term for term, _ in forms.most_common()]
+        stem_of = dict(zip(by_use, self.analyzer.stems(by_use), strict=True))
+        usual_form = {stem_of[term]: term for term in reversed(by_use)}
+        spread = Counter(stem for terms in self.terms for stem in {stem_of[t] for t in terms})
+        return [usual_form[stem] for stem, texts in spread.items() if texts >= least]
 
     @cached_property
     def _query_pattern(self) -> re.Pattern[str] | None:

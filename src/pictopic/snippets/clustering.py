@@ -26,7 +26,8 @@ METHODS = ("mixed", "terms", "ht")
 MAX_TEXTS = 40_000  # their similarities take 6.4 GB
 NO_TEXT = "(no text)"
 
-_THESIS_THRESHOLDS = {"terms": 0.03, "ht": 0.04}
+# For any texts, and for the results of one search. Those part by sense, which is finer.
+_THRESHOLDS = {"mixed": (0.45, 0.58), "terms": (0.015, 0.05), "ht": (0.03, 0.08)}
 
 
 @dataclass(frozen=True)
@@ -74,16 +75,14 @@ def cluster(
     batch = Batch(distinct, analyzer, topics, query, encoder)
     if method == "mixed":
         merges = agglomerate(mixed_similarity(batch), linkage)
-        usual_threshold = _mixed_threshold(batch)
     else:
         merges = agglomerate(thesis_similarity(batch), linkage)
-        usual_threshold = _THESIS_THRESHOLDS[method]
         label_weights = label_weights or (WITH_TOPICS if topics else WITHOUT_TOPICS)
 
     def positions(group: list[int]) -> list[int]:
         return sorted(position for member in group for position in copies[distinct[member]])
 
-    groups = cut(merges, usual_threshold if threshold is None else threshold)
+    groups = cut(merges, _usual_threshold(method, batch) if threshold is None else threshold)
     groups.sort(key=lambda group: -len(positions(group)))
     labels = Labeller(batch, groups, label_weights).labels()
     return [
@@ -119,10 +118,9 @@ def label_groups(
     ]
 
 
-def _mixed_threshold(batch: Batch) -> float:
-    """The results of one search are sorted by sense, which is finer than by subject.
-
-    Few texts have few neighbours to draw them together, and so need a lower bar.
-    """
-    bars = [0.35, 0.45, 0.58 if batch.query_stems else 0.45]
-    return float(np.interp(np.log(len(batch)), np.log([5, 15, 100]), bars))
+def _usual_threshold(method: str, batch: Batch) -> float:
+    threshold = _THRESHOLDS[method][bool(batch.query_stems)]
+    if method != "mixed":
+        return threshold
+    # Few texts have few neighbours to draw them together, and so need a lower bar.
+    return threshold * float(np.interp(np.log(len(batch)), np.log([6, 16, 100]), [0.62, 0.78, 1]))

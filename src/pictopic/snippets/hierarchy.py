@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
 
 from pictopic.encoders.sentences import Floats
 
@@ -12,7 +11,7 @@ LINKAGES = ("average", "complete", "single")
 
 
 class Merge(NamedTuple):
-    """The clusters that hold these two items join, at this similarity."""
+    """Two clusters, each known by its lowest item, join at this similarity."""
 
     first: int
     second: int
@@ -49,8 +48,8 @@ def agglomerate(similarity: Floats, linkage: str = "average") -> list[Merge]:
 
 def cut(merges: Sequence[Merge], threshold: float) -> list[list[int]]:
     """The clusters that the merges of at least this similarity make."""
-    clusters = DisjointSet(range(len(merges) + 1))
+    clusters = {item: [item] for item in range(len(merges) + 1)}
     for merge in merges:
         if merge.similarity >= threshold:
-            clusters.merge(merge.first, merge.second)
-    return sorted(map(sorted, clusters.subsets()))
+            clusters[merge.first] += clusters.pop(merge.second)
+    return sorted(map(sorted, clusters.values()))

@@ -114,7 +114,7 @@ class VectorIndex:
     def scores(self, query: Floats) -> Floats:
         codes, step = _quantise(query[None])
         products = numkong.cdist(self._codes, codes, metric="dot", out_dtype="float32")
-        return np.asarray(products).ravel() * self._steps * step  # type: ignore[no-any-return]
+        return np.asarray(products).ravel() * self._steps * step
 
     def directions(self, rows: Rows) -> Floats:
         return np.asarray(self._codes[rows] * self._steps[rows, None])

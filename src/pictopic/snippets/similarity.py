@@ -63,7 +63,8 @@ def mixed_similarity(batch: Batch) -> Floats:
         dense = np.hstack([rest * dense, math.sqrt(_MIXED_TOPIC_SHARE) * topics])
         terms = rest * terms
     similarity = _products(dense, terms)
-    _smooth(similarity, min(round(1.5 * math.sqrt(len(batch))), _MAX_NEIGHBOURS, len(batch) - 1))
+    neighbours = min(round(1.5 * math.sqrt(len(batch))), _MAX_NEIGHBOURS, (len(batch) - 1) // 3)
+    _smooth(similarity, neighbours)
     return similarity
 
 
