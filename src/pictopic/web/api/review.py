@@ -144,7 +144,7 @@ def synonyms(
     request: Request, relearn: Relearn = True, offset: Offset = 0, limit: Limit = 100
 ) -> Json:
     """Plurals, misspellings and synonyms that may be worth merging."""
-    return Json(page(service(request).photos.synonyms(relearn=False), offset, limit))
+    return Json(page(service(request).photos.synonyms(relearn=relearn), offset, limit))
 
 
 def _sidecars(photos: Collection, report: "SidecarReport", offset: int, limit: int) -> Json:
