@@ -83,8 +83,8 @@ def reject(
 
 @app.command()
 def merge(
-    keywords: Annotated[list[str], Argument(metavar="OLD...")],
-    into: Annotated[str, Argument(metavar="NEW")],
+    keywords: Annotated[list[str], Argument(metavar="OLD...", help="The keywords to give up.")],
+    into: Annotated[str, Argument(metavar="NEW", help="The one that takes their place.")],
     index: Index = None,
 ) -> None:
     """Rename keywords on every photo, now and in future."""

@@ -39,7 +39,9 @@ def train(
         Path, Argument(help="A folder of text, Markdown or HTML files, or a table of texts.")
     ],
     out: Annotated[Path, Option(metavar="MODEL", help="The file to write.")],
-    method: Annotated[Method, Option(case_sensitive=False)] = Method.lda,
+    method: Annotated[
+        Method, Option(case_sensitive=False, help="lda, plsa, ctm or lsa.")
+    ] = Method.lda,
     n_topics: Annotated[
         int | None,
         Option("-k", metavar="N", min=1, max=10_000, help="Topics. Default: up to 100."),
@@ -47,7 +49,9 @@ def train(
     iterations: Annotated[
         int | None, Option(metavar="N", min=1, help="Default: the method's own.")
     ] = None,
-    seed: Annotated[int, Option(metavar="N", min=0, max=2**32 - 1)] = 0,
+    seed: Annotated[
+        int, Option(metavar="N", min=0, max=2**32 - 1, help="Another gives other topics.")
+    ] = 0,
     language: Language = None,
     stop_words: Annotated[
         Path | None, Option(metavar="FILE", help="More words to leave out, one a line.")
