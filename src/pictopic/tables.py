@@ -261,7 +261,7 @@ class _Reader:
         takes_rest = any(last in columns.get(name, ()) for name in self.open_ended)
         for line, cells in records:
             trimmed = [cell.strip() for cell in cells]
-            if trimmed == header or not any(trimmed):
+            if trimmed in (header, ["```"]) or not any(trimmed):
                 continue
             trimmed += [""] * (len(header) - len(trimmed))
             if takes_rest:

@@ -3,6 +3,7 @@
 A step is a call that can change what is on disk. Between two steps, one moment is like another.
 """
 
+import gc
 import os
 import resource
 import signal
@@ -16,6 +17,7 @@ from pictopic.collection import workers
 WRITING = {"execute", "executemany", "write", "flush", "fsync", "replace", "unlink", "rmdir"}
 CLOSING = {"open", "mkdir", "close", "sendfile", "chmod"}
 REFUSED = 3
+DEADLOCK_SECONDS = 300
 
 
 class Run(NamedTuple):
@@ -45,7 +47,9 @@ def run_together(*jobs):
 
 def _start(job, fault, after_step):
     reading, writing = os.pipe()
+    gc.freeze()  # a fork that collected an ONNX session would wait for threads that it lacks
     if not (child := os.fork()):
+        signal.alarm(DEADLOCK_SECONDS)
         status = 1
         try:
             status = _in_child(job, fault, after_step, writing)
@@ -53,6 +57,7 @@ def _start(job, fault, after_step):
             os.write(writing, b"\n" + traceback.format_exc().encode())
         finally:
             os._exit(status)
+    gc.unfreeze()
     os.close(writing)
     return child, reading
 

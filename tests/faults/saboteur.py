@@ -1,4 +1,4 @@
-"""Installed as `sitecustomize`, this makes reading some photos crash or hang, in any process.
+"""Installed as `sitecustomize`, this makes reading some photos slow, crash or hang, in any process.
 
 A photo is hit if its name is FAULT-STAGE, such as crash-pixels.jpg, or if the variable SABOTAGE
 has that form.
@@ -8,6 +8,7 @@ import ctypes
 import os
 import resource
 import sys
+import time
 import traceback
 from pathlib import Path
 
@@ -20,6 +21,8 @@ def sabotage(event, arguments):
     if stage in modules and fault == "crash":
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         ctypes.string_at(0)
+    if stage in modules and fault == "slow":
+        time.sleep(0.4)
     if stage in modules and fault == "hang":
         ctypes.PyDLL(None).sleep(600)  # like a decoder that keeps the interpreter's lock
 

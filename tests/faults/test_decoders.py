@@ -46,6 +46,15 @@ def test_only_that_file_is_lost(archive, monkeypatch, name, reason):
     assert reason in failure.reason
 
 
+def test_slow_files_are_not_taken_for_one_that_hangs(archive, monkeypatch):
+    monkeypatch.setattr(isolation, "PATIENCE_SECONDS", 2.5)
+    monkeypatch.setenv("SABOTAGE", "slow-pixels")
+    first = isolation._supervisor._running()
+    images = isolation.each_isolated(load_pixels, [(archive.photo(n), 48) for n in range(8)])
+    assert [image.size for image in images] == [(64, 48)] * 8
+    assert first.alive
+
+
 def test_thumbnails_examples_and_sidecars_survive_a_crash(decided, monkeypatch):
     with decided.open() as photos:
         monkeypatch.setenv("SABOTAGE", "crash-pixels")

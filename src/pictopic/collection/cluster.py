@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from functools import cache
+from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -54,11 +55,11 @@ def cluster_at(address: str, device: str) -> Iterator[Embedder]:
     if not _ADDRESS.fullmatch(address):
         raise PictopicError(f"a scheduler's address looks like tcp://HOST:8786, not {address!r}")
     try:
-        from distributed import Client
+        distributed = import_module("distributed")
     except ImportError:
         raise PictopicError("a scheduler needs Dask: pip install 'pictopic[cluster]'") from None
     try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except Exception as error:  # whatever answers at the address decides the kind
         raise PictopicError(f"cannot reach a Dask scheduler at {address} ({error})") from error
     with client:
@@ -85,7 +86,7 @@ class _Cluster:
         """Few tasks are under way at a time. The scheduler reruns those of a worker that dies."""
         model = encoder.name, encoder.identity, self._device
         finished: SimpleQueue[Any] = SimpleQueue()
-        running = set()
+        running: set[Any] = set()
         self._staffed_at = time.monotonic()
         with self._explaining_failure():
             waiting = in_tasks(photos, max(self._count_threads(), 1))
@@ -122,7 +123,7 @@ class _Cluster:
 
     @contextmanager
     def _explaining_failure(self) -> Iterator[None]:
-        from distributed.comm import CommClosedError
+        from distributed.comm.core import CommClosedError
 
         try:
             yield

@@ -13,13 +13,15 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import wraps
 from itertools import count
 from pathlib import Path
 from pkgutil import resolve_name
+from queue import Empty, SimpleQueue
 from typing import IO, Any, ParamSpec, TypeVar
 
 from pictopic.errors import FileError, PictopicError
@@ -44,7 +46,7 @@ def isolated(function: Callable[_Parameters, _Result]) -> Callable[_Parameters, 
 
     @wraps(function)
     def call(*arguments: _Parameters.args, **options: _Parameters.kwargs) -> _Result:
-        if _supervisor is None:  # this is the second process
+        if _supervisor is None:
             return function(*arguments, **options)
         [outcome] = each_isolated(function, [(*arguments,)], options)
         if isinstance(outcome, FileError):
@@ -63,7 +65,9 @@ def each_isolated(
     name = f"{function.__module__}:{function.__qualname__}"
     portable = [list(map(_portable, arguments)) for arguments in calls]
     named = {key: _portable(value) for key, value in options.items()}
-    return (_supervisor.call if _supervisor else _outcomes)(name, portable, named)
+    if _supervisor is None:
+        return [_outcome(name, arguments, named) for arguments in portable]
+    return _supervisor.call(name, portable, named)
 
 
 def _portable(argument: Any) -> Any:
@@ -85,51 +89,61 @@ class _Lost(Exception):
 
 class _Process:
     def __init__(self) -> None:
-        self._popen: Any = subprocess.Popen(
+        popen: Any = subprocess.Popen(
             [sys.executable, "-P", "-c", f"import {__name__} as it; it._serve({PATIENCE_SECONDS})"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
         )
+        self._popen = popen
         if self._popen.stdout.read(1) != _READY:  # or every photo would be blamed for it
             self._popen.communicate()
             raise PictopicError(f"cannot start {sys.executable} to read photos")
-        self._answers: dict[int, Future[Any]] = {}
+        self._answers: dict[int, SimpleQueue[list[Any] | Exception]] = {}
         self._numbers, self._sending = count(), threading.Lock()
         self.alive = True
         threading.Thread(target=self._listen, daemon=True).start()
 
-    def ask(self, *request: object) -> Any:
-        number = next(self._numbers)
-        answer = self._answers[number] = Future()
-        with self._sending:
-            if not self.alive:
-                raise _Lost(_CRASHED)
-            with suppress(OSError):  # the listener learns of its end, too
-                _send(self._popen.stdin, (number, *request))
+    def ask(self, function: str, calls: list[list[Any]], options: dict[str, Any]) -> list[Any]:
+        """Slow calls are answered one by one, so that the patience is for each and not for all."""
+        number, outcomes = next(self._numbers), list[Any]()
+        answers = self._answers[number] = SimpleQueue()
         try:
-            return answer.result(PATIENCE_SECONDS)
-        except TimeoutError:
+            with self._sending:
+                if not self.alive:
+                    raise _Lost(_CRASHED)
+                with suppress(OSError):  # the listener learns of its end, too
+                    _send(self._popen.stdin, (number, function, calls, options))
+            while len(outcomes) < len(calls):
+                if isinstance(answer := answers.get(timeout=PATIENCE_SECONDS), Exception):
+                    raise answer
+                outcomes += answer
+        except Empty:
             self.kill()
             raise _Lost(f"its decoder did not finish in {PATIENCE_SECONDS:g} seconds") from None
+        finally:
+            del self._answers[number]
+        return outcomes
 
     def kill(self) -> None:
         self.alive = False
         self._popen.kill()
+        with suppress(subprocess.TimeoutExpired):  # a dead share can hold it in the kernel
+            self._popen.wait(1)
 
     def _listen(self) -> None:
         try:
             with suppress(EOFError, pickle.UnpicklingError):
                 while True:
-                    number, result, error = pickle.load(self._popen.stdout)
-                    answer = self._answers.pop(number)
-                    answer.set_exception(error) if error else answer.set_result(result)
+                    number, answer = pickle.load(self._popen.stdout)
+                    if answers := self._answers.get(number):
+                        answers.put(answer)
         finally:
             self.kill()
             with self._sending, suppress(OSError), self._popen:
-                for answer in list(self._answers.values()):
-                    answer.set_exception(_Lost(_CRASHED))
+                for answers in list(self._answers.values()):
+                    answers.put(_Lost(_CRASHED))
 
 
 class _Supervisor:
@@ -168,7 +182,7 @@ def _start_afresh() -> None:
     _supervisor = _Supervisor()
 
 
-_supervisor: _Supervisor | None = _Supervisor()
+_supervisor: _Supervisor | None = _Supervisor()  # None in the second process
 atexit.register(stop)
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_start_afresh)
@@ -179,39 +193,48 @@ def _send(pipe: IO[bytes], message: object) -> None:
     pipe.flush()
 
 
-def _outcomes(function: str, calls: list[list[Any]], options: dict[str, Any]) -> list[Any]:
-    outcomes = []
-    for arguments in calls:
-        try:
-            outcomes.append(resolve_name(function)(*arguments, **options))
-        except FileError as error:
-            outcomes.append(error)
-    return outcomes
+def _outcome(function: str, arguments: list[Any], options: dict[str, Any]) -> Any:
+    try:
+        return resolve_name(function)(*arguments, **options)
+    except FileError as error:
+        return error
 
 
 def _serve(patience: float) -> None:
-    """Answer until the caller is gone, or has long been silent."""
+    """Answer until the caller is gone, or nothing has happened for long."""
     global _supervisor
     _supervisor = None
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a decoder prints must not mix with the answers
-    sending, pool = threading.Lock(), ThreadPoolExecutor(_THREADS)
+    sending, staying, pool = threading.Lock(), threading.Lock(), ThreadPoolExecutor(_THREADS)
 
-    def answer(number: int, *request: Any) -> None:
-        try:
-            message = number, _outcomes(*request), None
-        except Exception as error:
-            message = number, None, error
+    def stay() -> None:
+        """This watchdog needs no interpreter lock, which a decoder that hangs may hold."""
+        with staying:
+            faulthandler.dump_traceback_later(2 * patience, exit=True)
+
+    def send(message: object) -> None:
+        stay()
         with sending:
             _send(answers, message)
+
+    def answer(number: int, function: str, calls: list[list[Any]], options: dict[str, Any]) -> None:
+        outcomes, sent_at = [], time.monotonic()
+        try:
+            for done, arguments in enumerate(calls, 1):
+                outcomes.append(_outcome(function, arguments, options))
+                if done == len(calls) or time.monotonic() > sent_at + patience / 100:
+                    send((number, outcomes))
+                    outcomes, sent_at = [], time.monotonic()
+        except Exception as error:
+            send((number, error))
 
     try:
         answers.write(_READY)
         answers.flush()
         while True:
-            # This watchdog needs no interpreter lock, which a decoder that hangs may hold.
-            faulthandler.dump_traceback_later(2 * patience, exit=True)
+            stay()
             pool.submit(answer, *pickle.load(sys.stdin.buffer))
     finally:
         os._exit(0)  # without waiting for a decoder that hangs
