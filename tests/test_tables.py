@@ -80,3 +80,8 @@ def test_a_sheet_with_a_far_stray_cell_is_refused_before_it_is_laid_out(tmp_path
     book.save(tmp_path / "t.xlsx")
     with pytest.raises(FileError, match="reaches cell XFD1048576"):
         rows(tmp_path / "t.xlsx")
+
+
+def test_a_markdown_fence_is_no_row(tmp_path):
+    (tmp_path / "t.csv").write_text("```csv\nid,text\n1,a\n```\n")
+    assert rows(tmp_path / "t.csv") == [(3, "1", "a", "")]

@@ -72,3 +72,13 @@ def test_the_real_model_finds_subjects_in_several_languages(real_pictopic, folde
     real_pictopic("index", folder)
     answers = real_pictopic.json("search", "--queries", tmp_path / "queries.txt")
     assert {a["query"]: [hit["path"] for hit in a["results"]] for a in answers} == expected
+
+
+def test_a_search_starts_without_the_heavy_libraries(pictopic, tiny_model, folder):
+    for number in range(12):
+        write_photo(folder / f"{number}.jpg", keywords=["beach"] * (number % 2))
+    pictopic("index", folder, "--model", tiny_model)
+    pictopic.environment["PYTHONPROFILEIMPORTTIME"] = "1"
+    imports = pictopic.start("search", "a beach at night").communicate()[1].decode().split()
+    assert "onnxruntime" in imports
+    assert not {"scipy", "sklearn", "numba", "PIL", "fastapi"}.intersection(imports)

@@ -1,6 +1,5 @@
 """A collection's photos and keywords as the arrays that models learn from."""
 
-import re
 from functools import cached_property
 
 import numpy as np
@@ -13,16 +12,6 @@ from pictopic.store.vectors import Floats
 
 MAX_KEYWORDS = 5000
 MIN_KEYWORDS = 1000
-_BOOKKEEPING = re.compile(
-    r"^(1[89]|20)\d\d(s|[-/.]\d\d?([-/.]\d\d?)?)?$|©|\b(photo by|photographers?\W+\w|clients?\b"
-    r"|customers?\W+\w|copyright|invoice|credit\s*:|job\W*\d|import(ed)?\W*\d)",
-    re.IGNORECASE,
-)
-
-
-def is_bookkeeping(levels: tuple[str, ...]) -> bool:
-    """Years, clients and photographers go with whole shoots, so pixels seem to predict them."""
-    return bool(_BOOKKEEPING.search(levels[-1]) or _BOOKKEEPING.search(": ".join(levels)))
 
 
 class Examples:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pictopic.collection.bookkeeping import is_bookkeeping
 from pictopic.collection.context import Context
-from pictopic.collection.examples import is_bookkeeping
 from pictopic.collection.typed_words import Concept, find_keywords
 from pictopic.errors import QueryError
 from pictopic.relevance import ranking

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pictopic.collection.bookkeeping import is_bookkeeping
 from pictopic.collection.context import Context
-from pictopic.collection.examples import is_bookkeeping
 from pictopic.collection.methods import DEFAULT
 from pictopic.collection.scenery import SETTINGS, setting_gains, subject_shares
 from pictopic.media.keywords import fold

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy import sparse
 
-from pictopic.collection.examples import Examples, is_bookkeeping
+from pictopic.collection.bookkeeping import is_bookkeeping
+from pictopic.collection.examples import Examples
 from pictopic.collection.methods import DEFAULT
 from pictopic.media.keywords import fold
 from pictopic.relevance.model import RelevanceModel
