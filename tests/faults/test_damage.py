@@ -1,5 +1,6 @@
 """Damaged files, an index from a newer version, and what `check` makes of them."""
 
+import os
 import shutil
 import sqlite3
 from contextlib import closing, suppress
@@ -158,6 +159,7 @@ def test_a_converted_model_is_converted_again(converted, tiny_model, collection,
         photos.index(folder)
     for path in files.glob(pattern):
         DAMAGE["scrambled"](path)
+        os.utime(path, (0, 0))  # a failing disk leaves no trace in a file's time
     with Collection.open(collection.folder) as photos:
         assert all(damage.repaired for damage in photos.check())
         assert photos.search(like=folder / "a.jpg")[0].path == str(folder / "a.jpg")
@@ -165,9 +167,12 @@ def test_a_converted_model_is_converted_again(converted, tiny_model, collection,
     np.testing.assert_array_equal(load_encoder(str(tiny_model)).encode_texts(["dog"]), dog)
 
 
-def test_a_text_model_that_will_not_load_mends_itself(converted, tiny_model):
+@pytest.mark.parametrize(("name", "time"), [("tokenizer.model", 0), ("tokens.npy", 2**32)])
+def test_a_text_model_that_fails_or_was_written_to_mends_itself(converted, tiny_model, name, time):
     files, dog = converted
-    (files / "tokenizer.model").write_bytes(bytes((files / "tokenizer.model").stat().st_size))
+    content = (files / name).read_bytes()
+    (files / name).write_bytes(content[:200] + bytes(len(content) - 200))
+    os.utime(files / name, (time, time))
     np.testing.assert_array_equal(load_encoder(str(tiny_model)).encode_texts(["dog"]), dog)
 
 

@@ -4,7 +4,8 @@ from typing import Annotated
 from typer import Argument, BadParameter, Option, Typer
 
 from pictopic.cli.options import Index, Json, opened
-from pictopic.cli.output import counted, note_some, print_columns, print_json
+from pictopic.cli.output import counted, note, note_some, print_columns, print_json
+from pictopic.media.keywords import fold
 
 app = Typer(
     help="Decide on keywords. Decisions stay in the index until write-xmp.", no_args_is_help=True
@@ -42,7 +43,12 @@ def remove(
         if above is not None and not paths:
             _done(photos.remove_wrong(above=above, keyword=keyword))
         elif above is None and keyword and paths:
+            name = fold(keyword.rpartition("|")[2])
+            chosen = (photo for path in paths for photo in photos.photos(photos.ids(path)))
+            carried = any(name in map(fold, photo.keywords) for photo in chosen)
             _done(photos.remove_keyword(keyword, paths))
+            if not carried:  # a typing error, or the parent of a keyword
+                note(f'None of these photos had "{keyword}"; it will not be suggested for them.')
         else:
             raise BadParameter("give a keyword and photos, or --above without photos")
 

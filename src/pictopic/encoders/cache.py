@@ -7,6 +7,7 @@ import re
 import shutil
 import sys
 import zlib
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
@@ -126,8 +127,17 @@ def _folder_name(name: str) -> str:
 def _read(folder: Path) -> ConvertedModel | None:
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
-        whole = all((folder / file).stat().st_size == n for file, n in manifest["sizes"].items())
-        return ConvertedModel(folder, **manifest["settings"]) if whole else None
+        files = {name: (folder / name).stat() for name in manifest["sizes"]}
+        if any(files[name].st_size != size for name, size in manifest["sizes"].items()):
+            return None
+        model = ConvertedModel(folder, **manifest["settings"])
+        listed_at = (folder / MANIFEST).stat().st_mtime_ns
+        if touched := tuple(name for name, file in files.items() if file.st_mtime_ns > listed_at):
+            if model.discard_if_damaged(touched):
+                return None
+            with suppress(OSError):  # they were only copied, so spare the next start this reading
+                os.utime(folder / MANIFEST)
+        return model
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         return None
 
