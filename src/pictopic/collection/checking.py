@@ -1,5 +1,6 @@
 """Verify an index, and rebuild whatever in it can be derived."""
 
+import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -95,6 +96,10 @@ def drop_damaged_vectors(store: Store) -> Ids:
     ids = store.photos.ids("embedded")
     damaged = np.setdiff1d(ids, store.vectors.sound_rows(), assume_unique=True)
     if len(damaged):
+        # The ends of a damaged stretch can change a vector too little to show.
+        beside = store.photos.entries(np.setdiff1d([damaged - 1, damaged + 1], damaged).tolist())
+        suspects = [e.id for e in beside if e.embedded and e.stamp and os.path.exists(e.path)]
+        damaged = np.union1d(damaged, np.array(suspects, np.int64))
         store.learned.delete_all()
         store.photos.update(damaged.tolist(), embedded=False)
         store.vectors.erase(damaged)

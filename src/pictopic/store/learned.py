@@ -16,6 +16,7 @@ from pictopic.files import replacing, reporting
 from pictopic.store.database import Ids
 from pictopic.store.vectors import Floats
 
+_VERIFIED_BYTES = 4 << 20  # larger files would slow a search, and wait for `index` or `check`
 _PART_CELLS = 1 << 20
 
 
@@ -98,7 +99,8 @@ class LearnedFiles:
     def open(self, method: str) -> Learned | None:
         """None if it is absent or damaged: either way it has to be learned again."""
         try:
-            return Learned(self._path(method))
+            learned = Learned(path := self._path(method))
+            return learned if path.stat().st_size > _VERIFIED_BYTES or learned.is_sound() else None
         except (OSError, SafetensorError, ValueError, KeyError, TypeError):
             return None
 
