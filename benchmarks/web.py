@@ -1,7 +1,7 @@
 """`pictopic serve`, as its clients meet it. Each server is its own process, on loopback.
 
 Usage: python benchmarks/web.py ratio|routes [INDEX]
-       python benchmarks/web.py clients|grid|teach
+       python benchmarks/web.py clients|grid|review|teach
 
 INDEX is for example one that scale.py has built and learned; it is copied before it is edited.
 The default is Corel5K with noisy.csv.
@@ -44,6 +44,8 @@ PLACES = "a river", "old walls", "snow", "the sea", "a forest"
 SENTENCES = [f"a {subject} near {place}" for subject, place in product(SUBJECTS, PLACES)]
 CLIENTS, CLIENT_SECONDS = 16, 60
 GRID_RESULTS = 10_000
+BATCH_SHOWN = """() => document.querySelector(".ballot:not(.seen) .face:focus")
+  && !document.querySelector(".vote img:not(.loaded)")"""
 FRAME_TIMES = """async () => {
   const times = [];
   for (let last = await new Promise(requestAnimationFrame); times.length < 300; ) {
@@ -113,6 +115,12 @@ def corel_index(copies=1):
     return home / "index"
 
 
+@contextmanager
+def copy_of(index):
+    with TemporaryDirectory() as folder:
+        yield shutil.copytree(index, folder, dirs_exist_ok=True)
+
+
 def milliseconds(job):
     start = time.perf_counter()
     job()
@@ -141,42 +149,40 @@ def ratio(index=None):
 
 def routes(index=None):
     """The first call of each route, and the median of three more, as the screens make them."""
-    with TemporaryDirectory() as folder:
-        shutil.copytree(index or corel_index(), folder, dirs_exist_ok=True)
-        with serving_at_rest(folder) as port:
-            client = Client(port)
+    with copy_of(index or corel_index()) as copy, serving_at_rest(copy) as port:
+        client = Client(port)
 
-            def report(path, body=None, /, **parameters):
-                ask = partial(client.ask, path, body, **parameters)
-                first, *later = (milliseconds(ask) for _ in range(4))
-                shown = urlencode(parameters, doseq=True)[:40]
-                print(f"{path} {shown}: {first:,.0f} ms, then {np.median(later):,.0f}", flush=True)
+        def report(path, body=None, /, **parameters):
+            ask = partial(client.ask, path, body, **parameters)
+            first, *later = (milliseconds(ask) for _ in range(4))
+            shown = urlencode(parameters, doseq=True)[:40]
+            print(f"{path} {shown}: {first:,.0f} ms, then {np.median(later):,.0f}", flush=True)
 
-            report("/status")
-            report("/keywords", q="k", limit=8)
-            keyword = client.json("/keywords")["results"][3]["levels"][-1]
-            report("/search", q=SENTENCES[0], limit=200)
-            report("/search", q=keyword, limit=200)
-            report("/search", all=True, limit=200, offset=4000)
-            report("/search", like=7, all=True, limit=10)
-            report("/search/groups", q=keyword)
-            report("/photos", id=range(1, 201))
-            report("/photos/7/suggestions", top=6)
-            report("/export", id=range(1, 1001))
-            report("/scenes")
-            report("/scenes/photos", label=client.json("/scenes")["results"][0]["label"])
-            report("/audit/keywords", problem="missing", relearn=False)
-            report("/audit", problem="missing", keyword=keyword, relearn=False, limit=30)
-            report("/suggestions", keyword=keyword, limit=30)
-            report("/synonyms", relearn=False)
-            report("/match", {"text": ".\n\n".join(map(str.title, SENTENCES[::4]))})
-            report("/sidecars")
-            decisions = [{"photo": id, "keyword": keyword, "applies": True} for id in range(1, 31)]
-            report("/decisions", {"decisions": decisions})
-            report("/audit/keywords", problem="missing", relearn=False)
-            report("/undo", {})
-            client.ask("/decisions", {"decisions": [d | {"keyword": "new"} for d in decisions]})
-            report("/proposals", keyword="new", limit=30)
+        report("/status")
+        report("/keywords", q="k", limit=8)
+        keyword = client.json("/keywords")["results"][3]["levels"][-1]
+        report("/search", q=SENTENCES[0], limit=200)
+        report("/search", q=keyword, limit=200)
+        report("/search", all=True, limit=200, offset=4000)
+        report("/search", like=7, all=True, limit=10)
+        report("/search/groups", q=keyword)
+        report("/photos", id=range(1, 201))
+        report("/photos/7/suggestions", top=6)
+        report("/export", id=range(1, 1001))
+        report("/scenes")
+        report("/scenes/photos", label=client.json("/scenes")["results"][0]["label"])
+        report("/audit/keywords", problem="missing", relearn=False)
+        report("/audit", problem="missing", keyword=keyword, relearn=False, limit=30)
+        report("/suggestions", keyword=keyword, limit=30)
+        report("/synonyms", relearn=False)
+        report("/match", {"text": ".\n\n".join(map(str.title, SENTENCES[::4]))})
+        report("/sidecars")
+        decisions = [{"photo": id, "keyword": keyword, "applies": True} for id in range(1, 31)]
+        report("/decisions", {"decisions": decisions})
+        report("/audit/keywords", problem="missing", relearn=False)
+        report("/undo", {})
+        client.ask("/decisions", {"decisions": [d | {"keyword": "new"} for d in decisions]})
+        report("/proposals", keyword="new", limit=30)
 
 
 def search_and_edit(port, number):
@@ -222,16 +228,43 @@ def clients():
     print(f"{len(errors)} errors {errors[:3]}, {len(set(added) - stored)} edits lost")
 
 
-def grid():
-    """Frame times while scrolling at 3,000 pixels a second, early in the results and late."""
+@contextmanager
+def browsing(index, path):
     from playwright.sync_api import sync_playwright
 
-    with serving_at_rest(corel_index(copies=3)) as port, sync_playwright() as playwright:
+    with serving_at_rest(index) as port, sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
         )
         page = browser.new_page(viewport={"width": 1440, "height": 900})
-        page.goto(f"http://127.0.0.1:{port}/?q=water&all=1")
+        page.goto(f"http://127.0.0.1:{port}{path}")
+        yield page
+
+
+def review():
+    """What 500 missing keywords cost: the waits for pictures, and the flips to match the truth."""
+    truth, waits, right = keywords("corel5k", "train", "test"), [], []
+    with copy_of(corel_index()) as index, browsing(index, "/review") as page:
+        pictures = page.locator(".vote img")
+        page.wait_for_function(BATCH_SHOWN)
+        while len(right) < 500:
+            keyword = page.locator(".ballot em").inner_text()
+            for place, file in enumerate(pictures.evaluate_all("all => all.map(i => i.alt)")):
+                right.append(keyword in truth[file])
+                if not right[-1]:
+                    pictures.nth(place).click()
+            page.evaluate("document.querySelector('.ballot').classList.add('seen')")
+            page.keyboard.press("Enter")
+            waits.append(milliseconds(partial(page.wait_for_function, BATCH_SHOWN)))
+    print(
+        f"{len(right)} photos in {len(waits)} batches, {right.count(False)} flips;"
+        f" {sum(waits) / 1000:.1f} s of waiting, {max(waits):.0f} ms at most"
+    )
+
+
+def grid():
+    """Frame times while scrolling at 3,000 pixels a second, early in the results and late."""
+    with browsing(corel_index(copies=3), "/?q=water&all=1") as page:
         for results in 600, GRID_RESULTS:
             page.wait_for_function(
                 """(results) => {

@@ -23,6 +23,12 @@ PATIENCE_SECONDS = 30
 class WebColourEncoder(ColourEncoder):
     """Sees a photo's colour most clearly at the top left, and knows one plural."""
 
+    def encode_images(self, images):
+        """Varied enough that the photos of a colour do not pass for one burst."""
+        rows = super().encode_images(images)
+        rows[:, 8:32] *= 3.5
+        return unit(rows)
+
     def encode_texts(self, texts):
         return super().encode_texts([text.replace("roofs", "roof") for text in texts])
 

@@ -81,15 +81,16 @@ def test_the_audit_finds_the_planted_faults(site):
 
 def test_proposals_follow_the_examples_and_leave_out_what_was_judged(own_site):
     assert not own_site.get("/proposals", keyword="brand")["results"]
-    for number in range(3):
+    for number in range(5):
         own_site.decide(f"yellow-{number}.jpg", "brand")
-    own_site.decide("yellow-3.jpg", "brand", applies=False)
+    own_site.decide("blue-3.jpg", "brand", applies=False)
     answer = own_site.get("/proposals", keyword="brand")
-    assert set(names(answer)[:16]) == {f"yellow-{number}" for number in range(4, 20)}
+    assert set(names(answer)[:15]) == {f"yellow-{number}" for number in range(5, 20)}
     assert colours({"results": [each for each in answer["results"] if each["likely"]]}) == {
         "yellow"
     }
-    assert len(answer["results"]) == 76
+    assert len(answer["results"]) == 74
+    assert "blue-3" not in names(answer)
 
 
 def test_undo_takes_back_nobody_elses_work(own_site):

@@ -72,10 +72,11 @@ def test_a_keyword_is_taught(own_site, visit):
     page.get_by_role("button", name="Learn from these").click()
 
     expect(page.locator(".ballot .vote")).to_have_count(30)
+    page.locator(".face[aria-pressed=false] > [alt^=yellow]").first.click()
     ticked = page.locator("[aria-pressed=true] > img").count()
     page.get_by_role("button", name="Confirm").click()
-    expect(page.get_by_text(f"Reviewed “brand” on {ticked} photos")).to_be_visible()
-    page.get_by_role("link", name="Finish").click()
+    expect(page.get_by_text(f"Reviewed “brand” on {ticked} photo")).to_be_visible()
+    page.get_by_role("link", name="Stop").click()
     expect(page.get_by_text(f"{4 + ticked} photos", exact=True)).to_be_visible()
     assert all("yellow-" in hit.path for hit in own_site.photos.search("keyword:brand"))
 

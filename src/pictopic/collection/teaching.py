@@ -12,6 +12,7 @@ from pictopic.store.database import Ids
 
 _SAMPLE = 1000
 _RIDGE = 0.05
+_LIKELY_ABOVE = 0.9  # of the examples
 _MOST_WORD_WEIGHT = 0.7
 _WORD_AGREEMENT = [0.5, 2.5]  # how far the examples stand out for the word, in deviations
 
@@ -23,7 +24,7 @@ class Proposal:
     score: float
     """Higher is better; comparable within one call only."""
     likely: bool
-    """Whether it fits as well as the middling example does."""
+    """Whether it fits as well as the best examples do."""
 
 
 def propose(context: Context, keyword: str, limit: int | None) -> list[Proposal]:
@@ -49,12 +50,12 @@ def propose(context: Context, keyword: str, limit: int | None) -> list[Proposal]
     word = word * np.interp(agreement, _WORD_AGREEMENT, [0, _MOST_WORD_WEIGHT]) / word_spread
     query = (direction / spread + word).astype(np.float32)
     scores = snapshot.similarities(query[None])[0] - centre @ query
-    usual = np.median(left_out / spread + examples @ word)
+    bar = np.quantile(left_out / spread + examples @ word, _LIKELY_ABOVE)
 
     best = ranking.best_first(scores, unjudged, limit).tolist()
     paths = store.photos.paths(best)
     return [
-        Proposal(paths[photo][0], photo, float(scores[photo]), bool(scores[photo] >= usual))
+        Proposal(paths[photo][0], photo, float(scores[photo]), bool(scores[photo] >= bar))
         for photo in best
         if photo in paths
     ]

@@ -90,19 +90,24 @@ function confirming(keyword, signal) {
   const place = h("");
   const load = loader(place, signal);
   const seen = new Set();
-  const finish = h("a.button", { href: keywordSearch(leaf(keyword)) }, "Finish");
+  const leave = (text) => h("a.button", { href: keywordSearch(leaf(keyword)) }, text);
 
   function show(undoneBatch) {
     const build = async (round) => {
       const batch = undoneBatch ?? (await proposals(keyword, seen, round));
       if (!batch.items.length) {
-        return notice("review", "No more proposals", "You have seen every likely photo.", finish);
+        return notice(
+          "review",
+          "No more proposals",
+          "You have seen every likely photo.",
+          leave("See its photos"),
+        );
       }
       for (const { id } of batch.items) seen.add(id);
       const words = { yes: "Add", no: "Reject" };
       const note = "each round improves the next";
       const onConfirm = () => show();
-      return ballot(batch, { words, note, onConfirm, extra: finish, signal: round });
+      return ballot(batch, { words, note, onConfirm, extra: leave("Stop"), signal: round });
     };
     scrollTo(0, 0);
     load(build);
