@@ -1,6 +1,8 @@
 """Large synthetic collections: mixed and perturbed Corel5K vectors with long-tailed keywords.
 
-Usage: python benchmarks/scale.py build|learn|search|cold PHOTOS
+Usage: OPENBLAS_THREAD_TIMEOUT=12 python benchmarks/scale.py build|learn|search|cold PHOTOS
+
+Without that setting, idle BLAS threads slow the float32 baseline's text encoder.
 
 The indexes are kept in the benchmark cache. Their keywords are codes with random word vectors, so
 `learn` leaves out the text model's reading of the vocabulary.
@@ -31,7 +33,8 @@ QUERIES = {
     "name": ["harbour", "red flowers", "castle", "polar bear", "sunset", "zebra", "desert"],
     "keyword": [f"kw{number}" for number in (0, 3, 10, 30, 100, 200, 400)],
     "mixed": [f"kw{number} beside the sea" for number in (0, 3, 10, 30, 100, 200, 400)],
-    "filtered": [f"{sentence} folder:7 -keyword:kw5" for sentence in SENTENCES],
+    "tightly filtered": [f"{sentence} by day folder:7" for sentence in SENTENCES],
+    "loosely filtered": [f"{sentence} at night -keyword:kw50 rating:<3" for sentence in SENTENCES],
 }
 
 
@@ -104,7 +107,8 @@ def median_milliseconds(job, queries):
 
 def search(size):
     photos = Collection.open(index_of(size), model=encoder())
-    photos.search("warm up kw1")
+    for query in "warm up", "warm up all of kw1 rating:1 folder:1":
+        photos.search(query)
     ours = {
         kind: median_milliseconds(lambda q: photos.search(q, limit=100), queries)
         for kind, queries in QUERIES.items()

@@ -1,7 +1,7 @@
 """What the index believes of each photo and keyword: what was learned, under what was decided."""
 
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,6 +43,11 @@ class Beliefs:
     def names(self) -> list[str]:
         spellings = self._store.keywords.terms()
         return [spellings.get(term, "") for term in self.learned.term_ids.tolist()]
+
+    @cached_property
+    def _meanings(self) -> Floats:
+        meanings: Floats = self.learned["space_meanings"]
+        return meanings
 
     def trait(self, name: str) -> Floats:
         """A field of `KeywordTraits`, by column."""
@@ -87,7 +92,8 @@ class Beliefs:
         if not self.learned.is_default:
             return None
         meaning = subject - self.learned["neutral_word"]
-        similarity = self.learned["space_meanings"] @ meaning / np.linalg.norm(meaning)
+        # Not a BLAS product, whose threads would go on spinning beside the scan that follows.
+        similarity = np.vecdot(self._meanings, meaning) / np.linalg.norm(meaning)
         similarity *= self.trait("text_agreement") > 2 * _KNOWN_WORD
         column = int(np.argmax(similarity))
         if similarity[column] < _RELATED:
@@ -115,15 +121,13 @@ class Beliefs:
             if name in columns_by_name
             for photo in verdicts
         ]
-        parts = [Table(*(np.zeros(0, kind) for kind in (np.int64, np.int32, np.float32, np.bool_)))]
+        parts: list[list[Any]] = [[np.zeros(0, kind) for kind in ("i8", "i4", "f4", "?")]]
         for cells in self.learned.cells(chosen[0] if len(chosen) == 1 else None):
             at = np.flatnonzero(open_photos.take(cells.photos, mode="clip"))
             chances = probability(cells.log_odds[at])
             kept = wanted[cells.columns[at]] & (np.abs(cells.typed[at] - chances) >= least)
             at, chances = at[kept], chances[kept]
-            part = Table(
-                cells.photos[at].astype(np.int64), cells.columns[at], chances, cells.typed[at]
-            )
-            kept = ~np.isin(part.photos << 32 | part.columns, decided)
-            parts.append(Table(*(field[kept] for field in part)))
+            photos, columns = cells.photos[at].astype(np.int64), cells.columns[at]
+            kept = ~np.isin(photos << 32 | columns, decided)
+            parts.append([photos[kept], columns[kept], chances[kept], cells.typed[at[kept]]])
         return Table(*map(np.concatenate, zip(*parts, strict=True)))

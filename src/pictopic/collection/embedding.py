@@ -11,7 +11,8 @@ import numpy as np
 
 from pictopic.collection.progress import Progress
 from pictopic.collection.subjects import general_vectors
-from pictopic.collection.workers import core_count, in_batches, in_parallel
+from pictopic.collection.workers import in_batches, in_parallel
+from pictopic.cores import core_count
 from pictopic.encoders import Encoder
 from pictopic.errors import FileError
 from pictopic.relevance.ranking import yardsticks

@@ -1,9 +1,11 @@
 """The query language: free words, "phrases", -negations and field:value filters."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
-from typing import NamedTuple
+from operator import eq, ge, gt, le, lt
+from typing import Any, NamedTuple
 
 from pictopic.errors import QueryError
 
@@ -17,6 +19,7 @@ _TOKEN = re.compile(
 )
 _STRAIGHT_QUOTES = str.maketrans("“”„«»", '"""""')
 _DATE = re.compile(r"(\d{4})(?:[-/.:](\d\d?)(?:[-/.:](\d\d?))?)?")
+_OPERATORS = {"<": lt, "<=": le, "=": eq, ">=": ge, ">": gt}
 _RATING = re.compile(r"(>=|<=|>|<|=)?(-1|[0-5])(\+)?")
 
 
@@ -56,18 +59,18 @@ def parse_query(text: str) -> Query:
     return query
 
 
-def first_day(period: str) -> str:
-    """The ISO date on which a year, a month or a day begins."""
+def first_day(period: str) -> int:
+    """The date on which a year, a month or a day begins, as in 20240630."""
     try:
         if match := _DATE.fullmatch(period):
-            return date(*(int(part or 1) for part in match.groups())).isoformat()
+            return int(f"{date(*(int(part or 1) for part in match.groups())):%Y%m%d}")
     except ValueError:
         pass
     raise QueryError(f"{period!r} is not a date; write 2024, 2024-06 or 2024-06-30")
 
 
-def rating_comparison(text: str) -> tuple[str, int]:
-    """An SQL operator and a number of stars."""
+def rating_comparison(text: str) -> tuple[Callable[[Any, int], Any], int]:
+    """An operator and a number of stars."""
     if match := _RATING.fullmatch(text):
-        return match[1] or (">=" if match[3] else "="), int(match[2])
+        return _OPERATORS[match[1] or (">=" if match[3] else "=")], int(match[2])
     raise QueryError(f"{text!r} is not a rating; write 4, 4+ or <3, from 0 to 5 stars")

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import iadd
 from typing import NamedTuple
 
 import numpy as np
 
 from pictopic.collection.context import Context
-from pictopic.collection.filters import passing
 from pictopic.collection.query import Query
 from pictopic.collection.subjects import is_name
 from pictopic.collection.typed_words import Concept, find_concepts, weight
@@ -40,7 +41,7 @@ class _Likeness(NamedTuple):
 
 
 class _Reason(NamedTuple):
-    photos: Ids
+    photos: Mask
     text: str
     probabilities: Floats | None = None
 
@@ -80,8 +81,7 @@ class Search:
             "no close match" if query.words or like is not None else "passes the filters"
         )
         for condition in query.filters:
-            passed = snapshot.mask(passing(self._store, condition))
-            self._allowed &= ~passed if condition.negated else passed
+            self._allowed &= snapshot.filters.passing(condition)
         if query.words:
             self._seek(query)
         if like is not None:
@@ -98,15 +98,12 @@ class Search:
 
     def hits(self, ids: Ids) -> list[Hit]:
         reasons: list[dict[str, None]] = [{} for _ in ids]
-        rank = np.full(self._snapshot.size, -1, np.int32)
-        rank[ids] = np.arange(len(ids))
         for photos, text, probabilities in self._reasons:
-            photos = photos[photos < len(rank)]
-            for photo in photos[rank[photos] >= 0].tolist():
+            for rank in np.flatnonzero(photos[ids]).tolist():
                 chance = (
-                    "" if probabilities is None else f" ({min(probabilities[photo], 0.99):.0%})"
+                    "" if probabilities is None else f" ({min(probabilities[ids[rank]], 0.99):.0%})"
                 )
-                reasons[rank[photo]][text + chance] = None
+                reasons[rank][text + chance] = None
         places = self._store.photos.paths(ids.tolist())
         return [
             Hit(places[photo][0], score, "; ".join(why) or self._no_reason, places[photo][1], photo)
@@ -125,16 +122,14 @@ class Search:
         points, order = self._looks_like(visible or query.text)
         self._wanted_points = points
         if len(evidence) == 1 and evidence[0].log_odds is not None:
-            self.scores += evidence[0].log_odds + evidence[0].text_weight * order
+            self.scores = evidence[0].log_odds + evidence[0].text_weight * order
         else:
-            self.scores += order + ranking.TYPED_POINTS * coverage
+            self.scores = order + ranking.TYPED_POINTS * coverage
         self._relevant = complete
         if visible:
-            enough = ranking.points_needed(points[self._allowed])
+            enough = ranking.points_needed(points, self._allowed)
             self._relevant |= points + coverage > enough
-            self._reasons.append(
-                _Reason(np.flatnonzero(points > enough), f'looks like "{visible}"')
-            )
+            self._reasons.append(_Reason(points > enough, f'looks like "{visible}"'))
         for concept in concepts:
             verdicts = self._snapshot.verdicts.get(fold(concept.text), {})
             self._relevant[[photo for photo, applies in verdicts.items() if not applies]] = False
@@ -150,37 +145,40 @@ class Search:
     def _looks_like(self, text: str) -> _Likeness:
         snapshot = self._snapshot
         if not snapshot.embedded.any():
-            unseen = np.full(snapshot.size, ranking.UNSEEN_POINTS, np.float32)
-            return _Likeness(unseen, unseen)
-        similarity = snapshot.similarities(self._context.subject(text)[None])[0]
+            points = np.full(snapshot.size, ranking.UNSEEN_POINTS, np.float32)
+            return _Likeness(points, points)
+        # The part that all texts share is stored unrounded, which leaves less to round.
+        departure = self._context.subject(text) - self._context.neutral_word
+        similarity = snapshot.similarities(departure[None], self._allowed)[0]
+        similarity += snapshot.to_neutral_word
         points = order = ranking.text_points(similarity, snapshot.baselines.strict)
         if not is_name(text):  # a good description of a photo also names its best subject
             order = ranking.text_points(similarity, snapshot.baselines.typical)
         elif self._beliefs:
             order = ranking.text_points(similarity, snapshot.baselines.neutral)
-        points[~snapshot.embedded] = order[~snapshot.embedded] = ranking.UNSEEN_POINTS
+        unseen = np.flatnonzero(~snapshot.embedded)
+        points[unseen] = order[unseen] = ranking.UNSEEN_POINTS
         return _Likeness(points, order)
 
     def _evidence(self, concept: Concept, *, alone: bool) -> _Evidence:
         beliefs, snapshot = self._beliefs, self._snapshot
         support = concept.support(snapshot.size)
-        reasons = [_Reason(mention.photos, mention.reason) for mention in concept.mentions]
+        reasons = [_Reason(snapshot.mask(each.photos), each.reason) for each in concept.mentions]
         typed = snapshot.mask(concept.carriers)
         settled, log_odds, text_weight = typed | (support > 0), None, 1.0
         if concept.term:
-            reasons.insert(0, _Reason(concept.carriers, f'keyword "{concept.term.spelling}"'))
+            reasons.insert(0, _Reason(typed, f'keyword "{concept.term.spelling}"'))
         if beliefs and concept.term and beliefs.knows(concept.term):
             log_odds = beliefs.log_odds(concept.term, concept.carriers)
             chance, text_weight = ranking.probability(log_odds), beliefs.text_weight(concept.term)
             # A caption is a second witness, also for a photo that learning did not shortlist.
-            mentioned = np.flatnonzero(support * beliefs.learned.is_default)
+            mentioned = np.flatnonzero((support > 0) & beliefs.learned.is_default)
             log_odds[mentioned] = (
                 log_odds[mentioned].clip(-4) + ranking.TYPED_POINTS * support[mentioned]
             )
-            support = np.maximum(support, np.sqrt(chance))
-            support[typed] = support[typed].clip(0.5)
+            support = np.maximum(np.maximum(support, np.sqrt(chance)), typed * np.float32(0.5))
             reasons.append(self._inferred(concept.term, chance, typed))
-            settled[reasons[-1].photos] = True
+            settled |= reasons[-1].photos
         elif concept.term:
             support[typed] = 1
         if beliefs and alone and log_odds is None and is_name(concept.text):
@@ -189,30 +187,29 @@ class Search:
                 carriers = self._store.keywords.photos_with(relative.term.id)
                 chance = ranking.probability(beliefs.log_odds(relative.term, carriers))
                 support = np.maximum(support, relative.closeness * chance)
-                reasons.append(_Reason(carriers, f'related keyword "{relative.term.spelling}"'))
-                reasons.append(self._inferred(relative.term, chance, snapshot.mask(carriers)))
+                related = snapshot.mask(carriers)
+                reasons.append(_Reason(related, f'related keyword "{relative.term.spelling}"'))
+                reasons.append(self._inferred(relative.term, chance, related))
         return _Evidence(support, settled, reasons, log_odds, text_weight)
 
     @staticmethod
     def _inferred(term: Term, chance: Floats, typed: Mask) -> _Reason:
-        return _Reason(
-            np.flatnonzero(~typed & (chance >= _WORTH_SHOWING)),
-            f'inferred "{term.spelling}"',
-            chance,
-        )
+        return _Reason(~typed & (chance >= _WORTH_SHOWING), f'inferred "{term.spelling}"', chance)
 
     def _combined(self, evidence: Sequence[_Evidence]) -> tuple[Floats, Mask]:
         """How much of the query each photo has support for, and whether it has it for all."""
-        coverage = np.zeros(self._snapshot.size, np.float32)
         complete = np.full(self._snapshot.size, bool(evidence))
-        weights = [weight(each.support) for each in evidence]
-        for each, share in zip(evidence, weights, strict=True):
-            coverage += np.float32(share / sum(weights)) * each.support
+        for each in evidence:
             complete &= each.settled
-        return coverage, complete
+        if not any(each.reasons for each in evidence):
+            return np.zeros(1, np.float32), complete
+        weights = np.array([weight(each.support) for each in evidence], np.float32)
+        parts = zip(evidence, weights / weights.sum(), strict=True)
+        shares = (share * each.support for each, share in parts if each.reasons)
+        return reduce(iadd, shares), complete
 
     def _example_points(self, examples: Floats) -> Floats:
-        points = ranking.image_points(self._snapshot.similarities(examples))
+        points = ranking.image_points(self._snapshot.similarities(examples, self._allowed))
         points[:, ~self._snapshot.embedded] = ranking.UNSEEN_POINTS
         return points
 
@@ -221,9 +218,7 @@ class Search:
         points = (each.max(axis=0) + each.mean(axis=0)) / 2
         self.scores = self.scores.clip(-6) + points
         self._relevant = each.max(axis=0) > 0 if alone else self.scores > 0
-        self._reasons.append(
-            _Reason(np.flatnonzero(each.max(axis=0) > 0), "looks like the example")
-        )
+        self._reasons.append(_Reason(each.max(axis=0) > 0, "looks like the example"))
 
     def _avoid(self, text: str) -> None:
         concepts = find_concepts(self._store, [text])

@@ -4,10 +4,13 @@ from functools import cached_property
 
 import numpy as np
 
+from pictopic.collection.filters import Filters
 from pictopic.errors import StoreError
-from pictopic.relevance.ranking import Baselines, Floats, Mask
+from pictopic.relevance.ranking import Baselines, Floats, Mask, mask_of
 from pictopic.store import Store
 from pictopic.store.database import Ids
+
+_FEW = 0.2  # picking rows out costs several times as much as scanning them
 
 
 class Snapshot:
@@ -17,6 +20,7 @@ class Snapshot:
         self._store = store
         self.revision = store.database.revision
         self.size = store.photos.id_limit()
+        self.filters = Filters(store, self.size)
         self.vectors = store.vectors.open()
         self.listed = ~self.mask(store.photos.ids("NOT listed"))
         self.embedded = self._padded(self.vectors.filled).copy()
@@ -30,8 +34,8 @@ class Snapshot:
                 raise StoreError(f"{store.vectors.path} is damaged; run: pictopic check")
         self.listed[0] = False  # ids start at 1
         self.embedded &= self.listed & ~unembedded
-        best, average = self._padded(self.vectors.yardsticks)
-        self.baselines = Baselines.of(best, average, self.embedded)
+        best, self.to_neutral_word = self._padded(self.vectors.yardsticks)
+        self.baselines = Baselines.of(best, self.to_neutral_word, self.embedded)
 
     @cached_property
     def verdicts(self) -> dict[str, dict[int, bool]]:
@@ -42,12 +46,16 @@ class Snapshot:
         }
 
     def mask(self, ids: Ids) -> Mask:
-        mask = np.zeros(self.size, np.bool_)
-        mask[ids[ids < self.size]] = True
-        return mask
+        return mask_of(ids, self.size)
 
-    def similarities(self, queries: Floats) -> Floats:
-        return self._padded(self.vectors.dot(queries))
+    def similarities(self, queries: Floats, needed: Mask | None = None) -> Floats:
+        """Queries x photo ids. If few photos are `needed`, the others get zero."""
+        if needed is None or np.count_nonzero(needed) > _FEW * self.size:
+            return self._padded(self.vectors.dot(queries))
+        ids = np.flatnonzero(needed & self.embedded)
+        similarities = np.zeros((len(queries), self.size), np.float32)
+        similarities[:, ids] = self.vectors.dot(queries, ids)
+        return similarities
 
     def _padded(self, rows: np.ndarray) -> np.ndarray:
         """While photos are being added, the catalogue and the vector file differ in length."""

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from pictopic.collection.workers import core_count
+from pictopic.cores import core_count
 from pictopic.errors import FileError
 from pictopic.files import replacing, reporting
 from pictopic.store import Store

@@ -100,4 +100,5 @@ def _mentions(store: Store, text: str, term: Term | None) -> Iterator[Mention]:
             photos = store.keywords.photos_with(other.id)
             yield Mention(photos, PART_OF_KEYWORD, f'keyword "{other.spelling}"')
     for field, (strength, label) in _FIELDS.items():
-        yield Mention(store.words.find(field, text), strength, f'"{text}" in {label}')
+        if len(photos := store.words.find(field, text)):
+            yield Mention(photos, strength, f'"{text}" in {label}')

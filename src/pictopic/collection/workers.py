@@ -1,22 +1,17 @@
 """Slow work on every core, handed back in batches that are small enough to lose."""
 
-import os
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import islice
 from typing import TypeVar
 
+from pictopic.cores import core_count
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 BATCH_SECONDS = 1.0
-MAX_WORKERS = 16  # each holds a decoded photo, and memory bandwidth ends the gain anyway
-
-
-def core_count() -> int:
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(usable or 1, MAX_WORKERS)
 
 
 def in_batches(results: Iterable[Result]) -> Iterator[list[Result]]:

@@ -1,13 +1,13 @@
 """Sentence vectors: a small BERT with mean pooling, in int8 on ONNX Runtime."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pictopic.cores import on_all_cores
 from pictopic.encoders.cache import ConvertedModel, _cache_root, _folder_name, _read, model_name
 from pictopic.encoders.check import is_faithful
 from pictopic.encoders.inputs import UNPRINTABLE
@@ -65,13 +65,10 @@ class BertEncoder:
             self._session = Session(self._files.graph("text", "float32"), threads=1)
 
     def encode(self, texts: Sequence[str]) -> Floats:
-        from joblib import cpu_count
-
         vectors = np.empty((len(texts), self._files.dimension), np.float32)
-        with ThreadPoolExecutor(cpu_count()) as pool:
-            for start in range(0, len(texts), _TEXTS_AT_ONCE):  # an interrupt waits for one part
-                part = slice(start, start + _TEXTS_AT_ONCE)
-                vectors[part] = list(pool.map(self._vector, texts[part]))
+        for start in range(0, len(texts), _TEXTS_AT_ONCE):  # an interrupt waits for one part
+            part = slice(start, start + _TEXTS_AT_ONCE)
+            vectors[part] = on_all_cores(self._vector, texts[part])
         return unit_rows(vectors)
 
     def _vector(self, text: str) -> Floats:

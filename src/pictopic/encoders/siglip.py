@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from pictopic.cores import core_count, on_all_cores
 from pictopic.encoders.cache import ConvertedModel, Tower, converted, model_name
 from pictopic.encoders.check import is_faithful
 from pictopic.encoders.inputs import TextReader, image_patches
@@ -36,7 +37,8 @@ class SiglipEncoder:
         self._regions_lock = threading.Lock()
         self._image: Session | None = None
         self._regions: Session | None = None
-        self._text: tuple[TextReader, Session] | None = None
+        self._reader: TextReader | None = None
+        self._text: dict[int, Session] = {}
 
     def encode_images(self, images: Sequence[Image]) -> NDArray[np.float32]:
         if not len(images):
@@ -47,16 +49,23 @@ class SiglipEncoder:
         return self._region_tower().vectors([image_patches(image, self.files)])
 
     def encode_texts(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        sums = np.empty((len(texts), self.dimension), np.float32)
-        for row, text in enumerate(texts):
-            reader, session = self._text_tower()
-            sums[row] = session.vectors(map(reader.embed, reader.token_ids(text))).sum(axis=0)
-        return unit_rows(sums)
+        if not len(texts):
+            return np.empty((0, self.dimension), np.float32)
+        # A core a text is the faster way, if there are enough of them.
+        side_by_side = len(texts) >= core_count() > 1 and self._provider == CPU
+        reader, session = self._text_tower(1 if side_by_side else ALL_CORES)
+
+        def encode(text: str) -> NDArray[np.float32]:
+            return session.vectors(map(reader.embed, reader.token_ids(text))).sum(axis=0)
+
+        sums = on_all_cores(encode, texts) if side_by_side else list(map(encode, texts))
+        return unit_rows(np.array(sums))
 
     def mend(self, prefixes: tuple[str, ...] = ("",)) -> bool:
         """Convert the model again if its files are damaged. Returns whether they were."""
         if damaged := self.files.discard_if_damaged(prefixes):
-            self.files, self._image, self._text = converted(self.name), None, None
+            self.files, self._image = converted(self.name), None
+            self._reader, self._text = None, {}
         return damaged
 
     def _image_tower(self) -> Session:
@@ -74,19 +83,20 @@ class SiglipEncoder:
                 self._regions = self._open(files, "image", threads=1)
             return self._regions
 
-    def _text_tower(self) -> tuple[TextReader, Session]:
+    def _text_tower(self, threads: int) -> tuple[TextReader, Session]:
         with self._text_lock:
-            if not self._text:
-                try:
-                    self._text = self._open_text()
-                except Exception:  # verifying every time would double a cold search
-                    if not self.mend():
-                        raise
-                    self._text = self._open_text()
-            return self._text
+            try:
+                return self._open_text(threads)
+            except Exception:  # verifying every time would double a cold search
+                if not self.mend():
+                    raise
+                return self._open_text(threads)
 
-    def _open_text(self) -> tuple[TextReader, Session]:
-        return TextReader(self.files), self._open(self.files, "text", ALL_CORES)
+    def _open_text(self, threads: int) -> tuple[TextReader, Session]:
+        self._reader = self._reader or TextReader(self.files)
+        if threads not in self._text:
+            self._text[threads] = self._open(self.files, "text", threads)
+        return self._reader, self._text[threads]
 
     def _open(self, files: ConvertedModel, tower: Tower, threads: int) -> Session:
         if not self._exact:

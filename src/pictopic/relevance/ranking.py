@@ -23,6 +23,7 @@ _ALIKE = 0.75
 _OWN_BEST_SHARE = 0.6
 _LEADERS = 10
 _PAGE = 20
+_SAMPLE_STEP = 101
 _BLOCK_ROWS = 4096
 
 
@@ -57,22 +58,24 @@ class Baselines(NamedTuple):
 
 
 def text_points(similarity: Floats, baselines: Floats | np.float32) -> Floats:
-    return (similarity - baselines) / _TEXT_UNIT
+    points = similarity - baselines
+    points *= 1 / _TEXT_UNIT
+    return points
 
 
 def image_points(similarity: Floats) -> Floats:
     return (similarity - _ALIKE) / _IMAGE_UNIT
 
 
-def points_needed(points: Floats) -> float:
-    """Where relevance ends, given the points of all candidates.
+def points_needed(points: Floats, eligible: Mask) -> float:
+    """Where relevance ends among the eligible photos.
 
     If the best ten are good, the subject is there, and near misses get the benefit of the doubt,
     but only enough of them to fill a page. What lies far behind the best is something else.
     """
-    if not len(points):
+    page = points[best_first(points, eligible, _PAGE + 1)]
+    if not len(page):
         return 0.0
-    page = np.sort(np.partition(points, -min(_PAGE + 1, len(points)))[-_PAGE - 1 :])[::-1]
     lead = float(page[:_LEADERS].mean())
     lenient = 0.1 - min(max(lead + 0.1, 0), 0.4)
     past_page = min(float(page[_PAGE]), lenient + 0.5) if len(page) > _PAGE else lenient
@@ -82,6 +85,13 @@ def points_needed(points: Floats) -> float:
 def shows_unwanted(unwanted: Floats, wanted: Floats) -> Mask:
     """A tiger earns points for "lion" too, but far fewer than for "tiger"."""
     return (unwanted > -0.5) & (unwanted > wanted - 1)
+
+
+def mask_of(ids: NDArray[np.integer], size: int) -> Mask:
+    """Ids from `size` up belong to photos that were added a moment ago, and are left out."""
+    mask = np.zeros(size, np.bool_)
+    mask[ids[ids < size]] = True
+    return mask
 
 
 def probability(log_odds: Floats) -> Floats:
@@ -96,6 +106,10 @@ def unlearned_log_odds(points: Floats) -> Floats:
 
 def best_first(scores: Floats, eligible: Mask, limit: int | None) -> NDArray[np.int64]:
     """The positions of the highest eligible scores. Ties keep their order."""
+    if limit:  # the best of a sample set a floor, which rules out most of a large collection
+        sample = scores[::_SAMPLE_STEP][eligible[::_SAMPLE_STEP]]
+        if limit < len(sample):
+            eligible = eligible & (scores >= np.partition(sample, -limit)[-limit])
     ids = np.flatnonzero(eligible)
     if limit and limit < len(ids):
         ids = ids[scores[ids] >= np.partition(scores[ids], -limit)[-limit]]

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
+
 from pictopic.store.database import ID_LIST, Database, Ids, id_list
 
 if TYPE_CHECKING:
@@ -144,6 +146,14 @@ class Photos:
 
     def ids(self, where: str, *parameters: object) -> Ids:
         return self._db.ids(f"SELECT id FROM photos WHERE {where}", *parameters)
+
+    def numbers(self, expression: str, where: str, size: int) -> Ids:
+        """By id, a 32-bit integer from each photo's row, or 0."""
+        sql = f"SELECT {expression} << 32 | id FROM photos WHERE {where}"
+        values, ids = np.divmod(self._db.ids(sql), 1 << 32)
+        numbers = np.zeros(size, np.int64)
+        numbers[ids[ids < size]] = values[ids < size]
+        return numbers
 
     def ids_by_path(self) -> list[int]:
         rows = self._db.run(f"SELECT photos.id FROM {_JOINED} WHERE listed ORDER BY path, name")

@@ -1,7 +1,5 @@
 """The vector file: one fixed-size record a photo, a byte a dimension, memory-mapped."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +7,7 @@ import numkong
 import numpy as np
 from numpy.typing import NDArray
 
+from pictopic.cores import on_all_cores
 from pictopic.files import flush_to_disk, reporting
 from pictopic.store.database import Ids
 
@@ -16,7 +15,6 @@ Floats = NDArray[np.float32]
 
 _BLOCK_ROWS = 4096
 _SCAN_ROWS = 50_000
-_SCAN_THREADS = 8  # they use up the memory's bandwidth
 _ROUNDING = 0.01  # of a vector's length
 
 
@@ -116,20 +114,16 @@ class Vectors:
             vectors[start : start + _BLOCK_ROWS] = _spread(spread)
         return vectors
 
-    def dot(self, queries: Floats) -> Floats:
-        """The product of each query with every row, as queries x rows, in one pass."""
+    def dot(self, queries: Floats, ids: Ids | None = None) -> Floats:
+        """The product of each query with these rows or with all, as queries x rows, in one pass."""
         codes, scales = _quantise(queries)
-        products = np.empty((len(queries), len(self)), np.float32)
+        products = np.empty((len(queries), len(self if ids is None else ids)), np.float32)
 
         def scan(start: int) -> None:
-            rows = slice(start, start + _SCAN_ROWS)
+            part = slice(start, start + _SCAN_ROWS)
+            rows = part if ids is None else ids[part]
             found = numkong.cdist(self._codes[rows], codes, metric="dot", out_dtype="float32")
-            products[:, rows] = np.asarray(found).T * self._scales[rows] * scales[:, None]
+            products[:, part] = np.asarray(found).T * self._scales[rows] * scales[:, None]
 
-        starts = range(0, len(self), _SCAN_ROWS)
-        if len(starts) > 1:
-            with ThreadPoolExecutor(min(os.cpu_count() or 1, _SCAN_THREADS)) as pool:
-                list(pool.map(scan, starts))
-        elif starts:
-            scan(0)
+        on_all_cores(scan, range(0, products.shape[1], _SCAN_ROWS))
         return products
