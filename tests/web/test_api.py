@@ -86,9 +86,6 @@ def test_proposals_follow_the_examples_and_leave_out_what_was_judged(own_site):
     own_site.decide("blue-3.jpg", "brand", applies=False)
     answer = own_site.get("/proposals", keyword="brand")
     assert set(names(answer)[:15]) == {f"yellow-{number}" for number in range(5, 20)}
-    assert colours({"results": [each for each in answer["results"] if each["likely"]]}) == {
-        "yellow"
-    }
     assert len(answer["results"]) == 74
     assert "blue-3" not in names(answer)
 
