@@ -119,16 +119,17 @@ class Search:
         coverage, complete = self._combined(evidence)
         self._reasons += [reason for each in evidence for reason in each.reasons]
         visible = self._visible_part(query, concepts)
-        points, order = self._looks_like(visible or query.text)
+        points, self.scores = self._looks_like(visible or query.text)
         self._wanted_points = points
         if len(evidence) == 1 and evidence[0].log_odds is not None:
-            self.scores = evidence[0].log_odds + evidence[0].text_weight * order
+            self.scores *= evidence[0].text_weight
+            self.scores += evidence[0].log_odds
         else:
-            self.scores = order + ranking.TYPED_POINTS * coverage
+            self.scores += ranking.TYPED_POINTS * coverage
         self._relevant = complete
         if visible:
             enough = ranking.points_needed(points, self._allowed)
-            self._relevant |= points + coverage > enough
+            self._relevant |= points > enough - coverage
             self._reasons.append(_Reason(points > enough, f'looks like "{visible}"'))
         for concept in concepts:
             verdicts = self._snapshot.verdicts.get(fold(concept.text), {})
@@ -146,16 +147,18 @@ class Search:
         snapshot = self._snapshot
         if not snapshot.embedded.any():
             points = np.full(snapshot.size, ranking.UNSEEN_POINTS, np.float32)
-            return _Likeness(points, points)
+            return _Likeness(points, points.copy())
         # The part that all texts share is stored unrounded, which leaves less to round.
         departure = self._context.subject(text) - self._context.neutral_word
         similarity = snapshot.similarities(departure[None], self._allowed)[0]
         similarity += snapshot.to_neutral_word
-        points = order = ranking.text_points(similarity, snapshot.baselines.strict)
-        if not is_name(text):  # a good description of a photo also names its best subject
-            order = ranking.text_points(similarity, snapshot.baselines.typical)
-        elif self._beliefs:
-            order = ranking.text_points(similarity, snapshot.baselines.neutral)
+        baselines = snapshot.baselines
+        if is_name(text):
+            order_from = baselines.neutral if self._beliefs else baselines.strict
+        else:  # a good description of a photo also names its best subject
+            order_from = baselines.typical
+        points = ranking.text_points(similarity, baselines.strict)
+        order = ranking.text_points(similarity, order_from, out=similarity)
         unseen = np.flatnonzero(~snapshot.embedded)
         points[unseen] = order[unseen] = ranking.UNSEEN_POINTS
         return _Likeness(points, order)
@@ -176,7 +179,8 @@ class Search:
             log_odds[mentioned] = (
                 log_odds[mentioned].clip(-4) + ranking.TYPED_POINTS * support[mentioned]
             )
-            support = np.maximum(np.maximum(support, np.sqrt(chance)), typed * np.float32(0.5))
+            np.maximum(support, np.sqrt(chance), out=support)
+            np.maximum(support, 0.5, out=support, where=typed)
             reasons.append(self._inferred(concept.term, chance, typed))
             settled |= reasons[-1].photos
         elif concept.term:

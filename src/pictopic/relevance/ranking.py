@@ -44,8 +44,8 @@ class Baselines(NamedTuple):
     """One point below each photo's best subject. It tells best whether a subject is there."""
     neutral: Floats
     """It follows only the photo's average subject, which is fairer to what is in the background."""
-    typical: np.float32
-    """The same for all photos."""
+    typical: Floats
+    """One value for all photos."""
 
     @classmethod
     def of(cls, best: Floats, average: Floats, known: Mask) -> Self:
@@ -54,11 +54,11 @@ class Baselines(NamedTuple):
         )
         neutral = average + (typical_best - typical_average - _TEXT_UNIT)
         strict = _OWN_BEST_SHARE * (best - _TEXT_UNIT) + (1 - _OWN_BEST_SHARE) * neutral
-        return cls(strict, neutral, typical_best - _TEXT_UNIT)
+        return cls(strict, neutral, np.array([typical_best - _TEXT_UNIT]))
 
 
-def text_points(similarity: Floats, baselines: Floats | np.float32) -> Floats:
-    points = similarity - baselines
+def text_points(similarity: Floats, baselines: Floats, out: Floats | None = None) -> Floats:
+    points = np.subtract(similarity, baselines, out=out)
     points *= 1 / _TEXT_UNIT
     return points
 
@@ -95,8 +95,10 @@ def mask_of(ids: NDArray[np.integer], size: int) -> Mask:
 
 
 def probability(log_odds: Floats) -> Floats:
-    result: Floats = 1 / (1 + np.exp(-log_odds))
-    return result
+    result: Floats = np.negative(log_odds)
+    np.exp(result, out=result)
+    result += 1
+    return np.reciprocal(result, out=result)
 
 
 def unlearned_log_odds(points: Floats) -> Floats:
