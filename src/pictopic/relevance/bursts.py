@@ -12,7 +12,7 @@ from pictopic.relevance.evidence import Neighbours, Rows, Space
 
 _SAME_PICTURE = 0.9
 _SAME_SCENE = 0.8  # a long burst may drift
-_LARGEST_SHARE = 0.3  # of a keyword's photos; beyond it, the likeness is what the keyword means
+_LARGEST_SHARE = 0.3  # of its keywords' photos; beyond it, the likeness is what they mean
 
 
 def originals(space: Space, vectors: Rows, tags: sparse.csr_array, neighbours: Neighbours) -> Ids:
@@ -25,8 +25,8 @@ def originals(space: Space, vectors: Rows, tags: sparse.csr_array, neighbours: N
     links = sparse.coo_array((alike[alike], (rows[alike], others[alike])), shape=(len(own),) * 2)
     bursts = connected_components(links, directed=False)[1]
     first = np.unique(bursts, return_index=True)[1][bursts]
-    commonest = (tags * tags.sum(axis=0)).max(axis=1).toarray()
-    first = np.where(np.bincount(bursts)[bursts] <= _LARGEST_SHARE * commonest, first, own)
+    usual_count = np.exp(tags @ np.log(tags.sum(axis=0).clip(1)) / tags.sum(axis=1).clip(1))
+    first = np.where(np.bincount(bursts)[bursts] <= _LARGEST_SHARE * usual_count, first, own)
 
     echoes = np.flatnonzero(first != own)
     for part in blocks(len(echoes), len(space.centre)):
