@@ -112,4 +112,5 @@ CREATE TABLE term_vectors (
 -- Rises with every change that learning could care about.
 CREATE TABLE revision AS SELECT 0 AS number;
 CREATE TRIGGER photo_changed AFTER UPDATE OF state, error, embedded ON photos
+WHEN (old.state, old.error, old.embedded) IS NOT (new.state, new.error, new.embedded)
 BEGIN UPDATE revision SET number = number + 1; END;
