@@ -93,17 +93,22 @@ def audit():
         )
 
 
+def suggested(photos, files, names, top):
+    given = {
+        os.path.basename(offer.path): {each.keyword: each.probability for each in offer.suggestions}
+        for offer in photos.suggest([f"/{file}" for file in files], top=top)
+    }
+    return np.array([[given[file].get(name, 0) for name in names] for file in files])
+
+
 def suggest():
     test, names = keywords("corel5k", "test"), list(photos_by_keyword(COREL_TRUTH))
     truth = np.array([[name in carried for name in names] for carried in test.values()])
     with collection("corel5k", keywords("corel5k", "train")) as photos:
-        offers = photos.suggest([f"/{file}" for file in test], top=len(names))
-    given = {
-        os.path.basename(o.path): {s.keyword: s.probability for s in o.suggestions} for o in offers
-    }
-    scores = np.array([[given[file].get(name, 0) for name in names] for file in test])
+        five, scores = (suggested(photos, list(test), names, top) for top in (5, len(names)))
     sure = scores >= 0.8
-    print(f"F1 {f1_at(scores, truth):.3f}, mAP {keyword_map(scores, truth):.3f}")
+    print(f"F1 {f1_at(five, truth):.3f}, of the five likeliest {f1_at(scores, truth):.3f}")
+    print(f"mAP {keyword_map(scores, truth):.3f}")
     print(f"At 0.8 or more: {truth[sure].mean():.0%} right, {sure.sum(axis=1).mean():.2f} a photo")
     bins = [(scores > low) & (scores <= low + 0.1) for low in np.arange(10) / 10]
     plot = calibration_plot([(scores[b].mean(), truth[b].mean(), int(b.sum())) for b in bins])

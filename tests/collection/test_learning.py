@@ -150,3 +150,13 @@ def test_evaluation_compares_methods_on_the_judged_photos(photos, tmp_path):
     assert (
         result.mean_average_precision["unlearned"] < result.mean_average_precision["default"] == 1
     )
+
+
+def test_another_word_for_a_keyword_finds_its_photos(photos, encoder, monkeypatch):
+    encode = encoder.encode_texts
+    monkeypatch.setattr(
+        encoder, "encode_texts", lambda texts: encode([t.replace("vert", "green") for t in texts])
+    )
+    hits = photos.search("vert")
+    assert sorted(numbers(hits)) == list(range(1, 400, 4))
+    assert 'related keyword "green"' in hits[0].why

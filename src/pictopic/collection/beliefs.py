@@ -18,7 +18,7 @@ _CERTAIN = 30.0
 _TYPED_UNSEEN = 2.0
 _KNOWN_WORD = 0.25  # text agreement
 _EXAMPLES_TO_TELL = 5
-_RELATED, _SAME = 0.6, 0.85  # similarity of meanings
+_RELATED, _SAME = 0.4, 0.75  # similarity of meanings
 
 
 class Relative(NamedTuple):
@@ -99,7 +99,7 @@ class Beliefs:
         if similarity[column] < _RELATED:
             return None
         term = Term(int(self.learned.term_ids[column]), self.names[column])
-        return Relative(term, float(np.interp(similarity[column], [_RELATED, _SAME], [0.3, 0.9])))
+        return Relative(term, float(np.interp(similarity[column], [_RELATED, _SAME], [0, 1])))
 
     def table(
         self, photo_ids: Ids | None = None, keyword: str | None = None, least: float = 0

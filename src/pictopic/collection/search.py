@@ -19,6 +19,9 @@ from pictopic.store.database import Ids
 from pictopic.store.keywords import Term
 
 _WORTH_SHOWING = 0.15  # the probability of a keyword that nobody typed
+_SYNONYM_POINTS = 4.5
+_AS_GOOD_AS_SAME = 0.75
+_WITNESSES = 20
 
 
 @dataclass(frozen=True)
@@ -115,18 +118,19 @@ class Search:
 
     def _seek(self, query: Query) -> None:
         concepts = find_concepts(self._store, query.words)
-        evidence = [self._evidence(concept, alone=len(concepts) == 1) for concept in concepts]
+        evidence = list(map(self._evidence, concepts))
         coverage, complete = self._combined(evidence)
         self._reasons += [reason for each in evidence for reason in each.reasons]
         visible = self._visible_part(query, concepts)
         points, self.scores = self._looks_like(visible or query.text)
-        self._wanted_points = points
+        self._wanted_points, self._relevant = points, complete
+        if is_name(query.text) and all(each.log_odds is None for each in evidence):
+            self._borrow_from_related_keyword(query.text)
         if len(evidence) == 1 and evidence[0].log_odds is not None:
             self.scores *= evidence[0].text_weight
             self.scores += evidence[0].log_odds
         else:
             self.scores += ranking.TYPED_POINTS * coverage
-        self._relevant = complete
         if visible:
             enough = ranking.points_needed(points, self._allowed)
             self._relevant |= points > enough - coverage
@@ -136,6 +140,23 @@ class Search:
             self._relevant[[photo for photo, applies in verdicts.items() if not applies]] = False
         for concept in concepts if len(concepts) == 1 else ():
             self._relevant |= self._snapshot.mask(concept.carriers)
+
+    def _borrow_from_related_keyword(self, name: str) -> None:
+        """A keyword that is close in meaning counts as far as the best matches so far have it."""
+        beliefs = self._beliefs
+        if not (beliefs and (relative := beliefs.nearest_keyword(self._context.subject(name)))):
+            return
+        carriers = self._store.keywords.photos_with(relative.term.id)
+        chance = ranking.probability(beliefs.log_odds(relative.term, carriers))
+        best = ranking.best_first(self.scores, self._allowed, min(_WITNESSES, len(carriers) + 1))
+        sameness = relative.closeness * float(chance[best].sum()) / max(len(best), 1)
+        self.scores += _SYNONYM_POINTS * sameness * chance
+        if sameness >= _AS_GOOD_AS_SAME:
+            self._relevant |= chance >= 0.5
+        if sameness >= _WORTH_SHOWING:
+            related = self._snapshot.mask(carriers)
+            self._reasons.append(_Reason(related, f'related keyword "{relative.term.spelling}"'))
+            self._reasons.append(self._inferred(relative.term, chance, related))
 
     def _visible_part(self, query: Query, concepts: Sequence[Concept]) -> str:
         """The query without the owner's private words, which would only mislead the text model."""
@@ -150,6 +171,8 @@ class Search:
             return _Likeness(points, points.copy())
         # The part that all texts share is stored unrounded, which leaves less to round.
         departure = self._context.subject(text) - self._context.neutral_word
+        if is_name(text):
+            departure *= ranking.damping(departure, self._context.general_vectors)
         similarity = snapshot.similarities(departure[None], self._allowed)[0]
         similarity += snapshot.to_neutral_word
         baselines = snapshot.baselines
@@ -163,7 +186,7 @@ class Search:
         points[unseen] = order[unseen] = ranking.UNSEEN_POINTS
         return _Likeness(points, order)
 
-    def _evidence(self, concept: Concept, *, alone: bool) -> _Evidence:
+    def _evidence(self, concept: Concept) -> _Evidence:
         beliefs, snapshot = self._beliefs, self._snapshot
         support = concept.support(snapshot.size)
         reasons = [_Reason(snapshot.mask(each.photos), each.reason) for each in concept.mentions]
@@ -185,15 +208,6 @@ class Search:
             settled |= reasons[-1].photos
         elif concept.term:
             support[typed] = 1
-        if beliefs and alone and log_odds is None and is_name(concept.text):
-            relative = beliefs.nearest_keyword(self._context.subject(concept.text))
-            if relative:
-                carriers = self._store.keywords.photos_with(relative.term.id)
-                chance = ranking.probability(beliefs.log_odds(relative.term, carriers))
-                support = np.maximum(support, relative.closeness * chance)
-                related = snapshot.mask(carriers)
-                reasons.append(_Reason(related, f'related keyword "{relative.term.spelling}"'))
-                reasons.append(self._inferred(relative.term, chance, related))
         return _Evidence(support, settled, reasons, log_odds, text_weight)
 
     @staticmethod
@@ -226,7 +240,7 @@ class Search:
 
     def _avoid(self, text: str) -> None:
         concepts = find_concepts(self._store, [text])
-        self._allowed &= ~self._combined([self._evidence(c, alone=False) for c in concepts])[1]
+        self._allowed &= ~self._combined(list(map(self._evidence, concepts)))[1]
         if self._visible_part(Query([text]), concepts):
             points = self._looks_like(text).points
             self._allowed &= ~ranking.shows_unwanted(points, self._wanted_points)

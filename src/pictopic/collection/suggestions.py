@@ -18,6 +18,7 @@ from pictopic.store.database import Ids
 
 WORTH_OFFERING = 0.3
 MAX_OFFERED = 30
+_RARITY = 0.35
 _BLOCK = 1000
 
 
@@ -36,12 +37,15 @@ class Suggested:
 
 
 Candidates = Iterator[tuple[int, list[Suggestion]]]
-"""Each photo id with its candidates, the likeliest first."""
+"""Each photo id with its candidates, the most useful first."""
 
 
 def from_beliefs(beliefs: Beliefs, photo_ids: Ids, keyword: str | None, least: float) -> Candidates:
     table = beliefs.table(photo_ids, keyword, least)
-    order = np.lexsort((-table.probabilities, table.photos))
+    # Among doubtful keywords, a rare one says more about a photo than a common one.
+    odds = table.probabilities / (1 - table.probabilities + 1e-6)
+    merit = odds * (beliefs.trait("rate")[table.columns] + 1e-4) ** -_RARITY
+    order = np.lexsort((-merit, table.photos))
     photos, columns, chances, _ = (field[order[~table.typed[order]]] for field in table)
     starts, ends = (np.searchsorted(photos, photo_ids, side).tolist() for side in ("left", "right"))
     for photo, start, end in zip(photo_ids.tolist(), starts, ends, strict=True):
@@ -113,5 +117,6 @@ def offer(
             for each in likely
             if photo not in settled or fold(each.keyword) not in settled[photo]
         ]
-        offers.append(Suggested(paths[photo][0], fresh[: MAX_OFFERED if top is None else top]))
+        best = fresh[: MAX_OFFERED if top is None else top]
+        offers.append(Suggested(paths[photo][0], sorted(best, key=lambda each: -each.probability)))
     return offers

@@ -57,6 +57,12 @@ class Baselines(NamedTuple):
         return cls(strict, neutral, np.array([typical_best - _TEXT_UNIT]))
 
 
+def damping(departure: Floats, general_subjects: Floats) -> float:
+    """A name far from the average subject scores high on anything remotely like it."""
+    usual = np.linalg.norm(general_subjects - general_subjects.mean(axis=0), axis=1).mean()
+    return min(float(usual / (np.linalg.norm(departure) + 1e-9)) ** 0.5, 1.1)
+
+
 def text_points(similarity: Floats, baselines: Floats, out: Floats | None = None) -> Floats:
     points = np.subtract(similarity, baselines, out=out)
     points *= 1 / _TEXT_UNIT
