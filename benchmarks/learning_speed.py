@@ -1,8 +1,11 @@
 """Learning on Corel5K against cleanlab and scikit-learn, all from the same photo vectors.
 
-Usage: python benchmarks/learning_speed.py [audit] [suggest]
+Usage: [JOBS=1] python benchmarks/learning_speed.py [audit] [suggest]
+
+The peers get a process a core, their fastest setting. JOBS=1 is scikit-learn's default.
 """
 
+import os
 import sys
 import time
 
@@ -19,6 +22,7 @@ from pictopic import Collection
 from pictopic.collection.subjects import encode_subjects
 from pictopic.evaluate.annotation import f1_at, keyword_map
 
+JOBS = int(os.environ.get("JOBS", -1))
 FILES, VECTORS = photo_vectors("corel5k")
 NOISY, TRUTH = keywords("corel5k", "noisy"), keywords("corel5k", "train", "test")
 NAMES = list(photos_by_keyword(TRUTH))
@@ -28,15 +32,17 @@ def matrix(table):
     return np.array([[name in table.get(file, ()) for name in NAMES] for file in FILES])
 
 
+def one_vs_rest():
+    return OneVsRestClassifier(LogisticRegression(C=0.01, max_iter=300), n_jobs=JOBS)
+
+
 def cleanlab_quality(tags):
     features = StandardScaler().fit_transform(VECTORS)
     chances = np.zeros(tags.shape)
     for train, test in KFold(3, shuffle=True, random_state=0).split(features):
-        for column in np.flatnonzero(tags[train].any(axis=0)):
-            model = LogisticRegression(C=0.01, max_iter=300).fit(
-                features[train], tags[train, column]
-            )
-            chances[test, column] = model.predict_proba(features[test])[:, 1]
+        chances[test] = (
+            one_vs_rest().fit(features[train], tags[train]).predict_proba(features[test])
+        )
     labels = [np.flatnonzero(row).tolist() for row in tags]
     return get_label_quality_scores_per_class(labels, chances)
 
@@ -76,7 +82,7 @@ def suggest():
     table = keywords("corel5k", "train")
     train, truth = np.isin(FILES, list(table)), matrix(TRUTH)
     features = StandardScaler().fit_transform(VECTORS)
-    model = OneVsRestClassifier(LogisticRegression(C=0.01, max_iter=300))
+    model = one_vs_rest()
     theirs = timed(model.fit, features[train], truth[train])[1]
     scores = model.predict_proba(features[~train]), truth[~train]
     peer = f"one-vs-rest (F1 {f1_at(*scores):.3f}, mAP {keyword_map(*scores):.3f})"

@@ -12,6 +12,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from pictopic.latent.neighbours import Ids
+from pictopic.relevance.blas import one_thread
 from pictopic.relevance.cells import Cells, Evidence
 from pictopic.relevance.keywords import KeywordTraits
 from pictopic.relevance.ranking import Floats
@@ -86,7 +87,8 @@ class Calibration(NamedTuple):
         likelihood = _Likelihood(cells, weights, traits, without)
         start = np.zeros(len(likelihood.mean))
         options = {"maxiter": 80, "ftol": 1e-6}
-        steps = minimize(likelihood, start, jac=True, method="L-BFGS-B", options=options).x
+        with one_thread():
+            steps = minimize(likelihood, start, jac=True, method="L-BFGS-B", options=options).x
         shared, (bias, recall), offsets, slopes = likelihood.split(likelihood.parameters(steps))
         return cls(shared, offsets + bias, slopes, np.array([expit(recall)], np.float32))
 

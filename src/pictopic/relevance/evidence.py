@@ -5,10 +5,11 @@ from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
+from scipy import linalg, sparse
 
 from pictopic.latent.graph import unit_rows
 from pictopic.latent.neighbours import Ids, as_matrix, blocks, largest, nearest
+from pictopic.relevance.blas import one_thread
 from pictopic.relevance.cells import Cells, Evidence
 from pictopic.relevance.kernel import LANDMARKS, Ridge, RidgeFit
 from pictopic.relevance.ranking import Floats
@@ -45,7 +46,8 @@ class Space(NamedTuple):
         centre = sample.mean(axis=0)
         centred = sample - centre
         covariance = centred.T @ centred / len(sample)
-        axes = np.linalg.eigh(covariance)[1][:, -_NEIGHBOUR_DIMENSIONS:]
+        with one_thread():
+            axes = linalg.eigh(covariance, driver="evd")[1][:, -_NEIGHBOUR_DIMENSIONS:]
         words = word_vectors - neutral_word
         spread = np.sqrt(np.einsum("kd,kd->k", words @ covariance, words).clip(1e-10))
         return cls(centre, axes, words / spread[:, None], unit_rows(words))

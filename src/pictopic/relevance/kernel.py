@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import linalg, sparse
 
+from pictopic.relevance.blas import one_thread
 from pictopic.relevance.ranking import Floats
 
 LANDMARKS = 1400
@@ -21,16 +22,12 @@ def _kernel(directions: Floats, landmarks: Floats) -> Floats:
     return np.exp(similarity, out=similarity)
 
 
+@one_thread()
 def _inverse_root(matrix: Floats, ridge: float) -> Floats:
     """The upper triangular R for which R R' is the inverse of matrix + ridge."""
     factor = linalg.cholesky(matrix + np.float32(ridge) * np.eye(len(matrix), dtype=np.float32))
     inverse: Floats = linalg.lapack.strtri(factor)[0]
     return inverse
-
-
-def _times_triangle(rows: Floats, upper: Floats) -> Floats:
-    product: Floats = linalg.blas.strmm(1.0, upper, rows.T, trans_a=True).T
-    return product
 
 
 class Ridge(NamedTuple):
@@ -63,19 +60,19 @@ class RidgeFit(NamedTuple):
         total = 0.0
         for directions, tags, weights in blocks:
             roots = np.sqrt(weights)[:, None]
-            features = _times_triangle(_kernel(directions, landmarks), basis) * roots
+            features = _kernel(directions, landmarks) @ basis * roots
             gram += features.T @ features
             moments += (tags.T @ (features * roots)).T - (features.T @ roots) * rates
             total += float(weights.sum())
         root = _inverse_root(gram, _RIDGE * max(1.0, float(np.trace(gram)) * 1e-5))
         solution = root @ (root.T @ moments)
         spread = np.sqrt(np.einsum("lk,lk->k", solution, gram @ solution).clip(0) / total)
-        return cls(Ridge(landmarks, basis @ solution, spread), _times_triangle(basis, root))
+        return cls(Ridge(landmarks, basis @ solution, spread), basis @ root)
 
     def left_out(self, directions: Floats, targets: Floats, weights: Floats) -> Floats:
         """For each photo of the fit, what a fit without it would have predicted."""
         kernel = _kernel(directions, self.ridge.landmarks)
-        whitened = _times_triangle(kernel, self.whitening)
+        whitened = kernel @ self.whitening
         leverage = (weights * np.einsum("ij,ij->i", whitened, whitened)).clip(0, 0.99)[:, None]
         predicted: Floats = (kernel @ self.ridge.coefficients - leverage * targets) / (1 - leverage)
         return predicted
