@@ -60,6 +60,7 @@ class Review:
         paths: Paths | None = None,
         *,
         top: int | None = None,
+        at_least: float | None = None,
         keyword: str | None = None,
         words: Sequence[str] | None = None,
         method: str = DEFAULT,
@@ -68,7 +69,8 @@ class Review:
         """Keywords that photos, or the photos of folders, lack: the likely ones, or the `top` best.
 
         They come from the owner's vocabulary; from `words` if given; and from a general vocabulary
-        while there is nothing to learn from. `keyword` asks about that one alone.
+        while there is nothing to learn from. `keyword` asks about that one alone. `at_least` is
+        the lowest probability: by default 0.3, or 0 with `top`.
         """
         context, store = self._context, self._context.store
         beliefs = self._beliefs(relearn) if method == DEFAULT and not words else None
@@ -79,23 +81,24 @@ class Review:
         if not len(ids):
             return []
         problems: dict[str, str] = {}
+        least = suggestions.WORTH_OFFERING * (top is None) if at_least is None else at_least
         if method != DEFAULT:
-            candidates, problems = suggestions.from_thesis(context, ids, method)
+            candidates, problems = suggestions.from_thesis(context, ids, method, least)
         elif beliefs and (keyword is None or beliefs.knows(store.keywords.term(keyword))):
-            least = suggestions.WORTH_OFFERING if top is None else 0
             candidates = suggestions.from_beliefs(beliefs, ids, keyword, least)
         elif names := list(
             {fold(name): name for name in ([keyword] if keyword else words or [])}.values()
         ):
             vectors = encode_subjects(context.encoder, names, context.progress)
-            candidates = suggestions.from_words(snapshot, ids, names, vectors)
+            candidates = suggestions.from_words(snapshot, ids, names, vectors, least)
         else:
             candidates = suggestions.from_words(
-                snapshot, ids, general_vocabulary(), context.general_vectors
+                snapshot, ids, general_vocabulary(), context.general_vectors, least
             )
+        most = suggestions.MAX_OFFERED if top is None else top
         offers = [
             Suggested(each.path, [], problems[each.path]) if each.path in problems else each
-            for each in suggestions.offer(store, snapshot, ids, candidates, top)
+            for each in suggestions.offer(store, snapshot, candidates, most)
         ]
         return sorted(offers, key=lambda each: each.path)
 
@@ -125,9 +128,8 @@ class Review:
         """Accept or reject every suggestion of at least this probability."""
         rulings = [
             Ruling(photo.path, suggestion.keyword, accept)
-            for photo in self.suggest(paths, top=suggestions.MAX_OFFERED, keyword=keyword)
+            for photo in self.suggest(paths, at_least=_checked_probability(above), keyword=keyword)
             for suggestion in photo.suggestions
-            if suggestion.probability >= _checked_probability(above)
         ]
         return self.decide(rulings, f"{'accept' if accept else 'reject'} suggestions above {above}")
 

@@ -1,8 +1,9 @@
 """Keywords to offer for a photo: from what was learned, from a list of words, or by the thesis."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import islice
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from pictopic.store.database import Ids
 WORTH_OFFERING = 0.3
 MAX_OFFERED = 30
 _RARITY = 0.35
+_SPARE = 60
 _BLOCK = 1000
 
 
@@ -36,7 +38,7 @@ class Suggested:
     """Why a method that reads the file itself has nothing to say."""
 
 
-Candidates = Iterator[tuple[int, list[Suggestion]]]
+Candidates = Iterator[tuple[int, Iterator[Suggestion]]]
 """Each photo id with its candidates, the most useful first."""
 
 
@@ -50,21 +52,24 @@ def from_beliefs(beliefs: Beliefs, photo_ids: Ids, keyword: str | None, least: f
     starts, ends = (np.searchsorted(photos, photo_ids, side).tolist() for side in ("left", "right"))
     for photo, start, end in zip(photo_ids.tolist(), starts, ends, strict=True):
         cells = zip(columns[start:end].tolist(), chances[start:end].tolist(), strict=True)
-        yield photo, [Suggestion(beliefs.names[column], chance) for column, chance in cells]
+        yield photo, (Suggestion(beliefs.names[column], chance) for column, chance in cells)
 
 
 def from_words(
-    snapshot: Snapshot, photo_ids: Ids, words: Sequence[str], vectors: Floats
+    snapshot: Snapshot, photo_ids: Ids, words: Sequence[str], vectors: Floats, least: float
 ) -> Candidates:
     for start in range(0, len(photo_ids), _BLOCK):
         ids = photo_ids[start : start + _BLOCK]
         points = ranking.text_points(
             snapshot.vectors.read(ids) @ vectors.T, snapshot.baselines.strict[ids, None]
         )
-        yield from _best_of(ids, words, ranking.probability(ranking.unlearned_log_odds(points)))
+        chances = ranking.probability(ranking.unlearned_log_odds(points))
+        yield from _best_of(ids, words, chances, least)
 
 
-def from_thesis(context: Context, photo_ids: Ids, method: str) -> tuple[Candidates, dict[str, str]]:
+def from_thesis(
+    context: Context, photo_ids: Ids, method: str, least: float
+) -> tuple[Candidates, dict[str, str]]:
     """Also the paths that could not be read, with the reasons."""
     from pictopic.collection.examples import Examples
     from pictopic.collection.thesis_methods import Photos, thesis_scores
@@ -87,36 +92,32 @@ def from_thesis(context: Context, photo_ids: Ids, method: str) -> tuple[Candidat
         method, known, tags[tagged], photos(photo_ids), context.encoder, context.progress, names
     )
     problems = {str(error.path): error.reason for error in result.skipped}
-    return _best_of(photo_ids, names, result.scores), problems
+    return _best_of(photo_ids, names, result.scores, least), problems
 
 
-def _best_of(photo_ids: Ids, names: Sequence[str], chances: Floats) -> Candidates:
+def _best_of(photo_ids: Ids, names: Sequence[str], chances: Floats, least: float) -> Candidates:
     for photo, row in zip(photo_ids.tolist(), chances, strict=True):
-        best = np.argsort(-row, kind="stable")[: 3 * MAX_OFFERED].tolist()
-        yield photo, [Suggestion(names[column], float(row[column])) for column in best]
+        best = ranking.best_first(row, row >= least, None).tolist()
+        yield photo, (Suggestion(names[column], float(row[column])) for column in best)
 
 
 def offer(
-    store: Store, snapshot: Snapshot, photo_ids: Ids, candidates: Candidates, top: int | None
-) -> list[Suggested]:
+    store: Store, snapshot: Snapshot, candidates: Candidates, top: int
+) -> Iterator[Suggested]:
     """Leave out what a photo has or was refused, and cut each list to size."""
-    settled = defaultdict(set)
-    for name, verdicts in snapshot.verdicts.items():
-        for photo in verdicts:
-            settled[photo].add(name)
-    for photo, keywords in store.keywords.of(photo_ids.tolist()).items():
-        settled[photo].update(fold(name) for keyword in keywords for name in keyword)
-    paths = store.photos.paths(photo_ids.tolist())
-    offers = []
-    for photo, suggestions in candidates:
-        likely = (
-            each for each in suggestions if top is not None or each.probability >= WORTH_OFFERING
-        )
-        fresh = [
-            each
-            for each in likely
-            if photo not in settled or fold(each.keyword) not in settled[photo]
-        ]
-        best = fresh[: MAX_OFFERED if top is None else top]
-        offers.append(Suggested(paths[photo][0], sorted(best, key=lambda each: -each.probability)))
-    return offers
+    folded = cache(fold)
+    # A photo's own keywords and rulings rarely take up this many of its candidates.
+    drawn = ((photo, list(islice(some, top + _SPARE))) for photo, some in candidates)
+    while block := dict(islice(drawn, _BLOCK)):
+        paths = store.photos.paths(block)
+        carried = store.keywords.of(photo for photo, some in block.items() if some)
+        for photo, some in block.items():
+            has = {folded(name) for keyword in carried.get(photo, ()) for name in keyword}
+            fresh = [
+                each
+                for each in some
+                if (name := folded(each.keyword)) not in has
+                and photo not in snapshot.verdicts.get(name, ())
+            ]
+            best = sorted(fresh[:top], key=lambda each: -each.probability)
+            yield Suggested(paths[photo][0], best)
