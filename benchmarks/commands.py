@@ -35,7 +35,6 @@ write-xmp
 index {home}/new
 index
 check
-forget /archive/1
 """
 
 

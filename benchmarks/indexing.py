@@ -9,10 +9,12 @@ import statistics
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import psutil
 from photo_sets import DATA
 from PIL import Image
 
@@ -28,6 +30,17 @@ def run(*command: object) -> tuple[float, float]:
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, command
     return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def peak_with_children(*command: object) -> float:
+    """Megabytes of a process and its decoder together, sampled every 20 ms."""
+    process, peak = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, env=QUIET), 0
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            family = process, *process.children(recursive=True)
+            peak = max(peak, sum(each.memory_info().rss for each in family))
+        time.sleep(0.02)
+    return peak / 2**20
 
 
 def small_photos(folder: Path, count: int) -> None:
@@ -51,11 +64,12 @@ def main(count: int) -> None:
             folder, index = home / f"{make.__name__}-{number}", home / f"index-{number}"
             folder.mkdir()
             make(folder, number)
-            ours, memory = run(*PICTOPIC, "index", folder, "--index", index)
+            ours, _ = run(*PICTOPIC, "index", folder, "--index", index)
             theirs, _ = run(*BASELINE, folder)
             if number > 2:  # the first round only warms the caches
                 megabytes = statistics.mean(path.stat().st_size for path in folder.iterdir()) / 1e6
                 rescan, _ = run(*PICTOPIC, "index", folder, "--index", index)
+                memory = peak_with_children(*PICTOPIC, "index", folder, "--index", f"{index}-again")
                 print(
                     f"{number} photos of {megabytes:.2f} MB: {number / ours:.1f}/s against"
                     f" {number / theirs:.1f}/s, {theirs / ours:.2f}x; peak {memory:.0f} MB;"

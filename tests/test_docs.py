@@ -122,7 +122,7 @@ def examples(page):
 
 
 @pytest.mark.real_model
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
 def test_the_examples_run(page, names):
     for language, code in examples(page):
         if language == "python":

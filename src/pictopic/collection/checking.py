@@ -1,6 +1,5 @@
 """Verify an index, and rebuild whatever in it can be derived."""
 
-import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -40,7 +39,7 @@ def check(context: Context) -> list[Damage]:
         ]
         if store.model:
             found += [*_check_model(context), *_check_vectors(context)]
-    context.learn(context.method, thorough=True)
+    context.learn(context.method)
     return found
 
 
@@ -92,14 +91,10 @@ def drop_damaged_learning(store: Store) -> list[str]:
 
 
 def drop_damaged_vectors(store: Store) -> Ids:
-    """Mark as waiting the photos whose vector is missing or is no unit vector, and return them."""
+    """Mark as waiting the photos whose vector is missing or damaged, and return them."""
     ids = store.photos.ids("embedded")
     damaged = np.setdiff1d(ids, store.vectors.sound_rows(), assume_unique=True)
     if len(damaged):
-        # The ends of a damaged stretch can change a vector too little to show.
-        beside = store.photos.entries(np.setdiff1d([damaged - 1, damaged + 1], damaged).tolist())
-        suspects = [e.id for e in beside if e.embedded and e.stamp and os.path.exists(e.path)]
-        damaged = np.union1d(damaged, np.array(suspects, np.int64))
         store.learned.delete_all()
         store.photos.update(damaged.tolist(), embedded=False)
         store.vectors.erase(damaged)

@@ -136,17 +136,22 @@ class Collection(Review, Browsing):
             add_external(self._store, list(map(os.path.abspath, paths)), rows, keywords, general)
 
     def learn(
-        self, method: str | None = None, *, word_vectors: PathLike | None = None
+        self,
+        method: str | None = None,
+        *,
+        word_vectors: PathLike | None = None,
+        thorough: bool = True,
     ) -> Vocabulary:
         """Learn from the keywords and decisions as they are now. Searches then use this method.
 
-        `word_vectors` is a word2vec file, for the keyword clusters of the "+svm" methods.
+        `word_vectors` is a word2vec file, for the keyword clusters of the "+svm" methods. Unless
+        `thorough`, a few decisions do not make a large collection learn in full.
         """
         method = checked_method(method or self._context.method)
         if word_vectors and not method.endswith("+svm"):
             raise QueryError("word vectors serve the methods that end in +svm, such as rc2mr+svm")
         word_file = Path(word_vectors) if word_vectors else None
-        self._context.learn(method, thorough=True, word_vectors=word_file)
+        self._context.learn(method, thorough=thorough, word_vectors=word_file)
         self._store.database.set_setting("method", method)
         return vocabulary_of(self._store, method)
 

@@ -34,7 +34,7 @@ def index_folders(
         drop_damaged_learning(store)
         if store.photos.awaiting_vectors():
             embedded = embed_waiting(store, context.adopt_encoder(), context.progress, embed)
-    context.learn(context.method, thorough=True)
+    context.learn(context.method)
     return IndexReport(
         added=scan.counts["added"],
         updated=scan.counts["updated"],

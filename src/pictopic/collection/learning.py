@@ -23,6 +23,7 @@ QUICK_PHOTOS = 20_000
 """Up to here, a full learning is quick enough to follow every decision."""
 _ALWAYS_FULL_PHOTOS = 300
 _FULL_AFTER_SHARE = 0.05
+_DECIDED_SHARE = 0.001
 _NEW_KEYWORD_PHOTOS = 3
 
 
@@ -36,7 +37,7 @@ class Learning:
         self._examples = Examples(context.store, self._snapshot)
 
     def run(self, method: str, *, thorough: bool, word_vectors: Path | None = None) -> None:
-        """Unless `thorough`, a large collection takes in new decisions without a full learning."""
+        """Unless `thorough`, a large collection takes in a few decisions without a full learning."""
         examples = self._examples
         vocabulary = examples.vocabulary()
         if len(examples.photo_ids) < MIN_PHOTOS or not len(vocabulary):
@@ -84,13 +85,16 @@ class Learning:
         basis = before.basis._replace(
             revision=self._basis.revision, photos_changed=before.basis.photos_changed + len(changed)
         )
+        worth_learning = (
+            thorough or photos <= QUICK_PHOTOS or basis.photos_changed > _DECIDED_SHARE * photos
+        )
         new_terms = np.setdiff1d(vocabulary, before.term_ids)
         weights = _resized(before["weights"], size)
         weights[changed] = 0
         if (
             (len(changed) and photos < _ALWAYS_FULL_PHOTOS)
             or basis.photos_changed > _FULL_AFTER_SHARE * photos
-            or (basis.decisions != self._basis.decisions and (thorough or photos <= QUICK_PHOTOS))
+            or (basis.decisions != self._basis.decisions and worth_learning)
             or (len(changed) and (examples.counts[new_terms] >= _NEW_KEYWORD_PHOTOS).any())
             or not weights.any()
         ):

@@ -1,5 +1,6 @@
 """The vector file: one fixed-size record a photo, a byte a dimension, memory-mapped."""
 
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,11 @@ def _quantise(vectors: Floats) -> tuple[NDArray[np.int8], Floats]:
     return np.rint(spread / scales[:, None]).astype(np.int8), scales
 
 
+def _checksums(records: NDArray[Any]) -> NDArray[np.uint32]:
+    contents = records.view(np.uint8).reshape(-1, records.itemsize)[:, :-4]
+    return np.fromiter(map(zlib.crc32, contents), np.uint32, len(records))
+
+
 class VectorFile:
     """Row `n` belongs to the photo with id `n`.
 
@@ -43,7 +49,9 @@ class VectorFile:
 
     def __init__(self, path: Path, dimension: int) -> None:
         self.path = path
-        self._record = np.dtype([("code", "i1", dimension), ("numbers", "<f4", 3)])
+        self._record = np.dtype(
+            [("code", "i1", dimension), ("numbers", "<f4", 3), ("checksum", "<u4")]
+        )
 
     def write(self, ids: Ids, vectors: Floats, yardsticks: Floats) -> None:
         """Store unit vectors, each with the two similarities that texts are judged against."""
@@ -52,6 +60,7 @@ class VectorFile:
             block = slice(start, start + _BLOCK_ROWS)
             records["code"][block], records["numbers"][block, 0] = _quantise(vectors[block])
         records["numbers"][:, 1:] = yardsticks
+        records["checksum"] = _checksums(records)
         self._write_records(ids, records)
 
     def copy(self, sources: Ids, targets: Ids) -> None:
@@ -64,14 +73,11 @@ class VectorFile:
         return Vectors(self._map())
 
     def sound_rows(self) -> Ids:
-        """Those that hold a unit vector, which hardly any damage leaves them."""
+        """Those that are filled, and as they were written."""
         records = self._map()
-        sound = np.flatnonzero(Vectors(records).filled)
-        errors = [
-            np.linalg.norm(records["code"][rows] * records["numbers"][rows, :1], axis=1) - 1
-            for rows in np.split(sound, range(_BLOCK_ROWS, len(sound), _BLOCK_ROWS))
-        ]
-        return sound[np.abs(np.concatenate(errors)) < _ROUNDING]
+        return np.flatnonzero(
+            Vectors(records).filled & (records["checksum"] == _checksums(records))
+        )
 
     def _map(self) -> NDArray[Any]:
         rows = self.path.stat().st_size // self._record.itemsize if self.path.exists() else 0

@@ -121,7 +121,7 @@ class Upkeep:
         return None
 
     def _learn(self, photos: Collection) -> None:
-        photos.learn()
+        photos.learn(thorough=False)
         self.changes += 1
 
     def _scan(self, photos: Collection) -> None:
@@ -133,7 +133,7 @@ class Upkeep:
                 changed = self._is_news(report)
                 self.report, self._folders, self._tags = report, (), ()
             else:
-                photos.learn()  # for photos that came as vectors
+                photos.learn(thorough=False)  # for photos that came as vectors
             self.error = None
             self.changes += changed
             if changed and not self._has_labelled:
