@@ -32,7 +32,7 @@ QUERIES = {
     "sentence": SENTENCES,
     "name": ["harbour", "red flowers", "castle", "polar bear", "sunset", "zebra", "desert"],
     "keyword": [f"kw{number}" for number in (0, 3, 10, 30, 100, 200, 400)],
-    "mixed": [f"kw{number} beside the sea" for number in (0, 3, 10, 30, 100, 200, 400)],
+    "mixed": [f"kw{n**3} and {sentence} in fog" for n, sentence in enumerate(SENTENCES[:7])],
     "tightly filtered": [f"{sentence} by day folder:7" for sentence in SENTENCES],
     "loosely filtered": [f"{sentence} at night -keyword:kw50 rating:<3" for sentence in SENTENCES],
 }

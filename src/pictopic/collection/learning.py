@@ -37,7 +37,7 @@ class Learning:
         self._examples = Examples(context.store, self._snapshot)
 
     def run(self, method: str, *, thorough: bool, word_vectors: Path | None = None) -> None:
-        """Unless `thorough`, a large collection takes in a few decisions without a full learning."""
+        """Unless `thorough`, a few decisions do not make a large collection learn in full."""
         examples = self._examples
         vocabulary = examples.vocabulary()
         if len(examples.photo_ids) < MIN_PHOTOS or not len(vocabulary):
