@@ -61,6 +61,9 @@ class _Evidence(NamedTuple):
     text_weight: float
 
 
+_NO_EVIDENCE = _Evidence(np.zeros(1, np.float32), np.zeros(1, np.bool_), [], None, 1.0)
+
+
 class Search:
     """Gathers the evidence for one query: a score for each photo, and reasons to show it."""
 
@@ -188,22 +191,26 @@ class Search:
 
     def _evidence(self, concept: Concept) -> _Evidence:
         beliefs, snapshot = self._beliefs, self._snapshot
+        if not (concept.term or concept.mentions):
+            return _NO_EVIDENCE
         support = concept.support(snapshot.size)
         reasons = [_Reason(snapshot.mask(each.photos), each.reason) for each in concept.mentions]
         typed = snapshot.mask(concept.carriers)
-        settled, log_odds, text_weight = typed | (support > 0), None, 1.0
+        elsewhere = support > 0
+        settled, log_odds, text_weight = typed | elsewhere, None, 1.0
         if concept.term:
             reasons.insert(0, _Reason(typed, f'keyword "{concept.term.spelling}"'))
         if beliefs and concept.term and beliefs.knows(concept.term):
             log_odds = beliefs.log_odds(concept.term, concept.carriers)
             chance, text_weight = ranking.probability(log_odds), beliefs.text_weight(concept.term)
             # A caption is a second witness, also for a photo that learning did not shortlist.
-            mentioned = np.flatnonzero((support > 0) & beliefs.learned.is_default)
+            mentioned = np.flatnonzero(elsewhere) if beliefs.learned.is_default else []
             log_odds[mentioned] = (
                 log_odds[mentioned].clip(-4) + ranking.TYPED_POINTS * support[mentioned]
             )
             np.maximum(support, np.sqrt(chance), out=support)
-            np.maximum(support, 0.5, out=support, where=typed)
+            carriers = concept.carriers[concept.carriers < snapshot.size]
+            support[carriers] = support[carriers].clip(0.5)
             reasons.append(self._inferred(concept.term, chance, typed))
             settled |= reasons[-1].photos
         elif concept.term:
@@ -216,11 +223,12 @@ class Search:
 
     def _combined(self, evidence: Sequence[_Evidence]) -> tuple[Floats, Mask]:
         """How much of the query each photo has support for, and whether it has it for all."""
-        complete = np.full(self._snapshot.size, bool(evidence))
-        for each in evidence:
+        known = [each for each in evidence if each.reasons]
+        complete = np.full(self._snapshot.size, len(known) == len(evidence) > 0)
+        for each in known:
             complete &= each.settled
-        if not any(each.reasons for each in evidence):
-            return np.zeros(1, np.float32), complete
+        if not known:
+            return _NO_EVIDENCE.support, complete
         weights = np.array([weight(each.support) for each in evidence], np.float32)
         parts = zip(evidence, weights / weights.sum(), strict=True)
         shares = (share * each.support for each, share in parts if each.reasons)
