@@ -20,6 +20,8 @@ class Snapshot:
         self._store = store
         self.revision = store.database.revision
         self.size = store.photos.id_limit()
+        # Having freed a block this large, glibc keeps a search's arrays mapped for the next one.
+        np.empty(min(32 * self.size, 31 << 20), np.uint8)
         self.filters = Filters(store, self.size)
         self.vectors = store.vectors.open()
         self.listed = ~self.mask(store.photos.ids("NOT listed"))
