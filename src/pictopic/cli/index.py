@@ -2,18 +2,15 @@ import logging
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from pictopic.cli.catalogue import status_record, vocabulary_summary
-from pictopic.cli.options import Device, Index, Json, Method, Model, opened
+from pictopic.cli.options import Device, Folders, Index, Json, Method, Model, opened
 from pictopic.cli.output import counted, note, note_some, print_json
 
 
 def index(
-    folders: Annotated[
-        list[str] | None,
-        Argument(metavar="[FOLDER]...", help="Default: the folders that were indexed before."),
-    ] = None,
+    folders: Folders = None,
     tags: Annotated[
         list[Path] | None,
         Option(metavar="TABLE", help="A table of file names and keywords. It is remembered."),

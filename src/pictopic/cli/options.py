@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from pictopic.cli.output import progress_bars
 
@@ -19,6 +19,10 @@ Index = Annotated[
         metavar="DIR",
         help="The index folder. Default: $PICTOPIC_INDEX, else your data directory.",
     ),
+]
+Folders = Annotated[
+    list[str] | None,
+    Argument(metavar="[FOLDER]...", help="Default: the folders that were indexed before."),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
 Model = Annotated[

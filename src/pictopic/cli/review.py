@@ -85,6 +85,8 @@ def suggest(
             method=method,
         )
     note_some("Not read", [f"{offer.path}: {offer.problem}" for offer in offers if offer.problem])
+    if not any(offer.suggestions for offer in offers):
+        note("Nothing likely to suggest. --top N shows the best guesses; --words takes a list.")
     if csv:
         rows = ((offer.path, *astuple(each)) for offer in offers for each in offer.suggestions)
         write_csv(csv, ("path", "keyword", "probability"), rows)
@@ -92,7 +94,7 @@ def suggest(
     for offer in offers:
         if as_json:
             print_json({"path": offer.path, "suggestions": list(map(vars, offer.suggestions))})
-        elif offer.suggestions or paths:
+        elif offer.suggestions:
             print_columns(
                 offer.path,
                 "; ".join(f"{each.keyword} {each.probability:.0%}" for each in offer.suggestions),

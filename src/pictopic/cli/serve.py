@@ -3,17 +3,14 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
-from pictopic.cli.options import Device, Index, Model
+from pictopic.cli.options import Device, Folders, Index, Model
 from pictopic.cli.output import note
 
 
 def serve(
-    folders: Annotated[
-        list[str] | None,
-        Argument(metavar="[FOLDER]...", help="Default: the folders that were indexed before."),
-    ] = None,
+    folders: Folders = None,
     tags: Annotated[
         list[Path] | None,
         Option(

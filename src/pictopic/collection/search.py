@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
-from operator import iadd
 from typing import NamedTuple
 
 import numpy as np
@@ -11,14 +9,20 @@ import numpy as np
 from pictopic.collection.context import Context
 from pictopic.collection.query import Query
 from pictopic.collection.subjects import is_name
-from pictopic.collection.typed_words import Concept, find_concepts, weight
+from pictopic.collection.typed_words import Concept, find_concepts
+from pictopic.collection.word_evidence import (
+    WORTH_SHOWING,
+    Evidence,
+    Reason,
+    combined,
+    evidence_for,
+    inferred,
+)
 from pictopic.media.keywords import fold
 from pictopic.relevance import ranking
-from pictopic.relevance.ranking import Floats, Mask
+from pictopic.relevance.ranking import Floats
 from pictopic.store.database import Ids
-from pictopic.store.keywords import Term
 
-_WORTH_SHOWING = 0.15  # the probability of a keyword that nobody typed
 _SYNONYM_POINTS = 4.5
 _AS_GOOD_AS_SAME = 0.75
 _WITNESSES = 20
@@ -43,27 +47,6 @@ class _Likeness(NamedTuple):
     """To rank by."""
 
 
-class _Reason(NamedTuple):
-    photos: Mask
-    text: str
-    probabilities: Floats | None = None
-
-
-class _Evidence(NamedTuple):
-    """What typed words and learning say of one concept."""
-
-    support: Floats
-    """From 0 to 1."""
-    settled: Mask
-    """Where it was typed, or is likely enough to show."""
-    reasons: list[_Reason]
-    log_odds: Floats | None
-    text_weight: float
-
-
-_NO_EVIDENCE = _Evidence(np.zeros(1, np.float32), np.zeros(1, np.bool_), [], None, 1.0)
-
-
 class Search:
     """Gathers the evidence for one query: a score for each photo, and reasons to show it."""
 
@@ -82,7 +65,7 @@ class Search:
         self._allowed = snapshot.listed.copy()
         self._relevant = np.ones(snapshot.size, np.bool_)
         self._wanted_points = np.zeros(snapshot.size, np.float32)
-        self._reasons: list[_Reason] = []
+        self._reasons: list[Reason] = []
         self._no_reason = (
             "no close match" if query.words or like is not None else "passes the filters"
         )
@@ -106,10 +89,8 @@ class Search:
         reasons: list[dict[str, None]] = [{} for _ in ids]
         for photos, text, probabilities in self._reasons:
             for rank in np.flatnonzero(photos[ids]).tolist():
-                chance = (
-                    "" if probabilities is None else f" ({min(probabilities[ids[rank]], 0.99):.0%})"
-                )
-                reasons[rank][text + chance] = None
+                chance = None if probabilities is None else min(probabilities[ids[rank]], 0.99)
+                reasons[rank][text if chance is None else f"{text} ({chance:.0%})"] = None
         places = self._store.photos.paths(ids.tolist())
         return [
             Hit(places[photo][0], score, "; ".join(why) or self._no_reason, places[photo][1], photo)
@@ -121,8 +102,8 @@ class Search:
 
     def _seek(self, query: Query) -> None:
         concepts = find_concepts(self._store, query.words)
-        evidence = list(map(self._evidence, concepts))
-        coverage, complete = self._combined(evidence)
+        evidence = self._evidence(concepts)
+        coverage, complete = combined(evidence, self._snapshot.size)
         self._reasons += [reason for each in evidence for reason in each.reasons]
         visible = self._visible_part(query, concepts)
         points, self.scores = self._looks_like(visible or query.text)
@@ -137,7 +118,7 @@ class Search:
         if visible:
             enough = ranking.points_needed(points, self._allowed)
             self._relevant |= points > enough - coverage
-            self._reasons.append(_Reason(points > enough, f'looks like "{visible}"'))
+            self._reasons.append(Reason(points > enough, f'looks like "{visible}"'))
         for concept in concepts:
             verdicts = self._snapshot.verdicts.get(fold(concept.text), {})
             self._relevant[[photo for photo, applies in verdicts.items() if not applies]] = False
@@ -156,10 +137,10 @@ class Search:
         self.scores += _SYNONYM_POINTS * sameness * chance
         if sameness >= _AS_GOOD_AS_SAME:
             self._relevant |= chance >= 0.5
-        if sameness >= _WORTH_SHOWING:
+        if sameness >= WORTH_SHOWING:
             related = self._snapshot.mask(carriers)
-            self._reasons.append(_Reason(related, f'related keyword "{relative.term.spelling}"'))
-            self._reasons.append(self._inferred(relative.term, chance, related))
+            self._reasons.append(Reason(related, f'related keyword "{relative.term.spelling}"'))
+            self._reasons.append(inferred(relative.term, chance, related))
 
     def _visible_part(self, query: Query, concepts: Sequence[Concept]) -> str:
         """The query without the owner's private words, which would only mislead the text model."""
@@ -189,50 +170,8 @@ class Search:
         points[unseen] = order[unseen] = ranking.UNSEEN_POINTS
         return _Likeness(points, order)
 
-    def _evidence(self, concept: Concept) -> _Evidence:
-        beliefs, snapshot = self._beliefs, self._snapshot
-        if not (concept.term or concept.mentions):
-            return _NO_EVIDENCE
-        support = concept.support(snapshot.size)
-        reasons = [_Reason(snapshot.mask(each.photos), each.reason) for each in concept.mentions]
-        typed = snapshot.mask(concept.carriers)
-        elsewhere = support > 0
-        settled, log_odds, text_weight = typed | elsewhere, None, 1.0
-        if concept.term:
-            reasons.insert(0, _Reason(typed, f'keyword "{concept.term.spelling}"'))
-        if beliefs and concept.term and beliefs.knows(concept.term):
-            log_odds = beliefs.log_odds(concept.term, concept.carriers)
-            chance, text_weight = ranking.probability(log_odds), beliefs.text_weight(concept.term)
-            # A caption is a second witness, also for a photo that learning did not shortlist.
-            mentioned = np.flatnonzero(elsewhere) if beliefs.learned.is_default else []
-            log_odds[mentioned] = (
-                log_odds[mentioned].clip(-4) + ranking.TYPED_POINTS * support[mentioned]
-            )
-            np.maximum(support, np.sqrt(chance), out=support)
-            carriers = concept.carriers[concept.carriers < snapshot.size]
-            support[carriers] = support[carriers].clip(0.5)
-            reasons.append(self._inferred(concept.term, chance, typed))
-            settled |= reasons[-1].photos
-        elif concept.term:
-            support[typed] = 1
-        return _Evidence(support, settled, reasons, log_odds, text_weight)
-
-    @staticmethod
-    def _inferred(term: Term, chance: Floats, typed: Mask) -> _Reason:
-        return _Reason(~typed & (chance >= _WORTH_SHOWING), f'inferred "{term.spelling}"', chance)
-
-    def _combined(self, evidence: Sequence[_Evidence]) -> tuple[Floats, Mask]:
-        """How much of the query each photo has support for, and whether it has it for all."""
-        known = [each for each in evidence if each.reasons]
-        complete = np.full(self._snapshot.size, len(known) == len(evidence) > 0)
-        for each in known:
-            complete &= each.settled
-        if not known:
-            return _NO_EVIDENCE.support, complete
-        weights = np.array([weight(each.support) for each in evidence], np.float32)
-        parts = zip(evidence, weights / weights.sum(), strict=True)
-        shares = (share * each.support for each, share in parts if each.reasons)
-        return reduce(iadd, shares), complete
+    def _evidence(self, concepts: Sequence[Concept]) -> list[Evidence]:
+        return [evidence_for(concept, self._snapshot, self._beliefs) for concept in concepts]
 
     def _example_points(self, examples: Floats) -> Floats:
         points = ranking.image_points(self._snapshot.similarities(examples, self._allowed))
@@ -244,11 +183,11 @@ class Search:
         points = (each.max(axis=0) + each.mean(axis=0)) / 2
         self.scores = self.scores.clip(-6) + points
         self._relevant = each.max(axis=0) > 0 if alone else self.scores > 0
-        self._reasons.append(_Reason(each.max(axis=0) > 0, "looks like the example"))
+        self._reasons.append(Reason(each.max(axis=0) > 0, "looks like the example"))
 
     def _avoid(self, text: str) -> None:
         concepts = find_concepts(self._store, [text])
-        self._allowed &= ~self._combined(list(map(self._evidence, concepts)))[1]
+        self._allowed &= ~combined(self._evidence(concepts), self._snapshot.size)[1]
         if self._visible_part(Query([text]), concepts):
             points = self._looks_like(text).points
             self._allowed &= ~ranking.shows_unwanted(points, self._wanted_points)
