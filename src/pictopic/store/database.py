@@ -72,7 +72,7 @@ class Database:
     def _connection(self) -> Iterator[sqlite3.Connection]:
         try:
             if not hasattr(self._local, "connection"):
-                connection = sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None)
+                connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)
                 connection.execute("PRAGMA foreign_keys = ON")
                 self._local.connection = connection
             yield self._local.connection
