@@ -77,9 +77,8 @@ def _command_full_text(store: Store, command: str) -> None:
 def _check_model(context: Context) -> Iterator[Damage]:
     encoder = context.encoder
     if isinstance(encoder, SiglipEncoder) and encoder.mend():
-        context.store.database.run(
-            "DELETE FROM term_vectors"
-        )  # the damaged files may have made some
+        # The damaged files may have made some of these.
+        context.store.database.run("DELETE FROM term_vectors")
         context.store.learned.delete_all()
         yield Damage("model", f"the converted files in {encoder.cache_dir} were damaged", True)
 

@@ -88,6 +88,11 @@ class Context:
         mean: Floats = self.general_vectors.mean(axis=0)
         return mean
 
+    @cached_property
+    def usual_departure(self) -> float:
+        """How far a subject's vector lies from the neutral word."""
+        return float(np.linalg.norm(self.general_vectors - self.neutral_word, axis=1).mean())
+
     @property
     def snapshot(self) -> Snapshot:
         snapshot = self._snapshot

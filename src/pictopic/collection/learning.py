@@ -81,7 +81,7 @@ class Learning:
         """Judge new and changed photos by the model as it is. Returns whether that was enough."""
         examples, size = self._examples, self._snapshot.size
         photos = len(examples.photo_ids)
-        changed = np.flatnonzero(_resized(before["signatures"], size) != examples.signatures)
+        changed = np.flatnonzero(self._snapshot.padded(before["signatures"]) != examples.signatures)
         basis = before.basis._replace(
             revision=self._basis.revision, photos_changed=before.basis.photos_changed + len(changed)
         )
@@ -89,7 +89,7 @@ class Learning:
             thorough or photos <= QUICK_PHOTOS or basis.photos_changed > _DECIDED_SHARE * photos
         )
         new_terms = np.setdiff1d(vocabulary, before.term_ids)
-        weights = _resized(before["weights"], size)
+        weights = self._snapshot.padded(before["weights"])
         weights[changed] = 0
         if (
             (len(changed) and photos < _ALWAYS_FULL_PHOTOS)
@@ -159,7 +159,3 @@ def _among(table: sparse.csc_array, tags: sparse.csc_array) -> Mask:
     """For each stored cell of the table, whether it is a tag."""
     columns = (np.split(each.indices, each.indptr[1:-1]) for each in (table, tags))
     return np.concatenate([np.isin(*column, kind="table") for column in zip(*columns, strict=True)])
-
-
-def _resized(by_photo: Any, size: int) -> Any:
-    return np.pad(by_photo[:size], (0, max(size - len(by_photo), 0)))

@@ -156,7 +156,7 @@ class Search:
         # The part that all texts share is stored unrounded, which leaves less to round.
         departure = self._context.subject(text) - self._context.neutral_word
         if is_name(text):
-            departure *= ranking.damping(departure, self._context.general_vectors)
+            departure *= ranking.damping(departure, self._context.usual_departure)
         similarity = snapshot.similarities(departure[None], self._allowed)[0]
         similarity += snapshot.to_neutral_word
         baselines = snapshot.baselines

@@ -25,7 +25,7 @@ class Snapshot:
         self.filters = Filters(store, self.size)
         self.vectors = store.vectors.open()
         self.listed = ~self.mask(store.photos.ids("NOT listed"))
-        self.embedded = self._padded(self.vectors.filled).copy()
+        self.embedded = self.padded(self.vectors.filled).copy()
         unembedded = self.mask(store.photos.ids("NOT embedded"))
         if (self.listed & ~self.embedded & ~unembedded)[1:].any():
             self.listed &= self.embedded | unembedded  # the other ids were forgotten
@@ -36,7 +36,7 @@ class Snapshot:
                 raise StoreError(f"{store.vectors.path} is damaged; run: pictopic check")
         self.listed[0] = False  # ids start at 1
         self.embedded &= self.listed & ~unembedded
-        best, self.to_neutral_word = self._padded(self.vectors.yardsticks)
+        best, self.to_neutral_word = self.padded(self.vectors.yardsticks)
         self.baselines = Baselines.of(best, self.to_neutral_word, self.embedded)
 
     @cached_property
@@ -53,14 +53,14 @@ class Snapshot:
     def similarities(self, queries: Floats, needed: Mask | None = None) -> Floats:
         """Queries x photo ids. If few photos are `needed`, the others get zero."""
         if needed is None or np.count_nonzero(needed) > _FEW * self.size:
-            return self._padded(self.vectors.dot(queries))
+            return self.padded(self.vectors.dot(queries))
         ids = np.flatnonzero(needed & self.embedded)
         similarities = np.zeros((len(queries), self.size), np.float32)
         similarities[:, ids] = self.vectors.dot(queries, ids)
         return similarities
 
-    def _padded(self, rows: np.ndarray) -> np.ndarray:
-        """While photos are being added, the catalogue and the vector file differ in length."""
+    def padded(self, rows: np.ndarray) -> np.ndarray:
+        """Cut or filled to one entry a photo id: files lag behind the catalogue, or outlast it."""
         missing = self.size - rows.shape[-1]
         if missing <= 0:
             return rows[..., : self.size]

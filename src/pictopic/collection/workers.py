@@ -4,12 +4,8 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import islice
-from typing import TypeVar
 
-from pictopic.cores import core_count
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+from pictopic.cores import Item, Result, core_count
 
 BATCH_SECONDS = 1.0
 

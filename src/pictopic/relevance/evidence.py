@@ -16,6 +16,8 @@ from pictopic.relevance.ranking import Floats
 
 NEIGHBOURS = 30
 SHORTLIST = 32
+DOUBTING_PHOTOS = 3  # of text score 0, added to each keyword's own
+LEAST_SPREAD = np.float32(1e-3)
 _NEIGHBOUR_DIMENSIONS = 192
 _CLOSE, _WIDE = 0.05, 0.2  # bandwidths of the two votes
 _SAMPLE_PHOTOS = 20_000
@@ -120,7 +122,7 @@ class Witnesses:
         examples, sums = np.flatnonzero(self.weights), -self.counts[:, None] * self.space.centre
         for part in blocks(len(examples), len(self.space.centre)):
             sums += self._weighted[examples[part]].T @ self._vectors[examples[part]]
-        return np.einsum("kd,kd->k", sums, self.space.words) / (self.counts + 3)
+        return np.einsum("kd,kd->k", sums, self.space.words) / (self.counts + DOUBTING_PHOTOS)
 
     def fit_ridge(self) -> RidgeFit:
         examples = np.flatnonzero(self.weights)
@@ -146,7 +148,7 @@ class Witnesses:
         """
         count, rng = len(self.rates), np.random.default_rng(0)
         sketched_words = self.space.words @ self.space.axes
-        spread = (ridge.ridge if isinstance(ridge, RidgeFit) else ridge).spread + np.float32(1e-3)
+        spread = (ridge.ridge if isinstance(ridge, RidgeFit) else ridge).spread + LEAST_SPREAD
         text_weights = 0.7 * (agreement + 0.5).clip(0.3, 1.3)
         head_start = 0.3 * np.log(self.rates + 1e-4)
         for part in blocks(len(about.rows), max(count, LANDMARKS)):

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from pictopic.relevance.cells import Cells
-from pictopic.relevance.evidence import Witnesses
+from pictopic.relevance.evidence import DOUBTING_PHOTOS, LEAST_SPREAD, Witnesses
 from pictopic.relevance.ranking import Floats, Mask
 
 _UNPROVEN = 0.45  # doubts about a rare keyword are ranked, but never pass for likely
@@ -38,7 +38,7 @@ class KeywordTraits(NamedTuple):
         cells: Cells,
         bookkeeping: Mask,
     ) -> Self:
-        counts, rate, spread = witnesses.counts, witnesses.rates, spread + np.float32(1e-3)
+        counts, rate, spread = witnesses.counts, witnesses.rates, spread + LEAST_SPREAD
         weights = witnesses.weights[cells.photos] * cells.stands_for
 
         def total(values: Floats) -> Floats:
@@ -46,7 +46,7 @@ class KeywordTraits(NamedTuple):
 
         ridge = cells.evidence.ridge / spread[cells.keywords]
         proof = np.maximum(
-            _significance(agreement * (counts + 3), counts, rate),
+            _significance(agreement * (counts + DOUBTING_PHOTOS), counts, rate),
             _significance(total(cells.typed * ridge.clip(max=5)), counts, rate) / 1.3,
         )
         proven = expit(3 * (proof - 2.6)) * ~bookkeeping

@@ -57,9 +57,8 @@ class Baselines(NamedTuple):
         return cls(strict, neutral, np.array([typical_best - _TEXT_UNIT]))
 
 
-def damping(departure: Floats, general_subjects: Floats) -> float:
+def damping(departure: Floats, usual: float) -> float:
     """A name far from the average subject scores high on anything remotely like it."""
-    usual = np.linalg.norm(general_subjects - general_subjects.mean(axis=0), axis=1).mean()
     return min(float(usual / (np.linalg.norm(departure) + 1e-9)) ** 0.5, 1.1)
 
 
