@@ -32,6 +32,21 @@ def test_the_hierarchy_is_scipys(linkage):
     assert cut(merges, 0.85) == sorted(np.flatnonzero(numbers == n).tolist() for n in set(numbers))
 
 
+@pytest.mark.parametrize("linkage", LINKAGES)
+def test_neighbours_that_rounding_leads_in_a_circle_are_merged(linkage):
+    cosines = np.full((6, 6), 0.1, np.float32)
+    cosines[:3, :3] = cosines[3:, 3:] = 0.9
+    cosines[range(6), [1, 2, 0, 4, 5, 3]] = np.nextafter(np.float32(0.9), np.float32(1))
+    assert cut(agglomerate(cosines, linkage), 0.5) == [[0, 1, 2], [3, 4, 5]]
+
+
+@given(st.integers(0, 10_000), st.integers(1, 30), st.sampled_from(LINKAGES))
+def test_any_matrix_gives_a_whole_tree(seed, size, linkage):
+    tied_and_asymmetric = np.random.default_rng(seed).integers(8, size=(size, size))
+    merges = agglomerate(tied_and_asymmetric.astype(np.float32), linkage)
+    assert cut(merges, -1) == [list(range(size))]
+
+
 def test_smoothing_equals_moving_the_vectors(monkeypatch):
     monkeypatch.setattr(similarity, "_BLOCK", 7)
     vectors = similarity.unit_or_zero(np.random.default_rng(0).normal(size=(20, 6)))

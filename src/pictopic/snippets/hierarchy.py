@@ -19,7 +19,11 @@ class Merge(NamedTuple):
 
 
 def agglomerate(similarity: Floats, linkage: str = "average") -> list[Merge]:
-    """All merges, found by following nearest neighbours until two agree. Spoils the matrix."""
+    """All merges, found by following nearest neighbours until two agree. Overwrites `similarity`.
+
+    Rounding can leave the matrix asymmetric, so that neighbours lead round in a circle. The chain
+    therefore ends at any cluster that is already on it, and every step lengthens it or merges.
+    """
     np.fill_diagonal(similarity, -np.inf)
     sizes = [1] * len(similarity)
     gone = np.zeros(len(similarity), np.float32)  # minus infinity once merged into another
@@ -29,10 +33,13 @@ def agglomerate(similarity: Floats, linkage: str = "average") -> list[Merge]:
         chain = chain or [0]  # the lower number survives a merge, so 0 always does
         row = similarity[chain[-1]] + gone
         nearest = int(row.argmax())
-        if len(chain) < 2 or row[nearest] > row[chain[-2]]:
+        if len(chain) > 1 and row[chain[-2]] == row[nearest]:
+            nearest = chain[-2]
+        if nearest not in chain:
             chain.append(nearest)
             continue
-        kept, merged = sorted((chain.pop(), chain.pop()))
+        kept, merged = sorted((chain[-1], nearest))
+        del chain[chain.index(nearest) :]
         merges.append(Merge(kept, merged, float(row[nearest])))
         if linkage == "average":
             share = sizes[kept] / (sizes[kept] + sizes[merged])
