@@ -44,7 +44,6 @@ _PLUGINS = {
     "HEIF": _Plugin("pillow_heif.as_plugin", "HeifImageFile", 8),
 }
 _STREAMED_PNG_PIXELS = 16_000_000
-_STEPPED_JPEG_BYTES = range(1 << 20, 64 << 20)  # below, too little gain to load Numba for
 _BAND_PIXELS = 1 << 20
 _RAW_PIXEL_BYTES = 6
 
@@ -89,8 +88,6 @@ def _open(format: str, file: BinaryIO) -> ImageFile.ImageFile:
 
 def _decode_with_pillow(container: Container, size: int) -> tuple[Image.Image, bytes | None]:
     image = _open(container.format, container.source.file)
-    if isinstance(container, Jpeg) and (means := _block_means(container, image, size)):
-        return _reduce(means, size), image.info.get("icc_profile")
     image.draft(None, (size, size))
     needed = image.width * image.height * _PLUGINS[container.format].pixel_bytes
     with reserve(needed + (container.coefficient_bytes if isinstance(container, Jpeg) else 0)):
@@ -99,18 +96,6 @@ def _decode_with_pillow(container: Container, size: int) -> tuple[Image.Image, b
         reduced = _reduce(image, size)
         del image  # before its memory is promised to another thread
     return reduced, profile
-
-
-def _block_means(jpeg: Jpeg, header: Image.Image, size: int) -> Image.Image | None:
-    if min(jpeg.size) < 8 * size or header.info.get("adobe_transform") == 0:  # 0 is RGB
-        return None
-    baseline = jpeg.baseline()
-    if baseline is None or baseline.scan.length not in _STEPPED_JPEG_BYTES:
-        return None
-    from pictopic.media.block_means import block_means
-
-    with reserve(3 * baseline.scan.length + jpeg.size[0] * jpeg.size[1] // 4):
-        return block_means(baseline, jpeg.size, jpeg.source.peek(*baseline.scan))
 
 
 def _reduce(image: Image.Image, size: int) -> Image.Image:

@@ -2,7 +2,6 @@
 
 import re
 import struct
-from typing import NamedTuple
 
 from pictopic.media.containers.base import Container, Picture
 from pictopic.media.containers.directory import directory_in, exif_under
@@ -11,8 +10,6 @@ from pictopic.media.containers.source import Span, Unreadable, parts
 _FRAMES = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 _PROGRESSIVE_FRAMES = (0xC2, 0xC6, 0xCA, 0xCE)
 _APP1, _APP2, _APP13, _SCAN = 0xE1, 0xE2, 0xED, 0xDA
-_BASELINE_FRAME, _HUFFMAN, _QUANTISATION, _RESTART_INTERVAL = 0xC0, 0xC4, 0xDB, 0xDD
-_USUAL_SAMPLING = [bytes([luma, 0x11, 0x11]) for luma in (0x11, 0x21, 0x12, 0x22)]
 _MARKER = re.compile(rb"\xff[\xc0-\xcf\xda-\xfe]")
 _END = b"\xff\xd9"
 _NOT_SCAN_DATA = re.compile(rb"\xff[^\x00\xd0-\xd7\xc4\xda\xdd\xff]")
@@ -20,20 +17,6 @@ _XMP = b"http://ns.adobe.com/xap/1.0/\0"
 _EXTENDED_XMP = b"http://ns.adobe.com/xmp/extension/\0"
 _PHOTOSHOP = b"Photoshop 3.0\0"
 _WINDOW = 1 << 16
-
-
-class Component(NamedTuple):
-    blocks: tuple[int, int]  # across and down, in each unit of the scan
-    step: int  # by which a block's first coefficient was divided
-    huffman: tuple[bytes, bytes]  # for the first coefficient, and for the others
-
-
-class Baseline(NamedTuple):
-    """The coding of a JPEG as cameras write it: 8-bit YCbCr in one sequential scan."""
-
-    components: list[Component]
-    restart_interval: int
-    scan: Span
 
 
 class Jpeg(Container):
@@ -99,34 +82,6 @@ class Jpeg(Container):
     def picture(self) -> Picture:
         tables = b"".join(self.source.read(*span) for _, span in self._tables)
         return Picture([Span(self._scan_start, self._scan_end() - self._scan_start)], tables)
-
-    def baseline(self) -> Baseline | None:
-        """None for any other kind of JPEG."""
-        segments = [(marker, self.source.read(*span)) for marker, span in self._tables]
-        last = dict(segments)
-        frame, scan = last.get(_BASELINE_FRAME, b""), self.source.peek(self._scan_start + 2, 12)
-        if len(frame) != 15 or frame[0] != 8 or scan[:3] != b"\0\x0c\x03" or len(scan) != 12:
-            return None
-        if not frame[6::3] == scan[3:9:2] == b"\1\2\3" or frame[7::3] not in _USUAL_SAMPLING:
-            return None
-        steps, huffman = {}, {}
-        for marker, body in segments:
-            while marker == _QUANTISATION and len(body) >= 65 and body[0] < 16:
-                steps[body[0]], body = body[1], body[65:]
-            while marker == _HUFFMAN and len(body) >= (end := 17 + sum(body[1:17])) and end < 274:
-                huffman[body[0]], body = body[1:end], body[end:]
-        try:
-            components = [
-                Component(
-                    divmod(blocks, 16), steps[step], (huffman[pair >> 4], huffman[16 | pair & 15])
-                )
-                for blocks, step, pair in zip(frame[7::3], frame[8::3], scan[4:9:2], strict=True)
-            ]
-        except KeyError:
-            return None
-        start = self._scan_start + 14
-        restart_interval = int.from_bytes(last.get(_RESTART_INTERVAL, b"")[:2])
-        return Baseline(components, restart_interval, Span(start, self._scan_end() + 2 - start))
 
     def _scan_end(self) -> int:
         """Where the picture ends. Previews, videos or metadata may follow, and come and go."""
