@@ -22,7 +22,7 @@ from indexing import small_photos
 from photo_sets import encoder
 
 from pictopic import Collection
-from pictopic.cores import core_count
+from pictopic.parallel import core_count
 from pictopic.store import Store
 
 LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"

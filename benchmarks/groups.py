@@ -9,7 +9,7 @@ from photo_sets import DATA, collection, encoder, keywords, photo_vectors, photo
 from PIL import Image
 
 from pictopic import Collection
-from pictopic.collection.embedding import embed_file
+from pictopic.collection.ingest.embedding import embed_file
 from pictopic.media.features.regions import LEVELS
 
 QUERIES = "bear beach birds boats bridge buildings cars cat church flowers"

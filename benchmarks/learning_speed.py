@@ -19,7 +19,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.preprocessing import StandardScaler
 
 from pictopic import Collection
-from pictopic.collection.subjects import encode_subjects
+from pictopic.collection.state.subjects import encode_subjects
 from pictopic.evaluate.annotation import f1_at, keyword_map
 
 JOBS = int(os.environ.get("JOBS", -1))

@@ -13,10 +13,10 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from pictopic import Collection
-from pictopic.collection.embedding import embed_file
-from pictopic.collection.workers import in_parallel
+from pictopic.collection.ingest.embedding import embed_file
 from pictopic.encoders import Encoder, load_encoder
 from pictopic.media.keyword_table import read_keyword_table
+from pictopic.parallel import in_parallel
 
 DATA = Path(os.environ.get("PICTOPIC_DATA", Path(__file__).parents[2] / "shared" / "data"))
 CACHE = user_cache_path("pictopic-benchmarks", ensure_exists=True)

@@ -20,8 +20,8 @@ from indexing import PICTOPIC, run
 from photo_sets import CACHE, RememberingEncoder, encoder, photo_vectors
 
 from pictopic import Collection
+from pictopic.arrays import unit_rows
 from pictopic.encoders import load_encoder
-from pictopic.latent.graph import unit_rows
 
 KEYWORDS = {10_000: 500, 100_000: 2000, 1_000_000: 5000}
 BATCH = 50_000

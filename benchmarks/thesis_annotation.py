@@ -22,10 +22,10 @@ from pictopic.annotate import CMLMI, FWT, SML, SceneRefiner
 from pictopic.annotate.feature_word_topic import scene_model
 from pictopic.annotate.mixtures import fit_mixture
 from pictopic.evaluate.annotation import annotation_score, f1_at, keyword_map, photo_map
+from pictopic.media.decode.pixels import load_pixels
 from pictopic.media.features.levels import multi_level_features
 from pictopic.media.features.patches import dct_patches
 from pictopic.media.features.regions import by_level
-from pictopic.media.pixels import load_pixels
 
 TRUTH = keywords("corel5k", "train", "test")
 FILES = sorted(TRUTH)

@@ -15,7 +15,7 @@ _UNFINISHED = re.compile(r"\.pictopic-[0-9a-f]{16}")
 
 
 @contextmanager
-def reporting(path: str | os.PathLike[str]) -> Iterator[None]:
+def as_file_error(path: str | os.PathLike[str]) -> Iterator[None]:
     """Turn the system's errors into ones that name the file."""
     try:
         yield
@@ -60,5 +60,5 @@ def write_output(path: Path, content: bytes, *suffixes: str) -> None:
     """Write a file that the user named. The suffix guards against `--html *.jpg`."""
     if path.suffix.lower() not in suffixes:
         raise FileError(path, f"the name must end in {suffixes[0]}")
-    with reporting(path), replacing(path) as file:
+    with as_file_error(path), replacing(path) as file:
         file.write(content)

@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from pictopic.errors import FileError
-from pictopic.files import reporting
+from pictopic.files import as_file_error
 from pictopic.tables import detect_encoding
 
 MAX_TEXT_BYTES = 64 << 20
 
 
 def read_text(path: Path) -> str:
-    with reporting(path), path.open("rb") as file:
+    with as_file_error(path), path.open("rb") as file:
         data = file.read(MAX_TEXT_BYTES + 1)
     if len(data) > MAX_TEXT_BYTES:
         raise FileError(path, f"it is larger than {MAX_TEXT_BYTES >> 20} MB")

@@ -4,7 +4,8 @@ from colour_world import COLOURS, ColourEncoder, write_photo
 from PIL import Image
 
 from pictopic import Collection
-from pictopic.collection import grouping, illustrating
+from pictopic.collection.groups.scenes import OTHER
+from pictopic.collection.search import articles
 from pictopic.errors import QueryError
 from pictopic.media.features.regions import REGIONS
 
@@ -55,8 +56,8 @@ def test_hits_are_grouped_under_the_owners_words_also_where_nobody_typed_them(ph
 
 def test_no_label_is_the_query(photos):
     groups = photos.group(photos.search(cut_off=False), "roses rating:5")
-    assert {group.label for group in groups} == {"Fern", "Zorblat", grouping.OTHER}
-    assert groups[-1].label == grouping.OTHER
+    assert {group.label for group in groups} == {"Fern", "Zorblat", OTHER}
+    assert groups[-1].label == OTHER
 
 
 def test_few_hits_make_one_group_or_none(photos, collection):
@@ -91,7 +92,7 @@ def test_everyday_words_name_untagged_photos_and_complete_keywords(
 
 @pytest.mark.parametrize("sample", [24, 1000])
 def test_scenes_hold_every_photo_once_however_few_were_sampled(photos, monkeypatch, sample):
-    monkeypatch.setattr(grouping, "SAMPLE_PHOTOS", sample)
+    monkeypatch.setattr("pictopic.collection.groups.scenes.SAMPLE_PHOTOS", sample)
     scenes = photos.scenes()
     assert sorted(photo for scene in scenes for photo in scene.ids) == list(range(1, 37))
     for scene in scenes:
@@ -122,13 +123,13 @@ def test_nothing_is_proposed_where_nothing_suits(photos, monkeypatch):
     scores = [each.score for each in everything]
     assert len({each.id for each in everything}) == len(everything) == 36
     assert scores == sorted(scores, reverse=True)
-    monkeypatch.setattr(illustrating, "MAX_PASSAGES", 2)
+    monkeypatch.setattr(articles, "MAX_PASSAGES", 2)
     with pytest.raises(QueryError, match="2 passages"):
         photos.match(ARTICLE)
 
 
 def test_a_long_article_needs_more_than_a_lucky_passage(photos, monkeypatch):
-    monkeypatch.setattr(illustrating, "_LUCK_OF_TEN_PASSAGES", 100)
+    monkeypatch.setattr(articles, "_LUCK_OF_TEN_PASSAGES", 100)
     assert photos.match(ARTICLE.split("\n\n")[0])
     assert photos.match(ARTICLE) == []
 

@@ -6,7 +6,7 @@ from colour_world import write_photo, xmp
 
 from pictopic import Collection
 from pictopic.errors import FileError, PictopicError
-from pictopic.media.metadata import read_metadata
+from pictopic.media.metadata.reading import read_metadata
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 from colour_world import DIMENSION, unit
 
 from pictopic.collection import Ruling
-from pictopic.collection.methods import PAPER_METHODS
+from pictopic.collection.state.methods import PAPER_METHODS
 from pictopic.errors import QueryError
 from pictopic.relevance.model import RelevanceModel
 
@@ -163,8 +163,8 @@ def test_another_word_for_a_keyword_finds_its_photos(photos, encoder, monkeypatc
 
 
 def test_in_a_large_collection_one_decision_needs_no_full_learning(photos, folder, monkeypatch):
-    monkeypatch.setattr("pictopic.collection.learning.QUICK_PHOTOS", 100)
-    monkeypatch.setattr("pictopic.collection.learning._DECIDED_SHARE", 0.01)
+    monkeypatch.setattr("pictopic.collection.state.learning.QUICK_PHOTOS", 100)
+    monkeypatch.setattr("pictopic.collection.state.learning._DECIDED_SHARE", 0.01)
     fits, fit = [], RelevanceModel.fit
     monkeypatch.setattr(RelevanceModel, "fit", lambda *a, **k: fits.append(1) or fit(*a, **k))
     photos.remove_keyword("red", f"/p/{WRONG}.jpg")

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from colour_world import write_photo
 
-from pictopic.collection.row_matching import Candidate, match_rows
+from pictopic.collection.ingest.row_matching import Candidate, match_rows
 from pictopic.errors import FileError
 
 PATHS = ["2019/a.jpg", "2020/a.jpg", "2020/Über.JPG", "raw/b.nef", "raw/b.jpg", "top.jpg"]

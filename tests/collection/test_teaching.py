@@ -3,7 +3,7 @@ import pytest
 from colour_world import DIMENSION, unit
 from sklearn.linear_model import Ridge
 
-from pictopic.collection import teaching
+from pictopic.collection.review import teaching
 
 
 def test_the_fit_and_its_left_out_scores_are_those_of_a_weighted_ridge():

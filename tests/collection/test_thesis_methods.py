@@ -4,8 +4,8 @@ from colour_world import COLOURS, ColourEncoder
 from PIL import Image
 from scipy import sparse
 
-from pictopic.collection import thesis_methods
-from pictopic.collection.thesis_methods import METHODS, Photos, thesis_scores
+from pictopic.collection.review import thesis_methods
+from pictopic.collection.review.thesis_methods import METHODS, Photos, thesis_scores
 from pictopic.errors import PictopicError
 from pictopic.media.features.regions import REGIONS
 

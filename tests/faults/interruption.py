@@ -11,8 +11,7 @@ import sys
 import traceback
 from typing import NamedTuple
 
-from pictopic import PictopicError
-from pictopic.collection import workers
+from pictopic import PictopicError, parallel
 
 WRITING = {"execute", "executemany", "write", "flush", "fsync", "replace", "unlink", "rmdir"}
 CLOSING = {"open", "mkdir", "close", "sendfile", "chmod"}
@@ -83,7 +82,7 @@ def _in_child(job, fault, after_step, pipe):
                 if steps == after_step:
                     fault()
 
-    workers.BATCH_SECONDS = 0  # a transaction a photo, as in a run that takes hours
+    parallel.BATCH_SECONDS = 0  # a transaction a photo, as in a run that takes hours
     sys.stdout = sys.stderr = open(os.devnull, "w")  # noqa: SIM115
     sys.setprofile(watch)
     try:

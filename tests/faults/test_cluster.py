@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 from colour_world import COLOURS, write_photo
 
-from pictopic import Collection, PictopicError
-from pictopic.collection import cluster, embedding, workers
+from pictopic import Collection, PictopicError, parallel
+from pictopic.collection.ingest import cluster, embedding
 
 distributed = pytest.importorskip("distributed")
 
@@ -60,7 +60,7 @@ class Dask(ExitStack):
 def quick(monkeypatch, tiny_model):
     monkeypatch.setenv("PICTOPIC_CACHE", str(tiny_model.parent / "cache"))
     monkeypatch.setattr(embedding, "PHOTOS_A_TASK", 4)
-    monkeypatch.setattr(workers, "BATCH_SECONDS", 0)
+    monkeypatch.setattr(parallel, "BATCH_SECONDS", 0)
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from colour_world import write_photo
 
 from pictopic.errors import FileError
 from pictopic.media import isolation
-from pictopic.media.pixels import load_pixels
+from pictopic.media.decode.pixels import load_pixels
 
 
 @pytest.fixture(autouse=True)
@@ -87,7 +87,8 @@ def test_a_hanging_decoder_does_not_outlive_its_program(folder):
     """The decoder inherits a pipe, which closes when the last of the two has ended."""
     script = """
 import os, pathlib, subprocess, sys, threading, functools
-from pictopic.media import isolation, pixels
+from pictopic.media import isolation
+from pictopic.media.decode import pixels
 isolation.PATIENCE_SECONDS = 1
 subprocess.Popen = functools.partial(subprocess.Popen, pass_fds=[int(sys.argv[1])])
 pixels.load_pixels(pathlib.Path("good.jpg"), 8)

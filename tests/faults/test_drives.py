@@ -5,8 +5,8 @@ import os
 import pytest
 from colour_world import write_photo, xmp
 
-from pictopic import Collection
-from pictopic.collection import scan, workers
+from pictopic import Collection, parallel
+from pictopic.collection.ingest import scan
 from pictopic.media import walk
 
 
@@ -28,7 +28,7 @@ def test_nothing_is_lost(decided, monkeypatch, stage, leaves_mount_point):
             if leaves_mount_point:
                 decided.folder.mkdir()
 
-    monkeypatch.setattr(workers, "BATCH_SECONDS", 0)
+    monkeypatch.setattr(parallel, "BATCH_SECONDS", 0)
     monkeypatch.setattr(scan, "_FILES_A_CALL", 2)
     if stage == "Walking":
         stamp_of = walk.stamp_of

@@ -17,11 +17,11 @@ from media.photo_files import SUFFIXES, add_iptc, dng, exif, noise, save, xmp
 from PIL.TiffImagePlugin import IFDRational
 from rawpy import LibRawError
 
-from pictopic.collection.query import Filter, Query, parse_query
+from pictopic.collection.search.query import Filter, Query, parse_query
 from pictopic.errors import FileError, QueryError
 from pictopic.media.containers.source import Unreadable
 from pictopic.media.fingerprint import fingerprint
-from pictopic.media.metadata import read_metadata
+from pictopic.media.metadata.reading import read_metadata
 
 ROUNDS = int(300 * float(os.environ.get("PICTOPIC_TEST_FAULTS", 1)))
 

@@ -14,10 +14,10 @@ from media.photo_files import noise, save, xmp
 from media.test_pixels import black_png
 
 from pictopic import PictopicError
-from pictopic.collection.query import parse_query
+from pictopic.collection.search.query import parse_query
+from pictopic.media.decode.pixels import load_pixels
 from pictopic.media.keyword_table import read_keyword_table
-from pictopic.media.metadata import read_metadata
-from pictopic.media.pixels import load_pixels
+from pictopic.media.metadata.reading import read_metadata
 from pictopic.plain_text import read_lines
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads its size from /proc")

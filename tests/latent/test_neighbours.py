@@ -1,8 +1,8 @@
 import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
+from pictopic.arrays import unit_rows
 from pictopic.latent import neighbours
-from pictopic.latent.graph import unit_rows
 
 
 def clustered(count):

@@ -7,7 +7,7 @@ import numpy as np
 import pillow_heif
 from PIL import Image
 
-from pictopic.media.xmp import NAMESPACES
+from pictopic.media.metadata.xmp import NAMESPACES
 
 pillow_heif.register_heif_opener()
 

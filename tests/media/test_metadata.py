@@ -4,8 +4,8 @@ import pytest
 from media.photo_files import add_iptc, exif, quadrants, save, xmp
 from PIL import PngImagePlugin
 
-from pictopic.media.metadata import read_metadata
-from pictopic.media.xmp import read_sidecar
+from pictopic.media.metadata.reading import read_metadata
+from pictopic.media.metadata.xmp import read_sidecar
 
 
 @pytest.fixture

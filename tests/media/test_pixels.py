@@ -11,10 +11,10 @@ from media.photo_files import SUFFIXES, dng, exif, noise, quadrants, save, shows
 from PIL import Image, ImageCms, ImageDraw
 
 from pictopic.errors import FileError
-from pictopic.media.budget import MemoryBudget
+from pictopic.media.decode.budget import MemoryBudget
+from pictopic.media.decode.pixels import load_pixels
 from pictopic.media.fingerprint import fingerprint
-from pictopic.media.metadata import read_metadata
-from pictopic.media.pixels import load_pixels
+from pictopic.media.metadata.reading import read_metadata
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
@@ -164,7 +164,7 @@ def black_png(path, width, height, rows):
 def test_200_megapixels_take_little_memory(tmp_path):
     path = black_png(tmp_path / "a.png", 16000, 12500, rows=12500)
     code = (
-        "import sys, pathlib; from pictopic.media.pixels import load_pixels;"
+        "import sys, pathlib; from pictopic.media.decode.pixels import load_pixels;"
         "print(load_pixels.__wrapped__(pathlib.Path(sys.argv[1]), 224).height);"
         "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     )

@@ -7,8 +7,8 @@ import pytest
 from media.photo_files import exif, quadrants, save, xmp
 
 from pictopic.media.containers import open_container
-from pictopic.media.exif import read_exif
 from pictopic.media.fingerprint import fingerprint
+from pictopic.media.metadata.exif import read_exif
 
 TAGS = exif({0x0110: "X100", 0x0112: 6})
 

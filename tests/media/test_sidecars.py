@@ -11,9 +11,9 @@ from lxml import etree
 from media.photo_files import add_iptc, dng, quadrants, save, xmp
 
 from pictopic.errors import FileError
-from pictopic.media.keywords import make_keyword, merge_keywords
-from pictopic.media.metadata import read_metadata
-from pictopic.media.sidecars import SidecarWriter
+from pictopic.keywords import make_keyword, merge_keywords
+from pictopic.media.metadata.reading import read_metadata
+from pictopic.media.sidecars.writer import SidecarWriter
 from pictopic.media.walk import walk
 
 TIGER, SKY, BAND = ("Animals", "Cats", "tiger"), ("sky",), ("Music", "AC/DC")

@@ -14,11 +14,11 @@ def spiky_vectors(count):
 def test_stored_vectors_stay_close_to_the_originals(tmp_path):
     vectors, ids = spiky_vectors(50), np.r_[3:43, 60:50:-1]
     file = VectorFile(tmp_path / "vectors.bin", 768)
-    yardsticks = np.linspace(-1, 1, 100, dtype=np.float32).reshape(50, 2)
-    file.write(ids, vectors, yardsticks)
+    baseline_similarities = np.linspace(-1, 1, 100, dtype=np.float32).reshape(50, 2)
+    file.write(ids, vectors, baseline_similarities)
     stored = file.open()
     assert np.flatnonzero(stored.filled).tolist() == sorted(ids)
-    assert stored.yardsticks.T[ids].tolist() == yardsticks.tolist()
+    assert stored.baseline_similarities.T[ids].tolist() == baseline_similarities.tolist()
     assert np.linalg.norm(stored.read(ids) - vectors, axis=1).max() < 0.01
     np.testing.assert_allclose(stored.dot(vectors[:2])[:, ids], vectors[:2] @ vectors.T, atol=2e-3)
 

@@ -5,7 +5,7 @@ from typer import Argument, BadParameter, Option, Typer
 
 from pictopic.cli.options import Index, Json, opened
 from pictopic.cli.output import counted, note, note_some, print_columns, print_json
-from pictopic.media.keywords import fold
+from pictopic.keywords import fold
 
 app = Typer(
     help="Decide on keywords. Decisions stay in the index until write-xmp.", no_args_is_help=True

@@ -1,14 +1,14 @@
 """A photo collection and all that can be done with it."""
 
-from pictopic.collection.audit import Finding
-from pictopic.collection.browsing import Group, Scene
+from pictopic.collection.api.browsing import Group, Scene
 from pictopic.collection.collection import Collection
-from pictopic.collection.deciding import Ruling
-from pictopic.collection.illustrating import Illustration
+from pictopic.collection.decisions.deciding import Ruling
 from pictopic.collection.reports import IndexReport, Status, Vocabulary
-from pictopic.collection.search import Hit
-from pictopic.collection.suggestions import Suggested, Suggestion
-from pictopic.collection.teaching import Proposal
+from pictopic.collection.review.audit import Finding
+from pictopic.collection.review.suggestions import Suggested, Suggestion
+from pictopic.collection.review.teaching import Proposal
+from pictopic.collection.search.articles import Illustration
+from pictopic.collection.search.ranking import Hit
 from pictopic.store.photos import Photo
 
 __all__ = [

@@ -8,31 +8,31 @@ from typing import TYPE_CHECKING, BinaryIO, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pictopic.collection.browsing import Browsing
-from pictopic.collection.checking import Damage, check
+from pictopic.arrays import Floats
+from pictopic.collection.api.browsing import Browsing
+from pictopic.collection.api.reviewing import Paths, Review, several
 from pictopic.collection.context import Context, PathLike
-from pictopic.collection.deciding import photos_at
-from pictopic.collection.embedding import embed_file
-from pictopic.collection.external import add_external, checked_vectors
-from pictopic.collection.forgetting import forget
-from pictopic.collection.indexing import checked_roots, index_folders
-from pictopic.collection.methods import COMPARED, checked_method
+from pictopic.collection.decisions.deciding import photos_at
+from pictopic.collection.ingest.checking import Damage, check
+from pictopic.collection.ingest.embedding import embed_file
+from pictopic.collection.ingest.external import add_external, checked_vectors
+from pictopic.collection.ingest.forgetting import forget
+from pictopic.collection.ingest.indexing import checked_roots, index_folders
 from pictopic.collection.progress import Progress, no_progress
-from pictopic.collection.query import Query, parse_query
 from pictopic.collection.reports import IndexReport, Status, Vocabulary, status_of, vocabulary_of
-from pictopic.collection.review import Paths, Review, several
-from pictopic.collection.search import Hit, Search
-from pictopic.collection.thumbnails import Size, Thumbnail
+from pictopic.collection.search.query import Query, parse_query
+from pictopic.collection.search.ranking import Hit, Search
+from pictopic.collection.state.methods import COMPARED, checked_method
+from pictopic.collection.state.thumbnails import Size, Thumbnail
 from pictopic.encoders import Encoder
 from pictopic.errors import PictopicError, QueryError, StoreError
 from pictopic.evaluate.ranking import average_precision
-from pictopic.media.keywords import Keyword
+from pictopic.keywords import Keyword
 from pictopic.store import CATALOGUE, Store
 from pictopic.store.photos import Photo
-from pictopic.store.vectors import Floats
 
 if TYPE_CHECKING:
-    from pictopic.collection.evaluation import Evaluation
+    from pictopic.collection.search.evaluation import Evaluation
 
 Example = PathLike | BinaryIO | int
 """An image: its path, an open file, or the id of an indexed photo."""
@@ -193,7 +193,7 @@ class Collection(Review, Browsing):
         self, truth: PathLike, methods: Sequence[str] | None = None, *, min_photos: int = 1
     ) -> "Evaluation":
         """Search for each keyword of a table of true keywords, and score each method's ranking."""
-        from pictopic.collection.evaluation import Evaluation, read_truth
+        from pictopic.collection.search.evaluation import Evaluation, read_truth
 
         known = read_truth(self._store, Path(truth), min_photos)
         scores: dict[str, dict[str, float]] = {

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-from pictopic.collection.browsing import Group
-from pictopic.collection.search import Hit
-from pictopic.collection.workers import in_parallel
+from pictopic.collection.api.browsing import Group
+from pictopic.collection.search.ranking import Hit
 from pictopic.errors import FileError
 from pictopic.files import write_output
-from pictopic.media.pixels import jpeg_within
+from pictopic.media.decode.pixels import jpeg_within
+from pictopic.parallel import in_parallel
 
 THUMBNAIL_SIDE = 360
 

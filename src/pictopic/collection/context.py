@@ -8,15 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
-from pictopic.collection.beliefs import Beliefs
-from pictopic.collection.methods import DEFAULT, UNLEARNED
+from pictopic.arrays import Floats
 from pictopic.collection.progress import Progress
-from pictopic.collection.snapshot import Snapshot
-from pictopic.collection.subjects import encode_subjects, general_vectors
+from pictopic.collection.state.beliefs import Beliefs
+from pictopic.collection.state.methods import DEFAULT, UNLEARNED
+from pictopic.collection.state.snapshot import Snapshot
+from pictopic.collection.state.subjects import encode_subjects, general_vectors
 from pictopic.encoders import DEFAULT_MODEL, Encoder, load_encoder
 from pictopic.errors import ModelError
 from pictopic.store import ModelRecord, Store
-from pictopic.store.vectors import Floats
 
 PathLike = str | os.PathLike[str]
 
@@ -89,7 +89,7 @@ class Context:
         return mean
 
     @cached_property
-    def usual_departure(self) -> float:
+    def mean_distance_from_centre(self) -> float:
         """How far a subject's vector lies from the neutral word."""
         return float(np.linalg.norm(self.general_vectors - self.neutral_word, axis=1).mean())
 
@@ -129,7 +129,7 @@ class Context:
                     thorough and learned.basis.decisions != store.decisions.stamp()
                 )
             if stale or word_vectors:
-                from pictopic.collection.learning import Learning
+                from pictopic.collection.state.learning import Learning
 
                 Learning(self).run(method, thorough=thorough, word_vectors=word_vectors)
         return self.beliefs(self.snapshot, method)

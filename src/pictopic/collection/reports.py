@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pictopic.collection.methods import DEFAULT
+from pictopic.collection.state.methods import DEFAULT
 from pictopic.store import Store
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pictopic.errors import FileError, PictopicError
-from pictopic.files import replacing, reporting
+from pictopic.files import as_file_error, replacing
 
 MAX_UNPACKED_BYTES = 16 << 30
 
@@ -50,7 +50,7 @@ class Archive:
     def write(self, path: Path, header: Mapping[str, Any], arrays: Arrays) -> None:
         self.check_destination(path)
         with (
-            reporting(path),
+            as_file_error(path),
             replacing(path) as file,
             zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
         ):

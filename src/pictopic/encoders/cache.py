@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Literal
 
 from pictopic.errors import ModelError
-from pictopic.files import flush_to_disk, reporting
+from pictopic.files import as_file_error, flush_to_disk
 
 FORMAT = 1
 """Raise this when conversion changes, so that older files are not used."""
@@ -69,7 +69,7 @@ class ConvertedModel:
                 return False
         except (FileNotFoundError, ValueError, KeyError):
             pass
-        with reporting(self.folder):
+        with as_file_error(self.folder):
             (self.folder / MANIFEST).unlink(missing_ok=True)
         return True
 

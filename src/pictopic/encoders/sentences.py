@@ -7,12 +7,12 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from pictopic.cores import on_all_cores
 from pictopic.encoders.cache import ConvertedModel, _cache_root, _folder_name, _read, model_name
 from pictopic.encoders.check import is_faithful
 from pictopic.encoders.inputs import UNPRINTABLE
 from pictopic.encoders.runtime import Session, unit_rows
 from pictopic.errors import ModelError
+from pictopic.parallel import on_all_cores
 
 ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pictopic.cores import core_count, on_all_cores
 from pictopic.encoders.cache import ConvertedModel, Tower, converted, model_name
 from pictopic.encoders.check import is_faithful
 from pictopic.encoders.inputs import TextReader, image_patches
 from pictopic.encoders.runtime import ALL_CORES, CPU, Session, find_provider, unit_rows
+from pictopic.parallel import core_count, on_all_cores
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -6,12 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from pictopic.latent.neighbours import Floats, as_matrix, nearest
-
-
-def unit_rows(rows: Floats) -> Floats:
-    unit: Floats = rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-12)
-    return unit
+from pictopic.arrays import Floats, unit_rows
+from pictopic.latent.neighbours import as_matrix, nearest
 
 
 class NeighbourGraph:

@@ -8,7 +8,7 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.cluster import KMeans
 
-from pictopic.latent.graph import unit_rows
+from pictopic.arrays import unit_rows
 
 PAPER_CLUSTERS = 1024
 

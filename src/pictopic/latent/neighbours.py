@@ -1,39 +1,13 @@
 """Nearest neighbours among unit vectors, in time and memory that grow with the number of rows."""
 
-from collections.abc import Iterator
-
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
-Floats = NDArray[np.float32]
-Ids = NDArray[np.intp]
+from pictopic.arrays import Floats, Ids, blocks, largest, unit_rows
 
 EXACT_UP_TO = 12_000
 _CELL_ROWS = 500
 _PROBED_CELLS = 8
-_BLOCK_CELLS = 1 << 22
-
-
-def blocks(rows: int, columns: int) -> Iterator[slice]:
-    """Slices of rows, each small enough to multiply out against this many columns."""
-    step = max(_BLOCK_CELLS // max(columns, 1), 1)
-    return (slice(start, start + step) for start in range(0, rows, step))
-
-
-def largest(values: Floats, count: int) -> tuple[Ids, Floats]:
-    """The columns and values of each row's largest entries, in no particular order."""
-    count = min(count, values.shape[1])
-    if count == 1:
-        columns = values.argmax(axis=1, keepdims=True)
-    else:  # partitioning the values is several times faster than partitioning their positions
-        chosen = values >= np.partition(values, -count, axis=1)[:, -count, None]
-        at = np.flatnonzero(chosen)
-        if len(at) == count * len(values):
-            columns = at.reshape(-1, count) % values.shape[1]
-        else:  # ties
-            columns = np.argpartition(values, -count, axis=1)[:, -count:]
-    return columns, np.take_along_axis(values, columns, axis=1)
 
 
 def _exact(queries: Floats, points: Floats, count: int) -> tuple[Ids, Floats]:
@@ -52,8 +26,7 @@ def _centres(points: Floats, count: int) -> Floats:
             (np.ones(len(cells), np.float32), (cells, np.arange(len(cells))))
         )
         sums = members @ sample
-        lengths = np.linalg.norm(sums, axis=1, keepdims=True)
-        centres = (sums / np.maximum(lengths, 1e-12))[lengths[:, 0] > 0]
+        centres = unit_rows(sums[sums.any(axis=1)])
     return centres if len(centres) else sample[:1]
 
 

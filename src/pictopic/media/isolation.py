@@ -25,8 +25,8 @@ from queue import Empty, SimpleQueue
 from typing import IO, Any, ParamSpec, TypeVar
 
 from pictopic.errors import FileError, PictopicError
-from pictopic.media.budget import MemoryBudget
 from pictopic.media.containers import name_of
+from pictopic.media.decode.budget import MemoryBudget
 
 PATIENCE_SECONDS = 90.0
 
@@ -207,15 +207,15 @@ def _serve(patience: float) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a decoder prints must not mix with the answers
-    sending, staying, pool = threading.Lock(), threading.Lock(), ThreadPoolExecutor(_THREADS)
+    sending, resetting, pool = threading.Lock(), threading.Lock(), ThreadPoolExecutor(_THREADS)
 
-    def stay() -> None:
+    def reset_watchdog() -> None:
         """This watchdog needs no interpreter lock, which a decoder that hangs may hold."""
-        with staying:
+        with resetting:
             faulthandler.dump_traceback_later(2 * patience, exit=True)
 
     def send(message: object) -> None:
-        stay()
+        reset_watchdog()
         with sending:
             _send(answers, message)
 
@@ -234,7 +234,7 @@ def _serve(patience: float) -> None:
         answers.write(_READY)
         answers.flush()
         while True:
-            stay()
+            reset_watchdog()
             pool.submit(answer, *pickle.load(sys.stdin.buffer))
     finally:
         os._exit(0)  # without waiting for a decoder that hangs

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from pictopic.errors import FileError
-from pictopic.media.keywords import Keyword, make_keyword, merge_keywords, tidy
+from pictopic.keywords import Keyword, make_keyword, merge_keywords, tidy
 from pictopic.media.suffixes import PHOTO_SUFFIXES
 from pictopic.tables import Cell, Row, read_table
 

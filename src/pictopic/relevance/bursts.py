@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from pictopic.latent.neighbours import Ids, blocks
+from pictopic.arrays import Ids, blocks
 from pictopic.relevance.evidence import Neighbours, Rows, Space
 
 _SAME_PICTURE = 0.9

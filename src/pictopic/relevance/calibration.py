@@ -11,11 +11,10 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from pictopic.latent.neighbours import Ids
+from pictopic.arrays import Floats, Ids
 from pictopic.relevance.blas import one_thread
 from pictopic.relevance.cells import Cells, Evidence
 from pictopic.relevance.keywords import KeywordTraits
-from pictopic.relevance.ranking import Floats
 
 # Each signal's part of the model, and its weight in a collection too small to tell.
 SIGNALS = {

@@ -5,8 +5,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from pictopic.latent.neighbours import Ids
-from pictopic.relevance.ranking import Floats, Mask
+from pictopic.arrays import Floats, Ids, Mask
 
 
 class Evidence(NamedTuple):

@@ -7,12 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, sparse
 
-from pictopic.latent.graph import unit_rows
-from pictopic.latent.neighbours import Ids, as_matrix, blocks, largest, nearest
+from pictopic.arrays import Floats, Ids, blocks, largest, unit_rows
+from pictopic.latent.neighbours import as_matrix, nearest
 from pictopic.relevance.blas import one_thread
 from pictopic.relevance.cells import Cells, Evidence
 from pictopic.relevance.kernel import LANDMARKS, Ridge, RidgeFit
-from pictopic.relevance.ranking import Floats
 
 NEIGHBOURS = 30
 SHORTLIST = 32
@@ -100,7 +99,7 @@ def _shares(photos: Ids, similarity: Floats, weights: Floats, bandwidth: float) 
     return as_matrix(photos, shares / (shares.sum(axis=1, keepdims=True) + 0.1), len(weights))
 
 
-class Witnesses:
+class Features:
     """The tagged photos, each believed as far as its weight says."""
 
     def __init__(
@@ -139,7 +138,7 @@ class Witnesses:
             ),
         )
 
-    def testify(
+    def compute(
         self, ridge: Ridge | RidgeFit, agreement: Floats, about: Neighbours, draws: int = 0
     ) -> Iterator[Cells]:
         """Block by block: the typed cells, each photo's shortlist, and `draws` others by chance.

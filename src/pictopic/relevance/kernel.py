@@ -6,8 +6,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import linalg, sparse
 
+from pictopic.arrays import Floats
 from pictopic.relevance.blas import one_thread
-from pictopic.relevance.ranking import Floats
 
 LANDMARKS = 1400
 _SHARPNESS = 1.0

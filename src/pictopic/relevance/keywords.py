@@ -5,9 +5,9 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.special import expit
 
+from pictopic.arrays import Floats, Mask
 from pictopic.relevance.cells import Cells
-from pictopic.relevance.evidence import DOUBTING_PHOTOS, LEAST_SPREAD, Witnesses
-from pictopic.relevance.ranking import Floats, Mask
+from pictopic.relevance.evidence import DOUBTING_PHOTOS, LEAST_SPREAD, Features
 
 _UNPROVEN = 0.45  # doubts about a rare keyword are ranked, but never pass for likely
 _PRIOR_TAGS = 5  # a keyword is like the others until this many of its tags say otherwise
@@ -32,7 +32,7 @@ class KeywordTraits(NamedTuple):
     @classmethod
     def of(
         cls,
-        witnesses: Witnesses,
+        witnesses: Features,
         spread: Floats,
         agreement: Floats,
         cells: Cells,

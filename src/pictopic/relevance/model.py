@@ -7,14 +7,13 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit, logit
 
-from pictopic.latent.neighbours import Ids
+from pictopic.arrays import Floats, Ids, Mask
 from pictopic.relevance.bursts import originals
 from pictopic.relevance.calibration import Calibration
 from pictopic.relevance.cells import Cells
-from pictopic.relevance.evidence import Neighbours, Rows, Space, Witnesses
+from pictopic.relevance.evidence import Features, Neighbours, Rows, Space
 from pictopic.relevance.kernel import Ridge
 from pictopic.relevance.keywords import KeywordTraits
-from pictopic.relevance.ranking import Floats, Mask
 from pictopic.relevance.trust import Trust
 
 _BEST_RECALL = 0.95  # even the most careful owner forgets one now and then
@@ -74,10 +73,10 @@ class RelevanceModel:
         quota = np.clip(_SAMPLE_PER_PHOTO * len(examples), *_SAMPLE_LIMITS) / len(examples)
         quotas = np.float32(quota) * (self.weights_ > 0)
 
-        def hear_witnesses() -> tuple[list[Cells], Cells]:
-            witnesses = Witnesses(self.space_, vectors, tags, self.weights_)
+        def fit_features() -> tuple[list[Cells], Cells]:
+            witnesses = Features(self.space_, vectors, tags, self.weights_)
             fit, agreement = witnesses.fit_ridge(), witnesses.text_agreement()
-            testimony = list(witnesses.testify(fit, agreement, neighbours, round(quota)))
+            testimony = list(witnesses.compute(fit, agreement, neighbours, round(quota)))
             sample = Cells.sample(testimony, witnesses.rates, quotas)
             self.ridge_ = fit.ridge
             self.traits_ = KeywordTraits.of(
@@ -85,13 +84,13 @@ class RelevanceModel:
             )
             return testimony, sample
 
-        testimony, sample = hear_witnesses()
+        testimony, sample = fit_features()
         stray_rates = self.traits_.unsupported
         trust = self._fit_trust(sample, stray_rates)
         if self.trust_.junk_share > _NOTABLE_JUNK:
             self.weights_ = trust + background
             del testimony, sample
-            testimony, sample = hear_witnesses()
+            testimony, sample = fit_features()
             self._fit_trust(sample, stray_rates)
         self.calibration_ = Calibration.of(sample, self.weights_, self.traits_, self.without)
         self.log_odds_ = self._conclude(testimony)[first]
@@ -106,9 +105,9 @@ class RelevanceModel:
         """
         neighbours = Neighbours.of(self.space_, vectors, rows, np.flatnonzero(weights))
         tags = sparse.csr_array(tags, dtype=np.float32)
-        witnesses = Witnesses(self.space_, vectors, tags, weights)
+        witnesses = Features(self.space_, vectors, tags, weights)
         return self._conclude(
-            witnesses.testify(self.ridge_, self.traits_.text_agreement, neighbours)
+            witnesses.compute(self.ridge_, self.traits_.text_agreement, neighbours)
         )
 
     def _neighbours_outside_bursts(

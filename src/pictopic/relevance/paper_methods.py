@@ -3,10 +3,9 @@
 import numpy as np
 from scipy import sparse
 
+from pictopic.arrays import Floats, blocks, largest
 from pictopic.errors import QueryError
 from pictopic.latent import C2MR, LSI, RC2MR, ConceptSVM, KeywordClusters, LowRank
-from pictopic.latent.neighbours import blocks, largest
-from pictopic.relevance.ranking import Floats
 
 MAX_CELLS = 100_000_000
 KEPT_PER_KEYWORD = 2000

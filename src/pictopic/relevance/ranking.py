@@ -3,10 +3,8 @@
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
-Mask = NDArray[np.bool_]
+from pictopic.arrays import Floats, Mask, best_first
 
 TYPED_POINTS = 3.0
 """What a photo gains by carrying every word of the query as a keyword."""
@@ -23,11 +21,10 @@ _ALIKE = 0.75
 _OWN_BEST_SHARE = 0.6
 _LEADERS = 10
 _PAGE = 20
-_SAMPLE_STEP = 101
 _BLOCK_ROWS = 4096
 
 
-def yardsticks(photos: Floats, general_subjects: Floats) -> Floats:
+def baseline_similarities(photos: Floats, general_subjects: Floats) -> Floats:
     """For each photo, its similarity to the best of many everyday subjects, and to the average one.
 
     Some photos are close to every text and some to none, so a query is judged against these.
@@ -92,13 +89,6 @@ def shows_unwanted(unwanted: Floats, wanted: Floats) -> Mask:
     return (unwanted > -0.5) & (unwanted > wanted - 1)
 
 
-def mask_of(ids: NDArray[np.integer], size: int) -> Mask:
-    """Ids from `size` up belong to photos that were added a moment ago, and are left out."""
-    mask = np.zeros(size, np.bool_)
-    mask[ids[ids < size]] = True
-    return mask
-
-
 def probability(log_odds: Floats) -> Floats:
     result: Floats = np.negative(log_odds)
     np.exp(result, out=result)
@@ -109,15 +99,3 @@ def probability(log_odds: Floats) -> Floats:
 def unlearned_log_odds(points: Floats) -> Floats:
     """The odds of a keyword that the collection has no examples of, from its name alone."""
     return 1.7 * points - 1.75
-
-
-def best_first(scores: Floats, eligible: Mask, limit: int | None) -> NDArray[np.int64]:
-    """The positions of the highest eligible scores. Ties keep their order."""
-    if limit:  # the best of a sample set a floor, which rules out most of a large collection
-        sample = scores[::_SAMPLE_STEP][eligible[::_SAMPLE_STEP]]
-        if limit < len(sample):
-            eligible = eligible & (scores >= np.partition(sample, -limit)[-limit])
-    ids = np.flatnonzero(eligible)
-    if limit and limit < len(ids):
-        ids = ids[scores[ids] >= np.partition(scores[ids], -limit)[-limit]]
-    return ids[np.argsort(-scores[ids], kind="stable")[:limit]]

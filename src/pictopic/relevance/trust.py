@@ -9,8 +9,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from pictopic.latent.neighbours import Ids
-from pictopic.relevance.ranking import Floats
+from pictopic.arrays import Floats, Ids
 
 _SUPPORTED_SHARES = np.array([0, 0.15, 0.3, 0.5, 0.75, 0.95])
 _PRIOR_PHOTOS = np.array([0.1, 2, 2, 2, 2, 2])

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pictopic.errors import StoreError
-from pictopic.files import reporting
-from pictopic.media.keywords import fold
+from pictopic.files import as_file_error
+from pictopic.keywords import fold
 from pictopic.store.database import Database
 from pictopic.store.decisions import Decisions
 from pictopic.store.keywords import Keywords
@@ -33,7 +33,7 @@ class ModelRecord(NamedTuple):
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        with reporting(folder):
+        with as_file_error(folder):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.database = Database(folder / CATALOGUE, expected=(folder / _VECTORS).exists())
         self.transaction = self.database.transaction
@@ -77,7 +77,7 @@ class Store:
         from filelock import FileLock, Timeout
 
         lock = FileLock(self.folder / "writer.lock", blocking=False)
-        with reporting(self.folder):
+        with as_file_error(self.folder):
             try:
                 lock.acquire()
             except Timeout:

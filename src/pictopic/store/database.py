@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from pictopic.arrays import Ids
 from pictopic.errors import StoreError
-from pictopic.files import reporting
+from pictopic.files import as_file_error
 
 FORMAT_VERSION = 1
 BACKUP = "decisions-backup.jsonl"
@@ -22,8 +22,6 @@ _HINTS = {
     "SQLITE_READONLY": "; even a search needs to write to the index's folder",
 }
 ID_LIST = "(SELECT value FROM json_each(?))"
-
-Ids = NDArray[np.int64]
 
 
 class Damaged(StoreError):
@@ -59,7 +57,7 @@ class Database:
         from filelock import FileLock
 
         # SQLite does not wait for another process that is changing the mode.
-        with reporting(self.path), FileLock(self.path.with_name("creation.lock")):
+        with as_file_error(self.path), FileLock(self.path.with_name("creation.lock")):
             self.run("PRAGMA journal_mode = WAL")
         schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
         with self.transaction():

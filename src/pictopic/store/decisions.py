@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from pictopic.media.keywords import Keyword, fold
+from pictopic.keywords import Keyword, fold
 from pictopic.store.database import ID_LIST, Database, id_list
 
 

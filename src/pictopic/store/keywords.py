@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pictopic.media.keywords import Keyword, fold, merge_keywords
-from pictopic.store.database import ID_LIST, Database, Ids, id_list
+from pictopic.arrays import Floats, Ids
+from pictopic.keywords import Keyword, fold, merge_keywords
+from pictopic.store.database import ID_LIST, Database, id_list
 from pictopic.store.decisions import Decisions, replay
-from pictopic.store.vectors import Floats
 from pictopic.store.words import phrase, searchable
 
 # Where a photo's keywords came from. Keyword tables use their own, positive, ids.

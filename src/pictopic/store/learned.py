@@ -12,9 +12,8 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from pictopic.files import replacing, reporting
-from pictopic.store.database import Ids
-from pictopic.store.vectors import Floats
+from pictopic.arrays import Floats, Ids
+from pictopic.files import as_file_error, replacing
 
 _VERIFIED_BYTES = 4 << 20  # larger files would slow a search, and wait for `index` or `check`
 _PART_CELLS = 1 << 20
@@ -107,7 +106,7 @@ class LearnedFiles:
     def save(self, method: str, basis: Basis, arrays: Mapping[str, Any]) -> None:
         tensors = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
         metadata = {"basis": json.dumps(basis), "checksum": _checksum(tensors, tensors.__getitem__)}
-        with reporting(self._path(method)):
+        with as_file_error(self._path(method)):
             self._folder.mkdir(exist_ok=True)
             with replacing(self._path(method)) as file:
                 file.write(save(tensors, metadata))

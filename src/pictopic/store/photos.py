@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from pictopic.store.database import ID_LIST, Database, Ids, id_list
+from pictopic.arrays import Ids
+from pictopic.store.database import ID_LIST, Database, id_list
 
 if TYPE_CHECKING:
-    from pictopic.media.metadata import Metadata
+    from pictopic.media.metadata.reading import Metadata
 
 
 class State(IntEnum):

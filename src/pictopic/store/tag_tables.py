@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from pictopic.media.keywords import Keyword
+from pictopic.keywords import Keyword
 from pictopic.store.database import Database
 from pictopic.store.keywords import Keywords
 

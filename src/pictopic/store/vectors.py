@@ -4,22 +4,19 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-import numkong
 import numpy as np
 from numpy.typing import NDArray
 
-from pictopic.cores import on_all_cores
-from pictopic.files import flush_to_disk, reporting
-from pictopic.store.database import Ids
-
-Floats = NDArray[np.float32]
+from pictopic.arrays import Floats, Ids, quantise, quantised_dot
+from pictopic.files import as_file_error, flush_to_disk
+from pictopic.parallel import on_all_cores
 
 _BLOCK_ROWS = 4096
 _SCAN_ROWS = 50_000
 _ROUNDING = 0.01  # of a vector's length
 
 
-def _spread(vectors: Floats) -> Floats:
+def _hartley_transform(vectors: Floats) -> Floats:
     """The Hartley transform, a rotation that is its own inverse.
 
     A few dimensions of an image-text model are far larger than the rest. Spread over all of them,
@@ -30,12 +27,6 @@ def _spread(vectors: Floats) -> Floats:
     return np.hstack([half.real - half.imag, mirrored.real + mirrored.imag], dtype=np.float32)
 
 
-def _quantise(vectors: Floats) -> tuple[NDArray[np.int8], Floats]:
-    spread = _spread(vectors)
-    scales = np.maximum(np.abs(spread).max(axis=1), 1e-12) / 127
-    return np.rint(spread / scales[:, None]).astype(np.int8), scales
-
-
 def _checksums(records: NDArray[Any]) -> NDArray[np.uint32]:
     contents = records.view(np.uint8).reshape(-1, records.itemsize)[:, :-4]
     return np.fromiter(map(zlib.crc32, contents), np.uint32, len(records))
@@ -44,7 +35,7 @@ def _checksums(records: NDArray[Any]) -> NDArray[np.uint32]:
 class VectorFile:
     """Row `n` belongs to the photo with id `n`.
 
-    A row's numbers are its scale, which is zero if it is empty, and its two yardsticks.
+    A row's numbers are its scale, which is zero if it is empty, and its two baseline_similarities.
     """
 
     def __init__(self, path: Path, dimension: int) -> None:
@@ -53,13 +44,15 @@ class VectorFile:
             [("code", "i1", dimension), ("numbers", "<f4", 3), ("checksum", "<u4")]
         )
 
-    def write(self, ids: Ids, vectors: Floats, yardsticks: Floats) -> None:
+    def write(self, ids: Ids, vectors: Floats, baseline_similarities: Floats) -> None:
         """Store unit vectors, each with the two similarities that texts are judged against."""
         records = np.empty(len(ids), self._record)
         for start in range(0, len(ids), _BLOCK_ROWS):
             block = slice(start, start + _BLOCK_ROWS)
-            records["code"][block], records["numbers"][block, 0] = _quantise(vectors[block])
-        records["numbers"][:, 1:] = yardsticks
+            records["code"][block], records["numbers"][block, 0] = quantise(
+                _hartley_transform(vectors[block])
+            )
+        records["numbers"][:, 1:] = baseline_similarities
         records["checksum"] = _checksums(records)
         self._write_records(ids, records)
 
@@ -89,7 +82,7 @@ class VectorFile:
         if not len(ids):
             return
         run_starts = np.flatnonzero(np.diff(ids) != 1) + 1
-        with reporting(self.path):
+        with as_file_error(self.path):
             self.path.touch()
             with self.path.open("r+b") as file:
                 for first, run in zip(
@@ -106,7 +99,7 @@ class Vectors:
     def __init__(self, records: NDArray[Any]) -> None:
         self._codes = records["code"]
         numbers: Floats = records["numbers"].copy().T.copy()  # one pass over the file
-        self._scales, self.yardsticks = numbers[0], numbers[1:]
+        self._scales, self.baseline_similarities = numbers[0], numbers[1:]
         self.filled = (self._scales > 0) & (np.abs(numbers) < 1 + _ROUNDING).all(axis=0)
 
     def __len__(self) -> int:
@@ -117,19 +110,18 @@ class Vectors:
         for start in range(0, len(ids), _BLOCK_ROWS):
             block = ids[start : start + _BLOCK_ROWS]
             spread = self._codes[block] * self._scales[block, None]
-            vectors[start : start + _BLOCK_ROWS] = _spread(spread)
+            vectors[start : start + _BLOCK_ROWS] = _hartley_transform(spread)
         return vectors
 
     def dot(self, queries: Floats, ids: Ids | None = None) -> Floats:
         """The product of each query with these rows or with all, as queries x rows, in one pass."""
-        codes, scales = _quantise(queries)
+        quantised = quantise(_hartley_transform(queries))
         products = np.empty((len(queries), len(self if ids is None else ids)), np.float32)
 
         def scan(start: int) -> None:
             part = slice(start, start + _SCAN_ROWS)
             rows = part if ids is None else ids[part]
-            found = numkong.cdist(self._codes[rows], codes, metric="dot", out_dtype="float32")
-            products[:, part] = np.asarray(found).T * self._scales[rows] * scales[:, None]
+            products[:, part] = quantised_dot(self._codes[rows], self._scales[rows], *quantised)
 
         on_all_cores(scan, range(0, products.shape[1], _SCAN_ROWS))
         return products

@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from pictopic.store.database import ID_LIST, Database, Ids, id_list
+from pictopic.arrays import Ids
+from pictopic.store.database import ID_LIST, Database, id_list
 
 Field = Literal["caption", "context", "path"]
 

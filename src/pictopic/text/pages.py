@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pictopic.errors import FileError
-from pictopic.files import reporting
+from pictopic.files import as_file_error
 from pictopic.tables import detect_encoding
 from pictopic.text.cleaning import strip_markup
 
@@ -36,7 +36,7 @@ def content_suffix(path: Path) -> str:
 def read_start(path: Path, n_bytes: int) -> bytes:
     """The first bytes of a file, unpacked if it is compressed."""
     try:
-        with reporting(path), _COMPRESSIONS.get(path.suffix.lower(), open)(path, "rb") as file:
+        with as_file_error(path), _COMPRESSIONS.get(path.suffix.lower(), open)(path, "rb") as file:
             return file.read(n_bytes)
     except (EOFError, lzma.LZMAError, zlib.error) as error:
         raise FileError(path, f"it is damaged ({error})") from error

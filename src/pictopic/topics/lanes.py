@@ -70,7 +70,7 @@ def _shuffle(builder, values, sources):
     return builder.shuffle_vector(values, ir.Constant(values.type, None), mask)
 
 
-def _spread(builder, value):
+def _broadcast(builder, value):
     zeros = ir.Constant(ir.VectorType(value.type, LANES), None)
     return _shuffle(builder, builder.insert_element(zeros, value, _INDEX(0)), [0] * LANES)
 
@@ -113,7 +113,10 @@ def put(_, array, offset, value):
         mask = builder.load(builder.gep(table, [_INDEX(0), lane]))
         block = _address(context, builder, array, args[0], builder.sub(args[1], lane))
         block = builder.bitcast(block, bits.as_pointer())
-        old, new = builder.load(block, align=1), _spread(builder, builder.bitcast(args[2], element))
+        old, new = (
+            builder.load(block, align=1),
+            _broadcast(builder, builder.bitcast(args[2], element)),
+        )
         builder.store(builder.xor(old, builder.and_(builder.xor(old, new), mask)), block, align=1)
 
     return types.void(array, types.intp, array.dtype), build
@@ -124,7 +127,7 @@ def spread(_, value):
     """One value in every lane."""
 
     def build(context, builder, signature, args):
-        return _spread(builder, args[0])
+        return _broadcast(builder, args[0])
 
     return _lanes(types.float32), build
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image
 
-from pictopic.media.features.regions import Box, Floats
+from pictopic.arrays import Floats
+from pictopic.media.features.regions import Box
 
 
 def colour_histograms(image: Image.Image, boxes: Sequence[Box], bins: int) -> Floats:

@@ -2,9 +2,10 @@
 
 from PIL import Image
 
+from pictopic.arrays import Floats
 from pictopic.media.features.histograms import colour_histograms
 from pictopic.media.features.patches import working_copy
-from pictopic.media.features.regions import LEVELS, Floats
+from pictopic.media.features.regions import LEVELS
 from pictopic.media.features.texture import gabor_texture, gist
 
 

@@ -7,7 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 from scipy.fft import dct
 
-from pictopic.media.features.regions import Floats
+from pictopic.arrays import Floats
 
 LONG_SIDE = 192
 PATCH = 8

@@ -7,7 +7,8 @@ import numpy as np
 from PIL import Image
 from scipy import fft
 
-from pictopic.media.features.regions import WHOLE, Box, Floats, coverage
+from pictopic.arrays import Floats
+from pictopic.media.features.regions import WHOLE, Box, coverage
 
 BLOCKS = 4
 MARGIN = 8  # mirrored, so that the transform's wrap-around makes no edge

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from pictopic.collection.reports import Problem
-from pictopic.media.keywords import MAX_KEYWORD_CHARACTERS
+from pictopic.keywords import MAX_KEYWORD_CHARACTERS
 from pictopic.web.service import Service
 
 MAX_PAGE = 10_000

@@ -5,7 +5,7 @@ from fastapi import HTTPException, Query, Request
 from pydantic import Field, StrictBool
 
 from pictopic.collection import Collection, Ruling
-from pictopic.media.keywords import fold
+from pictopic.keywords import fold
 from pictopic.web.api.common import (
     MAX_PAGE,
     Body,

@@ -8,7 +8,7 @@ from fastapi import HTTPException, Query, Request, Response
 from fastapi.responses import FileResponse, StreamingResponse
 
 from pictopic.collection import Photo, Suggestion
-from pictopic.collection.thumbnails import Size
+from pictopic.collection.state.thumbnails import Size
 from pictopic.errors import FileError
 from pictopic.media.fingerprint import fingerprint
 from pictopic.web.api.common import (

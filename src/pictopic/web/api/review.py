@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 from fastapi import Query, Request
 
 from pictopic.collection import Collection, Finding, Proposal
-from pictopic.collection.audit import LIKELY, Kind
-from pictopic.collection.synonyms import Merge
-from pictopic.media.keywords import fold
+from pictopic.collection.review.audit import LIKELY, Kind
+from pictopic.collection.review.synonyms import Merge
+from pictopic.keywords import fold
 from pictopic.web.api.common import (
     FileProblem,
     Json,
@@ -23,7 +23,7 @@ from pictopic.web.api.common import (
 )
 
 if TYPE_CHECKING:
-    from pictopic.collection.writing_back import SidecarReport
+    from pictopic.collection.decisions.writing_back import SidecarReport
 
 Relearn = Annotated[
     bool, Query(description="False answers at once, from what was last learned in the background.")

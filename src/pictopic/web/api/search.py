@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from starlette.concurrency import run_in_threadpool
 
 from pictopic.collection import Collection, Hit
-from pictopic.collection.query import MAX_QUERY_CHARACTERS, parse_query
+from pictopic.collection.search.query import MAX_QUERY_CHARACTERS, parse_query
 from pictopic.web.api.common import SLOW, Json, Limit, Offset, Page, PhotoId, page, router, service
 
 MAX_EXAMPLES = 100

@@ -1,0 +1,1 @@
+"""The methods of `Collection`, a file for each kind of work."""

@@ -1,0 +1,89 @@
+"""The part of `Collection` that arranges photos: groups, scenes, illustrations and regions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pictopic.collection.context import Context
+from pictopic.collection.search.articles import Illustrating, Illustration
+from pictopic.collection.search.query import parse_query
+from pictopic.collection.search.ranking import Hit
+from pictopic.errors import QueryError
+
+if TYPE_CHECKING:
+    from pictopic.media.features.regions import Box
+
+MAX_GROUPS = 8
+MAX_SCENES = 36
+COVERS = 4
+
+
+@dataclass(frozen=True)
+class Group:
+    label: str
+    hits: list[Hit]
+
+
+@dataclass(frozen=True)
+class Scene:
+    label: str
+    count: int
+    covers: list[int]
+    """The ids of a few photos that show its range."""
+    ids: list[int] = field(repr=False)
+    """The most typical first."""
+
+
+class Browsing:
+    _context: Context
+
+    def group(self, hits: Sequence[Hit], query: str = "") -> list[Group]:
+        """Sort hits into labelled scenes, in the order of their best hits. No label is `query`."""
+        from pictopic.collection.groups.scenes import OTHER, find_scenes
+
+        snapshot = self._context.snapshot
+        wanted = snapshot.mask(np.array([hit.id for hit in hits], np.int64))
+        ids = np.flatnonzero(wanted & snapshot.embedded)
+        scenes = find_scenes(self._context, ids, MAX_GROUPS, parse_query(query).text)
+        labels = {photo: scene.label for scene in scenes for photo in scene.ids.tolist()}
+        groups: dict[str, list[Hit]] = {}
+        for hit in hits:
+            groups.setdefault(labels.get(hit.id, OTHER), []).append(hit)
+        return [Group(label, groups[label]) for label in sorted(groups, key=OTHER.__eq__)]
+
+    def scenes(self) -> list[Scene]:
+        """The whole collection as labelled scenes, the largest first."""
+        from pictopic.collection.groups.scenes import find_scenes, varied
+
+        snapshot = self._context.snapshot
+        scenes = []
+        for label, ids in find_scenes(self._context, np.flatnonzero(snapshot.embedded), MAX_SCENES):
+            typical = ids[: np.clip(len(ids) // 4, COVERS, 100)]
+            covers = typical[varied(snapshot.vectors.read(typical), COVERS)]
+            scenes.append(Scene(label, len(ids), covers.tolist(), ids.tolist()))
+        return scenes
+
+    def match(
+        self, text: str, limit: int | None = None, cut_off: bool = True
+    ) -> list[Illustration]:
+        """Varied photos for an article, each with its passage; none where nothing suits.
+
+        If `cut_off` is false, all other photos follow them.
+        """
+        if limit is not None and limit < 0:
+            raise QueryError("a limit cannot be negative")
+        return Illustrating(self._context, text).best(limit, cut_off)
+
+    def region(self, photo_id: int, keyword: str) -> "Box | None":
+        """Where a keyword shows: left, top, right and bottom, as shares of the upright photo.
+
+        None if it does not show, or if the encoder cannot describe parts of a photo.
+        """
+        from pictopic.collection.search.regions import locate
+
+        snapshot = self._context.snapshot
+        if not (0 <= photo_id < snapshot.size and snapshot.embedded[photo_id]):
+            raise QueryError(f"there is no embedded photo with the id {photo_id}")
+        return locate(self._context, photo_id, keyword) if keyword.strip() else None

@@ -1,0 +1,1 @@
+"""The owner's decisions: the log, undoing, and writing back."""

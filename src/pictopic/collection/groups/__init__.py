@@ -1,0 +1,1 @@
+"""Photos sorted into labelled groups."""

@@ -1,0 +1,1 @@
+"""Into the index: scanning, embedding, keyword tables and checking."""

@@ -1,0 +1,110 @@
+"""Give each photo its vector: decoded and embedded on every core, stored every second."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from pictopic.arrays import Floats
+from pictopic.collection.progress import Progress
+from pictopic.collection.state.subjects import general_vectors
+from pictopic.encoders import Encoder
+from pictopic.errors import FileError
+from pictopic.parallel import core_count, in_batches, in_parallel
+from pictopic.relevance.ranking import baseline_similarities
+from pictopic.store import Store
+from pictopic.store.photos import Entry, State
+
+PHOTOS_A_TASK = 8
+
+Outcome = tuple[int, Floats | FileError]
+Embedder = Callable[[Encoder, Sequence[Entry]], Iterator[Outcome]]
+"""Runs `embed_photos` on them all, somewhere, and yields the outcomes in any order."""
+
+
+def embed_file(encoder: Encoder, source: str | Path | BinaryIO) -> Floats:
+    from pictopic.media.decode.pixels import load_pixels
+
+    image = load_pixels(Path(source) if isinstance(source, str) else source, encoder.image_size)
+    vector: Floats = encoder.encode_images([image])[0]
+    return vector
+
+
+def embed_photos(encoder: Encoder, photos: Sequence[Entry]) -> list[Outcome]:
+    from pictopic.media.decode.pixels import load_pixels
+    from pictopic.media.isolation import each_isolated
+
+    images = each_isolated(
+        load_pixels, [(Path(photo.path), encoder.image_size) for photo in photos]
+    )
+    return [
+        (photo.id, image if isinstance(image, FileError) else encoder.encode_images([image])[0])
+        for photo, image in zip(photos, images, strict=True)
+    ]
+
+
+def in_tasks(photos: Sequence[Entry], threads: int) -> Iterator[Sequence[Entry]]:
+    """Several photos share the cost of a message; fewer near the end, so that no core waits."""
+    start = 0
+    while left := len(photos) - start:
+        size = min(max(left // (2 * threads), 1), PHOTOS_A_TASK)
+        yield photos[start : start + size]
+        start += size
+
+
+def embed_here(encoder: Encoder, photos: Sequence[Entry]) -> Iterator[Outcome]:
+    for outcomes in in_parallel(partial(embed_photos, encoder), in_tasks(photos, core_count())):
+        yield from outcomes
+
+
+def store_vectors(store: Store, ids: list[int], vectors: Floats, general: Floats) -> None:
+    """Inside a transaction: the vectors reach the disk before the catalogue says so."""
+    store.vectors.write(np.array(ids), vectors, baseline_similarities(vectors, general))
+    store.photos.update(ids, embedded=True)
+
+
+def embed_waiting(
+    store: Store, encoder: Encoder, progress: Progress, embed: Embedder = embed_here
+) -> int:
+    """Returns the number of photos that went through the model."""
+    outcomes: Counter[str] = Counter()
+    # A further round serves the copies of what the last one embedded.
+    while originals := _reuse_vectors(store):
+        general = general_vectors(encoder, progress)
+        total = outcomes.total() + len(originals)
+        progress("Embedding", outcomes.total(), total)
+        for batch in in_batches(embed(encoder, originals)):
+            vectors = {}
+            with store.transaction():
+                for photo_id, result in batch:
+                    if not isinstance(result, FileError):
+                        vectors[photo_id] = result
+                    elif os.path.exists(result.path):
+                        store.photos.update([photo_id], error=result.reason)
+                    else:  # its drive may have gone; the next scan will tell
+                        store.photos.update([photo_id], state=State.OFFLINE)
+                if vectors:
+                    store_vectors(store, list(vectors), np.stack(list(vectors.values())), general)
+            outcomes.update(embedded=len(vectors), failed=len(batch) - len(vectors))
+            progress("Embedding", outcomes.total(), total)
+    return outcomes["embedded"]
+
+
+def _reuse_vectors(store: Store) -> list[Entry]:
+    """Give copies the vectors of their originals. Returns one photo of each new picture."""
+    sources = {}
+    originals: dict[bytes | None, Entry] = {}
+    for photo in store.photos.awaiting_vectors():
+        if twin := store.photos.embedded_twin(photo.fingerprint):
+            sources[photo.id] = twin
+        elif photo.stamp is not None:  # else it came as a vector, and has no file
+            originals.setdefault(photo.fingerprint, photo)
+    if sources:
+        with store.transaction():
+            store.vectors.copy(np.array(list(sources.values())), np.array(list(sources)))
+            store.photos.update(sources, embedded=True)
+    return list(originals.values())

@@ -1,0 +1,68 @@
+"""One run of `index`: scan, apply the tables, embed."""
+
+import os
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+
+from pictopic.collection.context import Context
+from pictopic.collection.decisions.log import complete_backup
+from pictopic.collection.ingest.checking import drop_damaged_learning, drop_damaged_vectors
+from pictopic.collection.ingest.embedding import Embedder, embed_here, embed_waiting
+from pictopic.collection.ingest.scan import Scan
+from pictopic.collection.ingest.tag_tables import TableUpdate, read_table_file
+from pictopic.collection.reports import IndexReport, Problem, status_of
+from pictopic.errors import FileError, PictopicError
+from pictopic.store import Store
+
+
+def index_folders(
+    context: Context, folders: Sequence[str], table_paths: Sequence[str], scheduler: str | None
+) -> IndexReport:
+    store = context.store
+    roots = checked_roots(store, folders)
+    given_tables = list(map(read_table_file, table_paths))
+    scan, tables = Scan(store, context.progress), TableUpdate(store)
+    embedded = 0
+    with store.sole_writer(), _embedder(context, scheduler) as embed:
+        if context.model:
+            context.adopt_encoder()  # the wrong model is refused before anything changes
+        scan.run(roots)
+        tables.run(given_tables, roots)
+        if scan.counts.total():
+            complete_backup(store)
+        drop_damaged_vectors(store)
+        drop_damaged_learning(store)
+        if store.photos.awaiting_vectors():
+            embedded = embed_waiting(store, context.adopt_encoder(), context.progress, embed)
+    context.learn(context.method)
+    return IndexReport(
+        added=scan.counts["added"],
+        updated=scan.counts["updated"],
+        moved=scan.counts["moved"],
+        removed=scan.counts["removed"],
+        embedded=embedded,
+        unreadable=[Problem(e.path, e.reason) for e in scan.unreadable + tables.unreadable],
+        unmatched_rows=tables.unmatched,
+        status=status_of(store),
+    )
+
+
+def _embedder(context: Context, scheduler: str | None) -> AbstractContextManager[Embedder]:
+    if scheduler is None:
+        return nullcontext(embed_here)
+    from pictopic.collection.ingest.cluster import cluster_at
+
+    return cluster_at(scheduler, context.device)
+
+
+def checked_roots(store: Store, folders: Sequence[str]) -> list[str]:
+    """A missing folder is a typing error, unless the index knows it: then it is offline."""
+    known = store.photos.volumes(roots_only=True)
+    for folder in folders:
+        if os.path.isfile(folder):
+            raise FileError(folder, "is a file; give the folder that holds it")
+        if not os.path.isdir(folder) and folder not in known:
+            raise FileError(folder, "no such folder")
+    if not (folders or known):
+        raise PictopicError("name a folder to index")
+    return list(dict.fromkeys(folders)) or known

@@ -1,0 +1,1 @@
+"""Wrong and missing keywords: audit, suggestions, synonyms and teaching."""

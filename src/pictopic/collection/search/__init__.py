@@ -1,0 +1,1 @@
+"""Requests and their ranking, and photos for articles."""

@@ -1,0 +1,193 @@
+"""Rank a collection for a query."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from pictopic.arrays import Floats, Ids, best_first
+from pictopic.collection.context import Context
+from pictopic.collection.search.query import Query
+from pictopic.collection.search.typed_words import Concept, find_concepts
+from pictopic.collection.search.word_evidence import (
+    WORTH_SHOWING,
+    Evidence,
+    Reason,
+    combined,
+    evidence_for,
+    inferred,
+)
+from pictopic.collection.state.subjects import is_name
+from pictopic.keywords import fold
+from pictopic.relevance import ranking
+
+_SYNONYM_POINTS = 4.5
+_AS_GOOD_AS_SAME = 0.75
+_WITNESSES = 20
+
+
+@dataclass(frozen=True)
+class Hit:
+    path: str
+    score: float
+    """Higher is better; comparable within one search only."""
+    why: str
+    offline: bool
+    id: int
+
+
+class _Likeness(NamedTuple):
+    """What the pixels alone say of a text."""
+
+    points: Floats
+    """Positive where they show it."""
+    order: Floats
+    """To rank by."""
+
+
+class Search:
+    """Gathers the evidence for one query: a score for each photo, and reasons to show it."""
+
+    def __init__(
+        self,
+        context: Context,
+        method: str,
+        query: Query,
+        like: Floats | None = None,
+        unlike: Floats | None = None,
+    ) -> None:
+        self._context, self._store = context, context.store
+        self._snapshot = snapshot = context.snapshot
+        self._beliefs = context.beliefs(snapshot, method)
+        self.scores = np.zeros(snapshot.size, np.float32)
+        self._allowed = snapshot.listed.copy()
+        self._relevant = np.ones(snapshot.size, np.bool_)
+        self._wanted_points = np.zeros(snapshot.size, np.float32)
+        self._reasons: list[Reason] = []
+        self._no_reason = (
+            "no close match" if query.words or like is not None else "passes the filters"
+        )
+        for condition in query.filters:
+            self._allowed &= snapshot.filters.passing(condition)
+        if query.words:
+            self._seek(query)
+        if like is not None:
+            self._resemble(like, alone=not query.words)
+        if unlike is not None:
+            self.scores -= self._example_points(unlike).max(axis=0).clip(-1)
+        for text in query.excluded:
+            self._avoid(text)
+
+    def best(self, limit: int | None, cut_off: bool) -> Ids:
+        return best_first(
+            self.scores, self._allowed & self._relevant if cut_off else self._allowed, limit
+        )
+
+    def hits(self, ids: Ids) -> list[Hit]:
+        reasons: list[dict[str, None]] = [{} for _ in ids]
+        for photos, text, probabilities in self._reasons:
+            for rank in np.flatnonzero(photos[ids]).tolist():
+                chance = None if probabilities is None else min(probabilities[ids[rank]], 0.99)
+                reasons[rank][text if chance is None else f"{text} ({chance:.0%})"] = None
+        places = self._store.photos.paths(ids.tolist())
+        return [
+            Hit(places[photo][0], score, "; ".join(why) or self._no_reason, places[photo][1], photo)
+            for photo, score, why in zip(
+                ids.tolist(), self.scores[ids].tolist(), reasons, strict=True
+            )
+            if photo in places
+        ]
+
+    def _seek(self, query: Query) -> None:
+        concepts = find_concepts(self._store, query.words)
+        evidence = self._evidence(concepts)
+        coverage, complete = combined(evidence, self._snapshot.size)
+        self._reasons += [reason for each in evidence for reason in each.reasons]
+        visible = self._visible_part(query, concepts)
+        points, self.scores = self._looks_like(visible or query.text)
+        self._wanted_points, self._relevant = points, complete
+        if is_name(query.text) and all(each.log_odds is None for each in evidence):
+            self._borrow_from_related_keyword(query.text)
+        if len(evidence) == 1 and evidence[0].log_odds is not None:
+            self.scores *= evidence[0].text_weight
+            self.scores += evidence[0].log_odds
+        else:
+            self.scores += ranking.TYPED_POINTS * coverage
+        if visible:
+            enough = ranking.points_needed(points, self._allowed)
+            self._relevant |= points > enough - coverage
+            self._reasons.append(Reason(points > enough, f'looks like "{visible}"'))
+        for concept in concepts:
+            verdicts = self._snapshot.verdicts.get(fold(concept.text), {})
+            self._relevant[[photo for photo, applies in verdicts.items() if not applies]] = False
+        for concept in concepts if len(concepts) == 1 else ():
+            self._relevant |= self._snapshot.mask(concept.carriers)
+
+    def _borrow_from_related_keyword(self, name: str) -> None:
+        """A keyword that is close in meaning counts as far as the best matches so far have it."""
+        beliefs = self._beliefs
+        if not (beliefs and (relative := beliefs.nearest_keyword(self._context.subject(name)))):
+            return
+        carriers = self._store.keywords.photos_with(relative.term.id)
+        chance = ranking.probability(beliefs.log_odds(relative.term, carriers))
+        best = best_first(self.scores, self._allowed, min(_WITNESSES, len(carriers) + 1))
+        sameness = relative.closeness * float(chance[best].sum()) / max(len(best), 1)
+        self.scores += _SYNONYM_POINTS * sameness * chance
+        if sameness >= _AS_GOOD_AS_SAME:
+            self._relevant |= chance >= 0.5
+        if sameness >= WORTH_SHOWING:
+            related = self._snapshot.mask(carriers)
+            self._reasons.append(Reason(related, f'related keyword "{relative.term.spelling}"'))
+            self._reasons.append(inferred(relative.term, chance, related))
+
+    def _visible_part(self, query: Query, concepts: Sequence[Concept]) -> str:
+        """The query without the owner's private words, which would only mislead the text model."""
+        beliefs = self._beliefs
+        public = [c.text for c in concepts if not (beliefs and beliefs.is_private(c.term))]
+        return query.text if len(public) == len(concepts) else " ".join(public)
+
+    def _looks_like(self, text: str) -> _Likeness:
+        snapshot = self._snapshot
+        if not snapshot.embedded.any():
+            points = np.full(snapshot.size, ranking.UNSEEN_POINTS, np.float32)
+            return _Likeness(points, points.copy())
+        # The part that all texts share is stored unrounded, which leaves less to round.
+        departure = self._context.subject(text) - self._context.neutral_word
+        if is_name(text):
+            departure *= ranking.damping(departure, self._context.mean_distance_from_centre)
+        similarity = snapshot.similarities(departure[None], self._allowed)[0]
+        similarity += snapshot.to_neutral_word
+        baselines = snapshot.baselines
+        if is_name(text):
+            order_from = baselines.neutral if self._beliefs else baselines.strict
+        else:  # a good description of a photo also names its best subject
+            order_from = baselines.typical
+        points = ranking.text_points(similarity, baselines.strict)
+        order = ranking.text_points(similarity, order_from, out=similarity)
+        unseen = np.flatnonzero(~snapshot.embedded)
+        points[unseen] = order[unseen] = ranking.UNSEEN_POINTS
+        return _Likeness(points, order)
+
+    def _evidence(self, concepts: Sequence[Concept]) -> list[Evidence]:
+        return [evidence_for(concept, self._snapshot, self._beliefs) for concept in concepts]
+
+    def _example_points(self, examples: Floats) -> Floats:
+        points = ranking.image_points(self._snapshot.similarities(examples, self._allowed))
+        points[:, ~self._snapshot.embedded] = ranking.UNSEEN_POINTS
+        return points
+
+    def _resemble(self, examples: Floats, *, alone: bool) -> None:
+        each = self._example_points(examples)
+        points = (each.max(axis=0) + each.mean(axis=0)) / 2
+        self.scores = self.scores.clip(-6) + points
+        self._relevant = each.max(axis=0) > 0 if alone else self.scores > 0
+        self._reasons.append(Reason(each.max(axis=0) > 0, "looks like the example"))
+
+    def _avoid(self, text: str) -> None:
+        concepts = find_concepts(self._store, [text])
+        self._allowed &= ~combined(self._evidence(concepts), self._snapshot.size)[1]
+        if self._visible_part(Query([text]), concepts):
+            points = self._looks_like(text).points
+            self._allowed &= ~ranking.shows_unwanted(points, self._wanted_points)
+            self.scores -= ranking.UNWANTED_SHARE * points

@@ -1,0 +1,69 @@
+"""Where in a photo a keyword shows."""
+
+from pathlib import Path
+
+import numpy as np
+
+from pictopic.arrays import Floats, Ids, unit_rows
+from pictopic.collection.context import Context
+from pictopic.encoders.protocol import RegionEncoder
+from pictopic.media.features.regions import REGIONS, Box, coverage
+from pictopic.relevance import ranking
+
+_CELLS = 8
+_EXAMPLES = 200
+_ENOUGH_EXAMPLES = 5
+_LIKELY = 0.15
+_OF_PEAK = 0.6
+
+
+def locate(context: Context, photo_id: int, keyword: str) -> Box | None:
+    from pictopic.media.decode.pixels import load_pixels
+
+    encoder = context.encoder
+    if not isinstance(encoder, RegionEncoder):
+        return None
+    path, _ = context.store.photos.paths([photo_id])[photo_id]
+    regions = encoder.encode_regions(load_pixels(Path(path), encoder.image_size))
+    term = context.store.keywords.term(keyword)
+    carriers = context.store.keywords.photos_with(term.id) if term else np.zeros(0, np.int64)
+    beliefs = context.beliefs(context.snapshot, context.method)
+
+    believed = photo_id in carriers
+    if term and beliefs and beliefs.knows(term):
+        believed |= ranking.probability(beliefs.log_odds(term, carriers))[photo_id] >= _LIKELY
+    direction = _by_example(context, carriers[carriers != photo_id])
+    if not (beliefs and beliefs.is_private(term)):
+        subject = context.subject(keyword)
+        believed |= (regions @ subject).max() > context.snapshot.baselines.strict[photo_id]
+        direction = direction + unit_rows((subject - context.neutral_word)[None])[0]
+    return _box(regions[1:] @ direction) if believed and direction.any() else None
+
+
+def _by_example(context: Context, carriers: Ids) -> Floats:
+    """What sets a keyword's photos apart from the collection. Few of them count for little."""
+    snapshot = context.snapshot
+    examples = np.flatnonzero(snapshot.mask(carriers) & snapshot.embedded)
+    if not len(examples):
+        return np.zeros(context.encoder.dimension, np.float32)
+    theirs, usual = (
+        snapshot.vectors.read(ids[:: -(-len(ids) // _EXAMPLES)]).mean(axis=0)
+        for ids in (examples, np.flatnonzero(snapshot.embedded))
+    )
+    return unit_rows((theirs - usual)[None])[0] * min(len(examples) / _ENOUGH_EXAMPLES, 1)
+
+
+def _box(scores: Floats) -> Box:
+    """Spread the regions' scores over a grid, and frame the patch around its peak."""
+    from scipy import ndimage
+
+    covers = np.array(
+        [
+            coverage(box.top, box.bottom, _CELLS).T @ coverage(box.left, box.right, _CELLS)
+            for box in REGIONS[1:]
+        ]
+    )
+    heat = np.tensordot(scores, covers, 1) / covers.sum(axis=0)
+    patches, _ = ndimage.label(heat - heat.min() >= _OF_PEAK * np.ptp(heat))
+    down, across = ndimage.find_objects(patches)[patches.flat[heat.argmax()] - 1]
+    return Box(*(edge / _CELLS for edge in (across.start, down.start, across.stop, down.stop)))

@@ -1,0 +1,82 @@
+"""What typed words and learning say of each concept of a query, for every photo."""
+
+from collections.abc import Sequence
+from functools import reduce
+from operator import iadd
+from typing import NamedTuple
+
+import numpy as np
+
+from pictopic.arrays import Floats, Mask
+from pictopic.collection.search.typed_words import Concept, weight
+from pictopic.collection.state.beliefs import Beliefs
+from pictopic.collection.state.snapshot import Snapshot
+from pictopic.relevance import ranking
+from pictopic.store.keywords import Term
+
+WORTH_SHOWING = 0.15  # the probability of a keyword that nobody typed
+
+
+class Reason(NamedTuple):
+    photos: Mask
+    text: str
+    probabilities: Floats | None = None
+
+
+class Evidence(NamedTuple):
+    support: Floats
+    """From 0 to 1."""
+    settled: Mask
+    """Where it was typed, or is likely enough to show."""
+    reasons: list[Reason]
+    log_odds: Floats | None
+    text_weight: float
+
+
+_NO_EVIDENCE = Evidence(np.zeros(1, np.float32), np.zeros(1, np.bool_), [], None, 1.0)
+
+
+def evidence_for(concept: Concept, snapshot: Snapshot, beliefs: Beliefs | None) -> Evidence:
+    if not (concept.term or concept.mentions):
+        return _NO_EVIDENCE
+    support = concept.support(snapshot.size)
+    reasons = [Reason(snapshot.mask(each.photos), each.reason) for each in concept.mentions]
+    typed = snapshot.mask(concept.carriers)
+    elsewhere = support > 0
+    settled, log_odds, text_weight = typed | elsewhere, None, 1.0
+    if concept.term:
+        reasons.insert(0, Reason(typed, f'keyword "{concept.term.spelling}"'))
+    if beliefs and concept.term and beliefs.knows(concept.term):
+        log_odds = beliefs.log_odds(concept.term, concept.carriers)
+        chance, text_weight = ranking.probability(log_odds), beliefs.text_weight(concept.term)
+        # A caption is a second witness, also for a photo that learning did not shortlist.
+        mentioned = np.flatnonzero(elsewhere & beliefs.learned.is_default)
+        log_odds[mentioned] = (
+            log_odds[mentioned].clip(-4) + ranking.TYPED_POINTS * support[mentioned]
+        )
+        np.maximum(support, np.sqrt(chance), out=support)
+        carriers = concept.carriers[concept.carriers < snapshot.size]
+        support[carriers] = support[carriers].clip(0.5)
+        reasons.append(inferred(concept.term, chance, typed))
+        settled |= reasons[-1].photos
+    elif concept.term:
+        support[typed] = 1
+    return Evidence(support, settled, reasons, log_odds, text_weight)
+
+
+def inferred(term: Term, chance: Floats, typed: Mask) -> Reason:
+    return Reason(~typed & (chance >= WORTH_SHOWING), f'inferred "{term.spelling}"', chance)
+
+
+def combined(evidence: Sequence[Evidence], size: int) -> tuple[Floats, Mask]:
+    """How much of the query each photo has support for, and whether it has it for all."""
+    known = [each for each in evidence if each.reasons]
+    complete = np.full(size, len(known) == len(evidence) > 0)
+    for each in known:
+        complete &= each.settled
+    if not known:
+        return _NO_EVIDENCE.support, complete
+    weights = np.array([weight(each.support) for each in evidence], np.float32)
+    parts = zip(evidence, weights / weights.sum(), strict=True)
+    shares = (share * each.support for each, share in parts if each.reasons)
+    return reduce(iadd, shares), complete

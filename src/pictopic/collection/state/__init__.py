@@ -1,0 +1,1 @@
+"""What the jobs read: the model, the snapshot, word vectors and learned beliefs."""

@@ -1,0 +1,133 @@
+"""What the index believes of each photo and keyword: what was learned, under what was decided."""
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pictopic.arrays import Floats, Ids, Mask
+from pictopic.collection.state.snapshot import Snapshot
+from pictopic.keywords import fold
+from pictopic.relevance.ranking import UNLIKELY, probability
+from pictopic.store import Store
+from pictopic.store.keywords import Term
+from pictopic.store.learned import Learned
+
+_CERTAIN = 30.0
+_TYPED_UNSEEN = 2.0
+_KNOWN_WORD = 0.25  # text agreement
+_EXAMPLES_TO_TELL = 5
+_RELATED, _SAME = 0.4, 0.75  # similarity of meanings
+
+
+class Relative(NamedTuple):
+    term: Term
+    closeness: float
+
+
+class Table(NamedTuple):
+    """Cells of photos x keywords that are open to judgement. A keyword is a column of `Learned`."""
+
+    photos: Ids
+    columns: NDArray[np.int32]
+    probabilities: Floats
+    typed: Mask
+
+
+class Beliefs:
+    def __init__(self, store: Store, snapshot: Snapshot, learned: Learned) -> None:
+        self._store, self._snapshot, self.learned = store, snapshot, learned
+
+    @cached_property
+    def names(self) -> list[str]:
+        spellings = self._store.keywords.terms()
+        return [spellings.get(term, "") for term in self.learned.term_ids.tolist()]
+
+    @cached_property
+    def _meanings(self) -> Floats:
+        meanings: Floats = self.learned["space_meanings"]
+        return meanings
+
+    def trait(self, name: str) -> Floats:
+        """A field of `KeywordTraits`, by column."""
+        values: Floats = self.learned[f"traits_{name}"]
+        return values
+
+    def knows(self, term: Term | None) -> bool:
+        return term is not None and term.id in self.learned.columns
+
+    def is_private(self, term: Term | None) -> bool:
+        """Whether the image-text model takes the word for something else than its owner does."""
+        if term is None or not (self.knows(term) and self.learned.is_default):
+            return False
+        agreement, count = (
+            self.trait(name)[self.learned.columns[term.id]] for name in ("text_agreement", "photos")
+        )
+        return bool(agreement < _KNOWN_WORD and count >= _EXAMPLES_TO_TELL)
+
+    def text_weight(self, term: Term) -> float:
+        """What text-to-image points add to a keyword's log-odds, when ranking.
+
+        The odds hold them already, but too weakly: tags follow their owner's habits as well as the
+        pixels. Even for a private word they break ties.
+        """
+        column = self.learned.columns[term.id]
+        agreement = self.trait("text_agreement")[column] if self.learned.is_default else 0
+        return float(np.interp(agreement, [0, 1], [0.05, 0.35]))
+
+    def log_odds(self, term: Term, carriers: Ids) -> Floats:
+        """For every photo id. `carriers` have the keyword now, some perhaps since the learning."""
+        size = self._snapshot.size
+        result = np.full(size, UNLIKELY, np.float32)
+        result[carriers[carriers < size]] = _TYPED_UNSEEN
+        for _, photos, learned, _ in self.learned.cells(self.learned.columns[term.id]):
+            result[photos[photos < size]] = learned[photos < size]
+        for photo, applies in self._snapshot.verdicts.get(fold(term.spelling), {}).items():
+            result[photo] = _CERTAIN if applies else UNLIKELY
+        return result
+
+    def nearest_keyword(self, subject: Floats) -> Relative | None:
+        """The owner's word for a subject: "car" for "automobile" or "voiture"."""
+        if not self.learned.is_default:
+            return None
+        meaning = subject - self.learned["neutral_word"]
+        # Not a BLAS product, whose threads would go on spinning beside the scan that follows.
+        similarity = np.vecdot(self._meanings, meaning) / np.linalg.norm(meaning)
+        similarity *= self.trait("text_agreement") > 2 * _KNOWN_WORD
+        column = int(np.argmax(similarity))
+        if similarity[column] < _RELATED:
+            return None
+        term = Term(int(self.learned.term_ids[column]), self.names[column])
+        return Relative(term, float(np.interp(similarity[column], [_RELATED, _SAME], [0, 1])))
+
+    def table(
+        self, photo_ids: Ids | None = None, keyword: str | None = None, least: float = 0
+    ) -> Table:
+        """Without what was decided already, and without mere headings of a hierarchy.
+
+        Only cells that are wrong or missing with the probability `least`, or more.
+        """
+        snapshot = self._snapshot
+        columns_by_name = {fold(name): column for column, name in enumerate(self.names)}
+        names = self._store.keywords.leaf_names() if keyword is None else [fold(keyword)]
+        chosen = [columns_by_name[name] for name in names if name in columns_by_name]
+        wanted = np.isin(np.arange(len(self.names)), chosen)
+        open_photos = snapshot.embedded if photo_ids is None else snapshot.mask(photo_ids)
+        open_photos = np.append(open_photos, False)  # for those forgotten since the learning
+        decided = [
+            photo << 32 | columns_by_name[name]
+            for name, verdicts in snapshot.verdicts.items()
+            if name in columns_by_name
+            for photo in verdicts
+        ]
+        parts: list[list[Any]] = [[np.zeros(0, kind) for kind in ("i8", "i4", "f4", "?")]]
+        for cells in self.learned.cells(chosen[0] if len(chosen) == 1 else None):
+            at = np.flatnonzero(open_photos.take(cells.photos, mode="clip"))
+            chances = probability(cells.log_odds[at])
+            kept = wanted[cells.columns[at]] & (np.abs(cells.typed[at] - chances) >= least)
+            at, chances = at[kept], chances[kept]
+            photos, columns = cells.photos[at].astype(np.int64), cells.columns[at]
+            kept = ~np.isin(photos << 32 | columns, decided)
+            parts.append([photos[kept], columns[kept], chances[kept], cells.typed[at[kept]]])
+        return Table(*map(np.concatenate, zip(*parts, strict=True)))

@@ -1,0 +1,160 @@
+"""Keep what was learned in step with the collection, at the least cost that will do."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy import sparse
+
+from pictopic.arrays import Ids, Mask
+from pictopic.collection.state.bookkeeping import is_bookkeeping
+from pictopic.collection.state.examples import Examples
+from pictopic.collection.state.methods import DEFAULT
+from pictopic.keywords import fold
+from pictopic.relevance.model import RelevanceModel
+from pictopic.store.learned import Basis, Learned
+
+if TYPE_CHECKING:
+    from pictopic.collection.context import Context
+
+MIN_PHOTOS = 10
+QUICK_PHOTOS = 20_000
+"""Up to here, a full learning is quick enough to follow every decision."""
+_ALWAYS_FULL_PHOTOS = 300
+_FULL_AFTER_SHARE = 0.05
+_DECIDED_SHARE = 0.001
+_NEW_KEYWORD_PHOTOS = 3
+
+
+class Learning:
+    def __init__(self, context: "Context") -> None:
+        self._context, self._store, self._progress = context, context.store, context.progress
+        # Read first: a change that comes in while this runs must leave the result stale.
+        decisions = context.store.decisions.stamp()
+        self._snapshot = context.snapshot
+        self._basis = Basis(self._snapshot.revision, decisions, 0)
+        self._examples = Examples(context.store, self._snapshot)
+
+    def run(self, method: str, *, thorough: bool, word_vectors: Path | None = None) -> None:
+        """Unless `thorough`, a few decisions do not make a large collection learn in full."""
+        examples = self._examples
+        vocabulary = examples.vocabulary()
+        if len(examples.photo_ids) < MIN_PHOTOS or not len(vocabulary):
+            self._store.learned.delete(method)
+        elif method != DEFAULT:
+            self._learn_by_paper(method, vocabulary, word_vectors)
+        else:
+            before = self._store.learned.open(method)
+            if before is None or not self._update(before, vocabulary, thorough):
+                self._learn(vocabulary)
+
+    def _learn(self, vocabulary: Ids) -> None:
+        examples, keywords = self._examples, self._store.keywords
+        words = self._context.term_vectors(vocabulary.tolist())
+        neutral_word = self._context.neutral_word
+        bookkeeping = {fold(keyword[-1]) for keyword in keywords.all() if is_bookkeeping(keyword)}
+        self._progress("Learning", 0, 1)
+        model = RelevanceModel().fit(
+            examples,
+            examples.tags(vocabulary),
+            words,
+            neutral_word=neutral_word,
+            bookkeeping=np.array(
+                [fold(name) in bookkeeping for name in examples.names(vocabulary)]
+            ),
+            reviewed=np.isin(examples.photo_ids, self._store.decisions.decided_photos()),
+        )
+        weights = np.zeros(self._snapshot.size, np.float32)
+        weights[examples.photo_ids] = model.weights_
+        state = {"weights": weights, "neutral_word": neutral_word, **model.to_arrays()}
+        self._save(
+            DEFAULT,
+            self._basis,
+            vocabulary,
+            self._by_id(model.log_odds_, examples.photo_ids),
+            state,
+        )
+        self._progress("Learning", 1, 1)
+
+    def _update(self, before: Learned, vocabulary: Ids, thorough: bool) -> bool:
+        """Judge new and changed photos by the model as it is. Returns whether that was enough."""
+        examples, size = self._examples, self._snapshot.size
+        photos = len(examples.photo_ids)
+        changed = np.flatnonzero(self._snapshot.padded(before["signatures"]) != examples.signatures)
+        basis = before.basis._replace(
+            revision=self._basis.revision, photos_changed=before.basis.photos_changed + len(changed)
+        )
+        worth_learning = (
+            thorough or photos <= QUICK_PHOTOS or basis.photos_changed > _DECIDED_SHARE * photos
+        )
+        new_terms = np.setdiff1d(vocabulary, before.term_ids)
+        weights = self._snapshot.padded(before["weights"])
+        weights[changed] = 0
+        if (
+            (len(changed) and photos < _ALWAYS_FULL_PHOTOS)
+            or basis.photos_changed > _FULL_AFTER_SHARE * photos
+            or (basis.decisions != self._basis.decisions and worth_learning)
+            or (len(changed) and (examples.counts[new_terms] >= _NEW_KEYWORD_PHOTOS).any())
+            or not weights.any()
+        ):
+            return False
+        arrays = before.arrays()
+        cells = arrays.pop("log_odds"), arrays.pop("photos"), arrays.pop("starts")
+        table = sparse.csc_array(
+            cells, shape=(max(size, len(arrays["signatures"])), len(before.term_ids))
+        )
+        table.data[np.isin(table.indices, changed)] = 0
+        table.eliminate_zeros()
+        table.resize(size, table.shape[1])
+        if len(rows := np.flatnonzero(np.isin(examples.photo_ids, changed))):
+            model = RelevanceModel.from_arrays(arrays)
+            tags = examples.tags(before.term_ids)
+            news = model.predict(examples, tags, weights[examples.photo_ids], rows)
+            table += self._by_id(news, examples.photo_ids[rows])
+        self._save(DEFAULT, basis, before.term_ids, table, arrays | {"weights": weights})
+        return True
+
+    def _learn_by_paper(self, method: str, vocabulary: Ids, word_file: Path | None) -> None:
+        from pictopic.relevance.paper_methods import paper_scores
+        from pictopic.text.word_vectors import read_word_vectors
+
+        examples = self._examples
+        if word_file:
+            words = read_word_vectors(word_file, examples.names(vocabulary))
+        else:
+            words = self._context.term_vectors(vocabulary.tolist())
+            words -= self._context.neutral_word
+        self._progress("Learning", 0, 1)
+        scores = paper_scores(method, examples[:], examples.tags(vocabulary), words)
+        self._save(method, self._basis, vocabulary, self._by_id(scores, examples.photo_ids), {})
+        self._progress("Learning", 1, 1)
+
+    def _by_id(self, table: Any, photo_ids: Ids) -> sparse.csc_array:
+        by_keyword = sparse.csc_array(table)
+        cells = by_keyword.data, photo_ids.astype(np.int32)[by_keyword.indices], by_keyword.indptr
+        return sparse.csc_array(cells, shape=(self._snapshot.size, table.shape[1]))
+
+    def _save(
+        self,
+        method: str,
+        basis: Basis,
+        term_ids: Ids,
+        table: sparse.csc_array,
+        state: dict[str, Any],
+    ) -> None:
+        examples = self._examples
+        arrays = {
+            "term_ids": term_ids,
+            "signatures": examples.signatures,
+            "starts": table.indptr,
+            "photos": table.indices.astype(np.int32),
+            "log_odds": table.data,
+            "typed": _among(table, self._by_id(examples.tags(term_ids), examples.photo_ids)),
+        }
+        self._store.learned.save(method, basis, state | arrays)
+
+
+def _among(table: sparse.csc_array, tags: sparse.csc_array) -> Mask:
+    """For each stored cell of the table, whether it is a tag."""
+    columns = (np.split(each.indices, each.indptr[1:-1]) for each in (table, tags))
+    return np.concatenate([np.isin(*column, kind="table") for column in zip(*columns, strict=True)])

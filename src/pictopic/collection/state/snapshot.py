@@ -1,0 +1,67 @@
+"""A collection at one moment, as arrays."""
+
+from functools import cached_property
+
+import numpy as np
+
+from pictopic.arrays import Floats, Ids, Mask, mask_of
+from pictopic.collection.search.filters import Filters
+from pictopic.errors import StoreError
+from pictopic.relevance.ranking import Baselines
+from pictopic.store import Store
+
+_FEW = 0.2  # picking rows out costs several times as much as scanning them
+
+
+class Snapshot:
+    """The arrays that every search needs, indexed by photo id. Valid until the next write."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.revision = store.database.revision
+        self.size = store.photos.id_limit()
+        # Having freed a block this large, glibc keeps a search's arrays mapped for the next one.
+        np.empty(min(32 * self.size, 31 << 20), np.uint8)
+        self.filters = Filters(store, self.size)
+        self.vectors = store.vectors.open()
+        self.listed = ~self.mask(store.photos.ids("NOT listed"))
+        self.embedded = self.padded(self.vectors.filled).copy()
+        unembedded = self.mask(store.photos.ids("NOT embedded"))
+        if (self.listed & ~self.embedded & ~unembedded)[1:].any():
+            self.listed &= self.embedded | unembedded  # the other ids were forgotten
+            if (
+                self.listed.sum() < store.photos.count()
+                and store.database.revision == self.revision
+            ):
+                raise StoreError(f"{store.vectors.path} is damaged; run: pictopic check")
+        self.listed[0] = False  # ids start at 1
+        self.embedded &= self.listed & ~unembedded
+        best, self.to_neutral_word = self.padded(self.vectors.baseline_similarities)
+        self.baselines = Baselines.of(best, self.to_neutral_word, self.embedded)
+
+    @cached_property
+    def verdicts(self) -> dict[str, dict[int, bool]]:
+        """For each name and each photo on which the user ruled, whether it applies."""
+        return {
+            name: {photo: applies for photo, applies in photos.items() if photo < self.size}
+            for name, photos in self._store.decisions.verdicts().items()
+        }
+
+    def mask(self, ids: Ids) -> Mask:
+        return mask_of(ids, self.size)
+
+    def similarities(self, queries: Floats, needed: Mask | None = None) -> Floats:
+        """Queries x photo ids. If few photos are `needed`, the others get zero."""
+        if needed is None or np.count_nonzero(needed) > _FEW * self.size:
+            return self.padded(self.vectors.dot(queries))
+        ids = np.flatnonzero(needed & self.embedded)
+        similarities = np.zeros((len(queries), self.size), np.float32)
+        similarities[:, ids] = self.vectors.dot(queries, ids)
+        return similarities
+
+    def padded(self, rows: np.ndarray) -> np.ndarray:
+        """Cut or filled to one entry a photo id: files lag behind the catalogue, or outlast it."""
+        missing = self.size - rows.shape[-1]
+        if missing <= 0:
+            return rows[..., : self.size]
+        return np.pad(rows, [(0, 0)] * (rows.ndim - 1) + [(0, missing)])

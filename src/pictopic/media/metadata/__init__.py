@@ -1,0 +1,1 @@
+"""What EXIF, IPTC, XMP and sidecars say of a photo."""

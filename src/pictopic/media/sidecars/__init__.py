@@ -1,0 +1,5 @@
+"""Keywords into XMP sidecars."""
+
+from pictopic.media.sidecars.writer import SidecarChange, SidecarWriter
+
+__all__ = ["SidecarChange", "SidecarWriter"]

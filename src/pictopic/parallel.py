@@ -1,0 +1,56 @@
+"""Work that releases the interpreter's lock, spread over the processor's cores."""
+
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from itertools import islice
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MAX_WORKERS = 16  # each may hold a decoded photo, and memory bandwidth ends the gain anyway
+BATCH_SECONDS = 1.0
+
+
+def core_count() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, MAX_WORKERS)
+
+
+def on_all_cores(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    if len(items) < 2:
+        return list(map(work, items))
+    with ThreadPoolExecutor(core_count()) as pool:
+        return list(pool.map(work, items))
+
+
+def in_batches(results: Iterable[Result]) -> Iterator[list[Result]]:
+    """Group results by the second in which they arrive. Each batch makes one transaction."""
+    batch: list[Result] = []
+    deadline = time.monotonic() + BATCH_SECONDS
+    for result in results:
+        batch.append(result)
+        if time.monotonic() >= deadline:
+            yield batch
+            batch, deadline = [], time.monotonic() + BATCH_SECONDS
+    if batch:
+        yield batch
+
+
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Results as they finish. Few items are under way at a time, however many there are."""
+    waiting = iter(items)
+    pool = ThreadPoolExecutor(core_count())
+    running: set[Future[Result]] = set()
+    try:
+        while True:
+            room = 3 * core_count() - len(running)
+            running.update(pool.submit(work, item) for item in islice(waiting, room))
+            if not running:
+                return
+            finished, running = wait(running, return_when=FIRST_COMPLETED)
+            yield from (future.result() for future in finished)
+    finally:
+        pool.shutdown(cancel_futures=True)
