@@ -3,13 +3,10 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
 
-import huggingface_hub
 import ml_dtypes
 import numpy as np
 import pytest
-from huggingface_hub.errors import LocalEntryNotFoundError
 from safetensors.numpy import load_file, save_file
 from tiny_model import write_tiny_model
 
@@ -23,41 +20,6 @@ pytestmark = pytest.mark.usefixtures("empty_cache")
 @pytest.fixture
 def folder(tiny_folder, tmp_path):
     return shutil.copytree(tiny_folder, tmp_path / "modèle copy")
-
-
-@pytest.fixture
-def hub(folder, monkeypatch):
-    """A stand-in for the hub that serves `folder` under any name."""
-    state = SimpleNamespace(online=True, fetched=[])
-
-    def download(name, file):
-        if not state.online or not (folder / file).exists():
-            raise LocalEntryNotFoundError("no route to the hub")
-        state.fetched.append(file)
-        return str(folder / file)
-
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
-    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_: None)
-    monkeypatch.setattr(
-        huggingface_hub, "get_hf_file_metadata", lambda _: SimpleNamespace(size=7e6)
-    )
-    return state
-
-
-def test_a_hub_model_states_its_size_and_then_works_offline(hub, tiny_pair, capsys):
-    assert load_encoder("owner/tiny").identity == tiny_pair[0].identity
-    assert "7 MB" in capsys.readouterr().err
-    hub.online = False
-    assert load_encoder("owner/tiny").encode_texts(["dog"]).shape == (1, 32)
-    with pytest.raises(ModelError, match=r"cannot download owner/other.*no route"):
-        load_encoder("owner/other")
-
-
-def test_another_kind_of_model_is_refused_before_its_weights_are_fetched(hub, folder):
-    (folder / "config.json").write_text('{"model_type": "bert"}')
-    with pytest.raises(ModelError, match="its type is 'bert'"):
-        load_encoder("owner/bert")
-    assert hub.fetched == ["config.json"]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,8 @@ from safetensors.numpy import load_file, save_file
 from scipy.special import erf, softmax
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
-from pictopic.encoders.sentences import ENGLISH_MODEL, MULTILINGUAL_MODEL, BertEncoder
+from pictopic.encoders.defaults import ENGLISH_MODEL, MULTILINGUAL_MODEL
+from pictopic.encoders.sentences import BertEncoder
 from pictopic.errors import ModelError
 
 WORDS = ["[UNK]", "[CLS]", "[SEP]", "a", "of", "this", "is", "photo", "the", "tiger", "."]

@@ -1,11 +1,9 @@
 """Turns a BERT sentence model into the files that `sentences.py` runs on."""
 
 import json
-import os
 import shutil
 import sys
 from collections.abc import Mapping
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +16,7 @@ from pictopic.encoders.cache import ConvertedModel, _read
 from pictopic.encoders.checkpoint import WEIGHTS, Affine, Floats
 from pictopic.encoders.convert import _write_tower
 from pictopic.encoders.graph import integers
-from pictopic.encoders.hub import fetch_files
+from pictopic.encoders.hub import ModelFiles, source_folder
 from pictopic.encoders.layers import FloatLayers
 from pictopic.encoders.samples import TEXTS
 from pictopic.encoders.sentences import TokenReader
@@ -32,8 +30,7 @@ _SAMPLE_TOKENS = 16
 
 def convert_once(name: str, folder: Path) -> ConvertedModel:
     files = [SENTENCE_SETTINGS, TOKENIZER, WEIGHTS]
-    is_folder = os.path.isabs(name)
-    source = Path(name) if is_folder else fetch_files(name, files, partial(_config, name))
+    source = source_folder(name, ModelFiles(_config, lambda *_: files))
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):
         if model := _read(folder):
@@ -49,7 +46,7 @@ def convert_once(name: str, folder: Path) -> ConvertedModel:
         return model
 
 
-def _config(name: str, source: Path) -> dict[str, Any]:
+def _config(source: Path, name: str) -> dict[str, Any]:
     config: dict[str, Any] = json.loads((source / "config.json").read_bytes())
     if (config.get("model_type"), config.get("hidden_act")) != ("bert", "gelu"):
         raise ModelError(f"{name} is no BERT sentence model, such as all-MiniLM-L6-v2")
@@ -57,7 +54,7 @@ def _config(name: str, source: Path) -> dict[str, Any]:
 
 
 def _convert(name: str, source: Path, folder: Path) -> ConvertedModel:
-    config, weights = _config(name, source), load_file(source / WEIGHTS)
+    config, weights = _config(source, name), load_file(source / WEIGHTS)
     length = json.loads((source / SENTENCE_SETTINGS).read_bytes())["max_seq_length"]
     no_image = {"image_size": 0, "patch_size": 0, "resample": 0}
     model = ConvertedModel(

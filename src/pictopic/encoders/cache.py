@@ -146,10 +146,10 @@ def _convert_once(name: str, folder: Path, regions_of: ConvertedModel | None) ->
     from filelock import FileLock
 
     from pictopic.encoders import hub
-    from pictopic.encoders.checkpoint import Checkpoint
+    from pictopic.encoders.checkpoint import FILES, Checkpoint
     from pictopic.encoders.convert import convert, convert_regions
 
-    checkpoint = Checkpoint(Path(name), name) if os.path.isabs(name) else hub.fetch(name)
+    checkpoint = Checkpoint(hub.source_folder(name, FILES), name)
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):
         if model := _read(folder):

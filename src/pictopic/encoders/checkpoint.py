@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from sentencepiece import SentencePieceProcessor
 
+from pictopic.encoders.hub import ModelFiles
 from pictopic.errors import ModelError
 
 Floats = NDArray[np.float32]
@@ -75,6 +76,9 @@ def weight_files(folder: Path, name: str) -> list[str]:
     if (folder / SHARD_INDEX).exists():
         return sorted(set(read_json(folder / SHARD_INDEX, name)["weight_map"].values()))
     return [WEIGHTS]
+
+
+FILES = ModelFiles(read_towers, weight_files, optional=(PREPROCESSOR, SHARD_INDEX, *TOKENIZERS))
 
 
 class Checkpoint:

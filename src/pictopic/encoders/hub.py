@@ -1,4 +1,7 @@
-"""Fetches the files of a model that conversion needs, and no others."""
+"""Downloads the files of a model that conversion needs, and no others.
+
+Other programs share the Hugging Face cache, so only huggingface_hub replaces a file in it.
+"""
 
 import hashlib
 import os
@@ -6,75 +9,112 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from http import HTTPStatus
 from pathlib import Path
 
-from pictopic.encoders.checkpoint import (
-    PREPROCESSOR,
-    SHARD_INDEX,
-    TOKENIZERS,
-    Checkpoint,
-    read_towers,
-    weight_files,
-)
+from pictopic.encoders.defaults import REVISIONS
 from pictopic.errors import ModelError
+
+CONFIG = "config.json"
 
 _CHECKSUM = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
 
 
-def fetch(name: str) -> Checkpoint:
-    """The model from the Hugging Face cache, downloaded first if it is not all there."""
+@dataclass(frozen=True)
+class ModelFiles:
+    """What a family of models needs besides config.json. The functions take a folder and a name."""
+
+    check_config: Callable[[Path, str], object]
+    """Refuses another kind of model, before gigabytes are fetched."""
+    required: Callable[[Path, str], Sequence[str]]
+    """May read the optional files, which come first."""
+    optional: Sequence[str] = ()
+
+
+def source_folder(name: str, files: ModelFiles) -> Path:
+    """The folder that `name` is, or the hub model's folder in the Hugging Face cache."""
+    if os.path.isabs(name):
+        return Path(name)
     with _explaining_failure(name):
-        if folder := _cached_folder(name):
-            with suppress(ModelError):  # an earlier download may have been cut short
-                return Checkpoint(folder, name)
-        return Checkpoint(_download(name), name)
+        from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+
+        pinned = REVISIONS.get(name)
+        cached = _cached_folder(name, pinned, files) or _cached_folder(name, None, files)
+        try:
+            latest = get_hf_file_metadata(hf_hub_url(name, CONFIG)).commit_hash
+        except Exception:  # offline, or the model was withdrawn
+            if cached:
+                return cached
+            raise
+        revision = pinned or (cached.name if cached else latest)  # a snapshot's name is its commit
+        if revision == latest:  # so that the cache also finds it by name alone, offline
+            hf_hub_download(name, CONFIG)
+        return _download(name, revision, files)
 
 
-def fetch_files(name: str, files: Sequence[str], check: Callable[[Path], object]) -> Path:
-    """A folder with config.json and these files. `check` may refuse the folder before they come."""
-    with _explaining_failure(name):
-        folder = _cached_folder(name)
-        if not (folder and all((folder / file).exists() for file in files)):
-            folder = _download_file(name, "config.json").parent
-            check(folder)
-            _download_announced(name, files)
-        return folder
-
-
-def _cached_folder(name: str) -> Path | None:
-    """What is there of the model, less any file that is damaged."""
+def _cached_folder(name: str, revision: str | None, files: ModelFiles) -> Path | None:
+    """None too if an earlier download was cut short."""
     from huggingface_hub import try_to_load_from_cache
 
-    config = try_to_load_from_cache(name, "config.json")
-    if not isinstance(config, str):
-        return None
-    for file in list(Path(config).parent.rglob("*")):
-        _discard_if_damaged(file)
-    return Path(config).parent
+    if isinstance(config := try_to_load_from_cache(name, CONFIG, revision=revision), str):
+        folder = Path(config).parent
+        with suppress(ModelError):
+            if all((folder / file).exists() for file in files.required(folder, name)):
+                return folder
+    return None
 
 
-def _discard_if_damaged(link: Path) -> bool:
-    """The hub's cache names each file's content by its checksum, but checks only its length."""
-    blob = link.resolve()
-    if not (blob.is_file() and _CHECKSUM.fullmatch(blob.name)):
-        return False
-    git_digest = hashlib.sha1(b"blob %d\0" % blob.stat().st_size)
-    digest = git_digest if len(blob.name) == 40 else hashlib.sha256()
-    with blob.open("rb") as file:
-        if hashlib.file_digest(file, lambda: digest).hexdigest() == blob.name:
-            return False
-    blob.unlink()
-    link.unlink()
-    return True
+def _download(name: str, revision: str | None, files: ModelFiles) -> Path:
+    from huggingface_hub import errors, get_hf_file_metadata, hf_hub_url
+
+    folder = _verified_file(name, revision, CONFIG).parent
+    files.check_config(folder, name)
+    for file in files.optional:
+        try:
+            _verified_file(name, revision, file)
+        except errors.HfHubHTTPError as error:
+            if error.response.status_code != HTTPStatus.NOT_FOUND:
+                raise
+    required = files.required(folder, name)
+    missing = [
+        hf_hub_url(name, f, revision=revision) for f in required if not (folder / f).exists()
+    ]
+    if size := sum(get_hf_file_metadata(url).size or 0 for url in missing):
+        print(f"Downloading {name} ({size / 1e6:,.0f} MB), once", file=sys.stderr)
+    for file in required:
+        _verified_file(name, revision, file)
+    return folder
 
 
-def _download_file(name: str, file: str) -> Path:
-    from huggingface_hub import hf_hub_download
+def _verified_file(name: str, revision: str | None, file: str) -> Path:
+    """huggingface_hub checks only a file's length, so its content is compared with the ETag."""
+    import huggingface_hub as hub
 
-    path = Path(hf_hub_download(name, file))
-    if _discard_if_damaged(path):
-        raise ModelError(f"{file} of {name} was damaged on the way; try again")
-    return path
+    etag = hub.get_hf_file_metadata(hub.hf_hub_url(name, file, revision=revision)).etag
+    was_cached = isinstance(hub.try_to_load_from_cache(name, file, revision=revision), str)
+    for again in (False, True):
+        if again:
+            print(f"{file} of {name} is damaged; downloading it again", file=sys.stderr)
+        path = Path(hub.hf_hub_download(name, file, revision=revision, force_download=again))
+        if _matches(path, etag):
+            return path
+        if not was_cached:
+            path.unlink()  # made just now; left there, it would pass for whole when offline
+    raise ModelError(f"{file} of {name} was damaged on the way; try again")
+
+
+def _matches(path: Path, etag: str | None) -> bool:
+    """The hub gives a large file's SHA-256, and a small one's Git id. A mirror may give neither."""
+    if not (etag and _CHECKSUM.fullmatch(etag)):
+        return True
+    algorithm = "sha1" if len(etag) == 40 else "sha256"
+
+    def checksum(header: bytes) -> str:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, lambda: hashlib.new(algorithm, header)).hexdigest()
+
+    return etag in map(checksum, [b"", b"blob %d\0" % path.stat().st_size])
 
 
 @contextmanager
@@ -98,24 +138,3 @@ def _explaining_failure(name: str) -> Iterator[None]:
             f"cannot download {name} from huggingface.co ({cause}). Check the name and the "
             "connection, or give a folder that holds the model"
         ) from error
-
-
-def _download(name: str) -> Path:
-    from huggingface_hub import errors
-
-    folder = _download_file(name, "config.json").parent
-    read_towers(folder, name)  # refuse another kind of model before fetching gigabytes
-    for optional in (PREPROCESSOR, SHARD_INDEX, *TOKENIZERS):
-        with suppress(errors.EntryNotFoundError):
-            _download_file(name, optional)
-    _download_announced(name, weight_files(folder, name))
-    return folder
-
-
-def _download_announced(name: str, files: Sequence[str]) -> None:
-    from huggingface_hub import get_hf_file_metadata, hf_hub_url
-
-    size = sum(get_hf_file_metadata(hf_hub_url(name, file)).size or 0 for file in files)
-    print(f"Downloading {name} ({size / 1e6:,.0f} MB), once", file=sys.stderr)
-    for file in files:
-        _download_file(name, file)

@@ -9,13 +9,11 @@ from numpy.typing import NDArray
 
 from pictopic.encoders.cache import ConvertedModel, _cache_root, _folder_name, _read, model_name
 from pictopic.encoders.check import is_faithful
+from pictopic.encoders.defaults import ENGLISH_MODEL, MULTILINGUAL_MODEL
 from pictopic.encoders.inputs import UNPRINTABLE
 from pictopic.encoders.runtime import Session, unit_rows
 from pictopic.errors import ModelError
 from pictopic.parallel import on_all_cores
-
-ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 _TEXTS_AT_ONCE = 256
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from pictopic.encoders.cache import ConvertedModel, Tower, converted, model_name
 from pictopic.encoders.check import is_faithful
+from pictopic.encoders.defaults import DEFAULT_MODEL
 from pictopic.encoders.inputs import TextReader, image_patches
 from pictopic.encoders.runtime import ALL_CORES, CPU, Session, find_provider, unit_rows
 from pictopic.parallel import core_count, on_all_cores
@@ -17,8 +18,6 @@ from pictopic.parallel import core_count, on_all_cores
 if TYPE_CHECKING:
     from numpy.typing import NDArray
     from PIL.Image import Image
-
-DEFAULT_MODEL = "google/siglip2-base-patch16-224"
 
 
 class SiglipEncoder:
