@@ -17,8 +17,8 @@ from photo_sets import DATA
 from PIL import Image
 
 from pictopic.encoders import DEFAULT_MODEL, load_encoder
-from pictopic.encoders.inputs import image_patches
-from pictopic.encoders.runtime import Session
+from pictopic.encoders.onnx.runtime import Session
+from pictopic.encoders.siglip.inputs import image_patches
 
 MODEL = os.environ.get("MODEL", DEFAULT_MODEL)
 FAST, EXACT = load_encoder(MODEL), load_encoder(MODEL, exact=True)

@@ -11,8 +11,8 @@ import numpy as np
 from PIL import Image
 
 from pictopic.encoders import load_encoder
-from pictopic.encoders.inputs import image_patches
-from pictopic.encoders.runtime import Session
+from pictopic.encoders.onnx.runtime import Session
+from pictopic.encoders.siglip.inputs import image_patches
 
 BATCH = 8
 MODEL = load_encoder(exact=True).files

@@ -60,9 +60,9 @@ def best_first(scores: Floats, eligible: Mask, limit: int | None) -> Ids:
     return ids[np.argsort(-scores[ids], kind="stable")[:limit]]
 
 
-def quantise(rows: Floats) -> tuple[Codes, Floats]:
+def quantise(rows: Floats, limit: int = 127) -> tuple[Codes, Floats]:
     """A byte a dimension, and the scale that gives each row back."""
-    scales = np.abs(rows).max(axis=1).clip(min=1e-12) / 127
+    scales = np.abs(rows).max(axis=1).clip(min=1e-12) / limit
     return np.rint(rows / scales[:, None]).astype(np.int8), scales
 
 

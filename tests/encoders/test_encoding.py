@@ -7,7 +7,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from PIL import Image
 
-from pictopic.encoders.inputs import TextReader, image_patches
+from pictopic.encoders.siglip.inputs import TextInput, image_patches
 
 PAD, END = 0, 1
 
@@ -31,9 +31,9 @@ def test_case_spacing_and_composition_do_not_matter(encoder):
 
 
 def test_a_long_text_is_split_with_nothing_lost(encoder):
-    reader = TextReader(encoder.files)
-    (word,) = reader.token_ids("forest")
-    rows = reader.token_ids("forest " * 150)
+    text_input = TextInput(encoder.files)
+    (word,) = text_input.token_ids("forest")
+    rows = text_input.token_ids("forest " * 150)
     assert rows[rows > END].tolist() == word[word > END].tolist() * 150
     assert (rows == END).sum(axis=1).tolist() == [1] * len(rows)
     one, other = encoder.encode_texts(["forest " * 150 + ending for ending in ("car", "boat")])
@@ -41,8 +41,8 @@ def test_a_long_text_is_split_with_nothing_lost(encoder):
 
 
 def test_siglip_1_drops_punctuation_and_pads_with_the_end_token(encoder):
-    (second,) = TextReader(encoder.files).token_ids("a red car")
-    (first,) = TextReader(replace(encoder.files, first_generation=True)).token_ids("A red, car!")
+    (second,) = TextInput(encoder.files).token_ids("a red car")
+    (first,) = TextInput(replace(encoder.files, first_generation=True)).token_ids("A red, car!")
     np.testing.assert_array_equal(first, np.where(second == PAD, END, second))
 
 

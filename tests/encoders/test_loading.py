@@ -10,8 +10,9 @@ import pytest
 from safetensors.numpy import load_file, save_file
 from tiny_model import write_tiny_model
 
-from pictopic.encoders import convert, load_encoder
-from pictopic.encoders.checkpoint import Checkpoint
+from pictopic.encoders import load_encoder
+from pictopic.encoders.siglip import convert
+from pictopic.encoders.siglip.checkpoint import Checkpoint
 from pictopic.errors import ModelError
 
 pytestmark = pytest.mark.usefixtures("empty_cache")

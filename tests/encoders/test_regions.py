@@ -4,7 +4,7 @@ from encoders.test_towers import Reference
 from tiny_model import write_tiny_model
 
 from pictopic.encoders import load_encoder
-from pictopic.encoders.checkpoint import Checkpoint
+from pictopic.encoders.siglip.checkpoint import Checkpoint
 from pictopic.errors import ModelError
 from pictopic.media.features.regions import REGIONS
 

@@ -8,12 +8,12 @@ from scipy.special import softmax
 from sentencepiece import SentencePieceProcessor
 from tiny_model import HEADS, IMAGE_SIZE, LAYERS, PATCH_SIZE, TEXT_LENGTH, write_tiny_model
 
-from pictopic.encoders.checkpoint import Affine, Checkpoint
-from pictopic.encoders.graph import Graph
-from pictopic.encoders.layers import FloatLayers
-from pictopic.encoders.quantise import Int8Layers, Range, weight_limit
-from pictopic.encoders.runtime import Session
-from pictopic.encoders.towers import image_tower
+from pictopic.encoders.onnx.graph import Graph
+from pictopic.encoders.onnx.layers import Affine, FloatLayers
+from pictopic.encoders.onnx.quantise import Int8Layers, Range, weight_limit
+from pictopic.encoders.onnx.runtime import Session
+from pictopic.encoders.siglip.checkpoint import Checkpoint
+from pictopic.encoders.siglip.towers import image_tower
 
 
 class Reference:
@@ -117,7 +117,9 @@ def test_int8_survives_an_outlier_channel_and_unseen_ranges(tmp_path, limit):
     limit = min(limit, weight_limit(tmp_path / "trial.onnx"))
     ranges = {"site": Range.of(seen * scales + scales)}
     layers = Int8Layers(Graph(tmp_path / "graph.onnx"), ranges, limit)
-    x = layers.exact_linear(layers.graph.input(np.float32, 64), layers.feeding("site", producer))
+    x = layers.exact_linear(
+        layers.graph.input(np.float32, 64), layers.rescaled_for("site", producer)
+    )
     layers.graph.save([layers.linear("site", x, layer)])
     (result,) = Session(tmp_path / "graph.onnx").outputs(unseen)
     expected = (unseen * scales + scales) @ layer.weight + layer.bias

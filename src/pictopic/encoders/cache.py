@@ -7,7 +7,8 @@ import re
 import shutil
 import sys
 import zlib
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
@@ -74,6 +75,10 @@ class ConvertedModel:
         return True
 
 
+Converter = Callable[[Path], ConvertedModel]
+"""Writes a model's files into an empty folder."""
+
+
 def _checksum(path: Path) -> int:
     crc = 0
     with path.open("rb") as file:
@@ -92,14 +97,40 @@ def model_name(model: str) -> str:
     return model
 
 
-def converted(name: str, regions_of: ConvertedModel | None = None) -> ConvertedModel:
-    """The model's converted files, or those for its region vectors. They are made on first use."""
+def cache_folder(family: str, name: str) -> Path:
+    with _explaining_failure(name):
+        return _cache_root() / family / _folder_name(name)
+
+
+def convert_once(
+    name: str, folder: Path, load_converter: Callable[[str], Converter], subject: str = ""
+) -> ConvertedModel:
+    """The model in `folder`. If it is not whole, one process converts it while others wait.
+
+    `load_converter` is called only then, since it imports much and may download.
+    """
+    with _explaining_failure(name):
+        if model := _read(folder):
+            return model
+        from filelock import FileLock
+
+        convert = load_converter(name)
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.with_suffix(".lock")):
+            if model := _read(folder):
+                return model
+            print(f"Preparing {subject or name} for this machine, once", file=sys.stderr)
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir()
+            model = convert(folder)
+            model.write_manifest()  # last: without it the folder counts as absent
+            return model
+
+
+@contextmanager
+def _explaining_failure(name: str) -> Iterator[None]:
     try:
-        if regions_of:
-            folder = regions_of.folder / "regions"
-        else:
-            folder = _cache_root() / "models" / _folder_name(name)
-        return _read(folder) or _convert_once(name, folder, regions_of)
+        yield
     except OSError as error:
         raise ModelError(
             f"cannot convert {name}: {error}. PICTOPIC_CACHE chooses where the files are kept"
@@ -140,27 +171,3 @@ def _read(folder: Path) -> ConvertedModel | None:
         return model
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         return None
-
-
-def _convert_once(name: str, folder: Path, regions_of: ConvertedModel | None) -> ConvertedModel:
-    from filelock import FileLock
-
-    from pictopic.encoders import hub
-    from pictopic.encoders.checkpoint import FILES, Checkpoint
-    from pictopic.encoders.convert import convert, convert_regions
-
-    checkpoint = Checkpoint(hub.source_folder(name, FILES), name)
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.with_suffix(".lock")):
-        if model := _read(folder):
-            return model
-        subject = f"the region vectors of {name}" if regions_of else name
-        print(f"Preparing {subject} for this machine, once", file=sys.stderr)
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir()
-        if regions_of:
-            model = convert_regions(checkpoint, folder, regions_of)
-        else:
-            model = convert(checkpoint, folder)
-        model.write_manifest()  # last: without it the folder counts as absent
-        return model

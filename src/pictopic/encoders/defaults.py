@@ -10,3 +10,7 @@ REVISIONS = {
     MULTILINGUAL_MODEL: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
 }
 """Commits on the hub. Stored vectors would not compare with those of a later upload."""
+
+
+def default_sentence_model(language: str) -> str:
+    return ENGLISH_MODEL if language == "en" else MULTILINGUAL_MODEL

@@ -17,6 +17,7 @@ from pictopic.encoders.defaults import REVISIONS
 from pictopic.errors import ModelError
 
 CONFIG = "config.json"
+WEIGHTS = "model.safetensors"
 
 _CHECKSUM = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
 

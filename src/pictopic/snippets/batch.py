@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pictopic.arrays import Floats
 from pictopic.corpus import TopicModel
-from pictopic.encoders.sentences import Floats, SentenceEncoder
+from pictopic.encoders.sentences import SentenceEncoder
 from pictopic.text import Analyzer
 from pictopic.text.counting import count_known
 from pictopic.text.words import GAP

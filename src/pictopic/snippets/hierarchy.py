@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pictopic.encoders.sentences import Floats
+from pictopic.arrays import Floats
 
 LINKAGES = ("average", "complete", "single")
 

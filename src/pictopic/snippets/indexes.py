@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.linalg import norm
 
+from pictopic.arrays import Floats
 from pictopic.corpus.archive import Arrays
-from pictopic.encoders.sentences import Floats
 from pictopic.snippets.similarity import unit_or_zero
 from pictopic.text.counting import count_known, inverse_frequencies
 

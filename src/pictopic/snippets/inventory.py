@@ -9,9 +9,10 @@ from typing import Any, Self
 
 import numpy as np
 
+from pictopic.arrays import Floats
 from pictopic.corpus import Corpus, Document, TopicModel
 from pictopic.corpus.archive import Archive, Arrays
-from pictopic.encoders.sentences import Floats, SentenceEncoder
+from pictopic.encoders.sentences import SentenceEncoder
 from pictopic.errors import ModelError, PictopicError
 from pictopic.snippets.indexes import TermIndex, VectorIndex, best_rows
 from pictopic.snippets.rankers import MixedRanker, ThesisRanker, topic_vectors, with_topic_terms

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pictopic.arrays import Floats
 from pictopic.corpus import TopicModel
-from pictopic.encoders.sentences import Floats, SentenceEncoder
+from pictopic.encoders.sentences import SentenceEncoder
 from pictopic.snippets.indexes import Rows, TermIndex, VectorIndex, best_rows
 from pictopic.snippets.similarity import unit_or_zero
 from pictopic.text import Analyzer, passages

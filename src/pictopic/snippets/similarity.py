@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from pictopic.encoders.sentences import Floats
+from pictopic.arrays import Floats
 from pictopic.snippets.batch import Batch, count_terms
 from pictopic.text.counting import unit_length, useful_terms
 

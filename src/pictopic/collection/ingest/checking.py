@@ -77,7 +77,7 @@ def _command_full_text(store: Store, command: str) -> None:
 
 def _check_model(context: Context) -> Iterator[Damage]:
     encoder = context.encoder
-    if isinstance(encoder, SiglipEncoder) and encoder.mend():
+    if isinstance(encoder, SiglipEncoder) and encoder.reconvert_if_damaged():
         # The damaged files may have made some of these.
         context.store.database.run("DELETE FROM term_vectors")
         context.store.learned.delete_all()

@@ -15,12 +15,11 @@ from dataclasses import astuple, dataclass
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pictopic.encoders.checkpoint import Affine, Floats
-from pictopic.encoders.graph import Graph, Operand, integers
-from pictopic.encoders.layers import FloatLayers
-from pictopic.encoders.runtime import Session
+from pictopic.arrays import Codes, Floats, quantise
+from pictopic.encoders.onnx.graph import Graph, Operand, integers
+from pictopic.encoders.onnx.layers import Affine, FloatLayers
+from pictopic.encoders.onnx.runtime import Session
 
 SMOOTHING = 0.65
 """The share of a channel's excess range that moves into the weights, as an exponent."""
@@ -51,23 +50,23 @@ class Range:
         return (self.low + self.high) / 2
 
     @property
-    def reach(self) -> Floats:
-        """Half the range. A channel that was quiet in the samples may not stay so."""
-        reach = (self.high - self.low) / 2
-        return reach.clip(min=float(np.median(reach)) + 1e-6)
+    def half_range(self) -> Floats:
+        """At least the median: a channel that varied little in the samples may vary more later."""
+        half = (self.high - self.low) / 2
+        return half.clip(min=float(np.median(half)) + 1e-6)
 
 
 @dataclass(frozen=True)
-class Rounded:
+class Int8Weight:
     """A weight matrix in int8, with one step an output channel."""
 
-    codes: NDArray[np.int8]
+    codes: Codes
     steps: Floats
 
     @classmethod
-    def of(cls, weight: Floats, limit: int) -> "Rounded":
-        steps = np.maximum(np.abs(weight).max(axis=0), 1e-12) / limit
-        return cls(np.rint(weight / steps).astype(np.int8), steps)
+    def of(cls, weight: Floats, limit: int) -> "Int8Weight":
+        codes, steps = quantise(weight.T, limit)
+        return cls(codes.T, steps)
 
     def apply(self, x: Floats) -> Floats:
         return x @ self.codes.astype(np.float32) * self.steps
@@ -91,9 +90,9 @@ class Int8Layers(FloatLayers):
         self._ranges, self._limit = ranges, limit
 
     def _divisor(self, site: str) -> Floats:
-        return self._ranges[site].reach ** SMOOTHING
+        return self._ranges[site].half_range ** SMOOTHING
 
-    def feeding(self, site: str, producer: Affine) -> Affine:
+    def rescaled_for(self, site: str, producer: Affine) -> Affine:
         divisor = self._divisor(site)
         return Affine(
             producer.weight / divisor, (producer.bias - self._ranges[site].centre) / divisor
@@ -104,7 +103,7 @@ class Int8Layers(FloatLayers):
         codes, step, zero = self.graph.node("DynamicQuantizeLinear", 3, x)
         outputs = []
         for layer in layers:
-            weight = Rounded.of(layer.weight * divisor[:, None], self._limit)
+            weight = Int8Weight.of(layer.weight * divisor[:, None], self._limit)
             # The mean output is kept exact, whatever the rounding did to the weights.
             mean = (seen.mean - seen.centre) / divisor
             bias = layer.bias + seen.mean @ layer.weight - weight.apply(mean)
@@ -114,7 +113,7 @@ class Int8Layers(FloatLayers):
     def gelu_linear(self, site: str, x: str, layer: Affine) -> str:
         op, seen = self.graph.op, self._ranges[site]
         x = op("Gelu", x)  # quicker than the tanh form, and closer to it than one step
-        weight = Rounded.of(layer.weight, self._limit)
+        weight = Int8Weight.of(layer.weight, self._limit)
         bias = layer.bias + seen.mean @ layer.weight - weight.apply(seen.mean)
         peaks = op("ReduceMax", x, integers(1), keepdims=0)
         steps = op("Mul", peaks, np.float32(1 / (255 - GELU_ZERO)))
@@ -125,7 +124,7 @@ class Int8Layers(FloatLayers):
         return op("Add", op("Mul", product, op("Unsqueeze", steps, integers(1))), bias)
 
     def _product(
-        self, codes: str, step: Operand, zero: Operand, weight: Rounded, *bias: Floats
+        self, codes: str, step: Operand, zero: Operand, weight: Int8Weight, *bias: Floats
     ) -> str:
         return self.graph.op(
             "MatMulIntegerToFloat", codes, weight.codes, step, weight.steps, zero, "", *bias

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-import re
 import string
 import unicodedata
 from typing import TYPE_CHECKING
 
 import numpy as np
+
+from pictopic.arrays import Floats, Ids
+from pictopic.encoders.printable import printable
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -15,7 +17,6 @@ if TYPE_CHECKING:
 
     from pictopic.encoders.cache import ConvertedModel
 
-UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufeff]")
 WITHOUT_PUNCTUATION = str.maketrans("", "", string.punctuation)
 
 
@@ -28,7 +29,7 @@ def image_patches(image: Image, model: ConvertedModel) -> NDArray[np.uint8]:
     return pixels.reshape(side, patch, side, -1).swapaxes(1, 2).reshape(side * side, -1)
 
 
-class TextReader:
+class TextInput:
     """Tokenises as the model was trained, and looks the tokens up in the memory-mapped table."""
 
     def __init__(self, model: ConvertedModel) -> None:
@@ -38,9 +39,9 @@ class TextReader:
         self._tokenizer = SentencePieceProcessor(model_proto=model.tokenizer.read_bytes())
         self._table = np.load(model.token_table, mmap_mode="r")
 
-    def token_ids(self, text: str) -> NDArray[np.int64]:
+    def token_ids(self, text: str) -> Ids:
         """One padded row, or for a long text several that hold equal parts of it."""
-        text = unicodedata.normalize("NFC", UNPRINTABLE.sub(" ", text)).lower()
+        text = unicodedata.normalize("NFC", printable(text)).lower()
         end = self._tokenizer.eos_id()
         padding = self._tokenizer.pad_id()
         if self._model.first_generation:
@@ -52,5 +53,5 @@ class TextReader:
             row[: len(piece) + 1] = [*piece, end]
         return rows
 
-    def embed(self, token_ids: NDArray[np.int64]) -> NDArray[np.float32]:
+    def embed(self, token_ids: Ids) -> Floats:
         return np.asarray(self._table[token_ids], np.float32)

@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pictopic.arrays import Floats
 from pictopic.encoders.cache import ConvertedModel, Tower
-from pictopic.encoders.runtime import Session, runtime_version
+from pictopic.encoders.onnx.runtime import Session, runtime_version
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -22,12 +23,12 @@ if TYPE_CHECKING:
 LEAST_COSINE = 0.99
 
 
-def agreement(session: Session, inputs: NDArray[Any], vectors: NDArray[np.float32]) -> float:
+def agreement(session: Session, inputs: NDArray[Any], vectors: Floats) -> float:
     """The mean cosine between the session's vectors and the given ones."""
     return float(np.vecdot(session.vectors(inputs), vectors).mean())
 
 
-def is_faithful(session: Session, model: ConvertedModel, tower: Tower) -> bool:
+def is_accurate(session: Session, model: ConvertedModel, tower: Tower) -> bool:
     """Measured once for each machine and runtime, since a cache may be copied or shared."""
     record = model.folder / f"{tower}-on-{_machine()}.cosine"
     try:

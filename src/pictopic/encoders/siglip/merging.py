@@ -8,13 +8,13 @@ one image a run.
 import numpy as np
 from onnx import TensorProto
 
-from pictopic.encoders.checkpoint import TowerConfig
-from pictopic.encoders.graph import Graph, Operand, integers
+from pictopic.encoders.onnx.graph import Graph, Operand, integers
+from pictopic.encoders.siglip.checkpoint import TowerConfig
 
 SCHEDULE = ((0.35, 0.05), (0.69, 0.008))
 """Each merge's depth, as a share of the layers, and the cost below which a token is given up."""
-TINY = np.float32(1e-20)
-FAR = np.float32(1e6)
+EPSILON = np.float32(1e-20)
+HUGE = np.float32(1e6)
 
 
 def merge_tolerances(blocks: list[str], strength: float) -> dict[str, float]:
@@ -48,19 +48,19 @@ class TokenMerger:
         kept = op("GreaterOrEqual", self._costs(distances, importance), np.float32(tolerance))
         to_kept = op("Compress", distances, kept, axis=1)
         membership = op("Hardmax", op("Neg", to_kept))
-        # TINY: of two identical kept tokens, one gets no members.
-        self._sizes = op("Max", op("MatMul", self._sizes, membership), TINY)
+        # EPSILON: of two identical kept tokens, one gets no members.
+        self._sizes = op("Max", op("MatMul", self._sizes, membership), EPSILON)
         self.log_sizes = op("Log", self._sizes)
         shares = op("Mul", op("Transpose", membership), importance)
-        shares = op("Div", shares, op("Max", op("ReduceSum", shares, integers(1)), TINY))
+        shares = op("Div", shares, op("Max", op("ReduceSum", shares, integers(1)), EPSILON))
         return op("MatMul", shares, x)
 
     def _costs(self, distances: str, importance: str) -> str:
         """A token's importance times its squared distance to the nearest more important one."""
         op = self._op
         lesser = op("LessOrEqual", importance, op("Transpose", importance))
-        barred = op("Mul", op("Cast", lesser, to=TensorProto.FLOAT), FAR)
-        gaps = op("ReduceMin", op("Add", distances, barred), integers(1), keepdims=0)
+        penalty = op("Mul", op("Cast", lesser, to=TensorProto.FLOAT), HUGE)
+        gaps = op("ReduceMin", op("Add", distances, penalty), integers(1), keepdims=0)
         return self._graph.reshape(op("Mul", op("Mul", gaps, gaps), importance), -1)
 
     def _distances(self, x: str) -> str:
@@ -68,7 +68,7 @@ class TokenMerger:
         op, width = self._op, self._config.hidden_size
         normed = op("LayerNormalization", x, np.ones(width, np.float32))
         distances = op("Sub", np.float32(1), op("Gemm", normed, normed, transB=1, alpha=1 / width))
-        return op("Div", distances, op("Max", op("ReduceMean", distances), 1 / FAR))
+        return op("Div", distances, op("Max", op("ReduceMean", distances), 1 / HUGE))
 
     def _importance(self, query: str, key: str) -> str:
         """(1, tokens): the attention each gets from the mean query; 1 is a patch's even share."""
@@ -76,10 +76,10 @@ class TokenMerger:
         head_width = self._config.hidden_size // heads
         head_channels = np.eye(heads).repeat(head_width, axis=1) / head_width**0.5
         per_head = op("Mul", op("ReduceMean", query, integers(0)), head_channels)
-        scores = self.weigh(op("Gemm", per_head, key, transB=1))
+        scores = self.add_log_sizes(op("Gemm", per_head, key, transB=1))
         shares = op("ReduceMean", op("Softmax", scores), integers(0))
         return op("Mul", shares, np.float32(self._patches))
 
-    def weigh(self, scores: str) -> str:
+    def add_log_sizes(self, scores: str) -> str:
         """Attention scores, with tokens on the last axis, that count every merged patch."""
         return self._op("Add", scores, self.log_sizes) if self.log_sizes else scores

@@ -9,19 +9,17 @@ from typing import Any
 
 import ml_dtypes  # noqa: F401  (teaches NumPy bfloat16)
 import numpy as np
-from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from sentencepiece import SentencePieceProcessor
 
-from pictopic.encoders.hub import ModelFiles
+from pictopic.arrays import Floats
+from pictopic.encoders.hub import CONFIG, WEIGHTS, ModelFiles
+from pictopic.encoders.onnx.layers import Affine
 from pictopic.errors import ModelError
-
-Floats = NDArray[np.float32]
 
 PREPROCESSOR = "preprocessor_config.json"
 SIGLIP1_TOKENIZER = "spiece.model"
 TOKENIZERS = ("tokenizer.model", SIGLIP1_TOKENIZER)
-WEIGHTS = "model.safetensors"
 SHARD_INDEX = "model.safetensors.index.json"
 BLOCK_ROWS = 8192
 
@@ -39,14 +37,6 @@ class TowerConfig:
     patch_size: int = 16
 
 
-@dataclass(frozen=True)
-class Affine:
-    """`x @ weight + bias` for a linear layer; `x * weight + bias` for a norm."""
-
-    weight: Floats
-    bias: Floats
-
-
 def read_json(path: Path, name: str) -> Any:
     try:
         return json.loads(path.read_bytes())
@@ -56,7 +46,7 @@ def read_json(path: Path, name: str) -> Any:
 
 def read_towers(folder: Path, name: str) -> tuple[TowerConfig, TowerConfig]:
     """The shapes of the image tower and the text tower."""
-    config = read_json(folder / "config.json", name)
+    config = read_json(folder / CONFIG, name)
     kind = config.get("model_type") if isinstance(config, dict) else None
     if kind != "siglip":
         raise ModelError(

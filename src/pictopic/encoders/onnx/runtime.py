@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pictopic.arrays import Floats, unit_rows
 from pictopic.errors import ModelError
 
 if TYPE_CHECKING:
@@ -71,13 +72,9 @@ class Session:
         if provider not in self._session.get_providers():
             raise ModelError(f"{provider} is installed but did not start; check its drivers")
 
-    def outputs(self, batch: NDArray[Any]) -> list[NDArray[np.float32]]:
+    def outputs(self, batch: NDArray[Any]) -> list[Floats]:
         return list(self._session.run(None, {"input": batch}))
 
-    def vectors(self, items: Iterable[NDArray[Any]]) -> NDArray[np.float32]:
+    def vectors(self, items: Iterable[NDArray[Any]]) -> Floats:
         """Unit vectors. Each item runs alone, so that its vector depends on no other."""
         return unit_rows(np.concatenate([self.outputs(item[None])[0] for item in items]))
-
-
-def unit_rows(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
-    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), np.float32)

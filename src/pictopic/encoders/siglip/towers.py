@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pictopic.encoders.checkpoint import Affine, Checkpoint, Floats, TowerConfig
-from pictopic.encoders.graph import integers
-from pictopic.encoders.layers import FloatLayers
-from pictopic.encoders.merging import TokenMerger, merge_tolerances
+from pictopic.arrays import Floats
+from pictopic.encoders.onnx.graph import integers
+from pictopic.encoders.onnx.layers import Affine, FloatLayers
+from pictopic.encoders.siglip.checkpoint import Checkpoint, TowerConfig
+from pictopic.encoders.siglip.merging import TokenMerger, merge_tolerances
 from pictopic.media.features.regions import REGIONS, Box, coverage
 
 
@@ -46,7 +47,7 @@ class Transformer:
         # Not fused with the preceding Add: SkipLayerNormalization is the slower on a CPU.
         norm = self.parameters(name)
         if site:
-            norm = self.layers.feeding(site, norm)
+            norm = self.layers.rescaled_for(site, norm)
         return self.graph.op(
             "LayerNormalization", x, norm.weight, norm.bias, epsilon=self.config.layer_norm_eps
         )
@@ -59,7 +60,7 @@ class Transformer:
             self.parameters(f"{block}.self_attn.{part}_proj") for part in ("q", "k", "v", "out")
         )
         # Attention averages its values, so a per-channel rescaling passes through it.
-        value = self.layers.feeding(f"{block}.out", value)
+        value = self.layers.rescaled_for(f"{block}.out", value)
         projected = self.layers.linears(f"{block}.qkv", normed, [query, key, value])
         mixed = self.graph.op(
             "MultiHeadAttention",
@@ -155,7 +156,7 @@ def _pooling_head(tower: Transformer, tokens: str, boxes: Sequence[Box] = ()) ->
         inside = np.stack([_log_coverage(box, math.isqrt(tower.tokens)) for box in boxes])
         scores = graph.op("Add", graph.op("Unsqueeze", scores, integers(1)), inside)
         scores = graph.reshape(scores, -1, len(boxes) * heads, tower.tokens)
-    pooled = graph.op("MatMul", graph.op("Softmax", tower.merger.weigh(scores)), tokens)
+    pooled = graph.op("MatMul", graph.op("Softmax", tower.merger.add_log_sizes(scores)), tokens)
     if boxes:
         pooled = graph.reshape(pooled, -1, heads, width)
     pooled = graph.op("Unsqueeze", pooled, integers(2))

@@ -5,11 +5,20 @@ the tokens of a whole batch as rows.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from onnx import TensorProto
 
-from pictopic.encoders.checkpoint import Affine
-from pictopic.encoders.graph import Graph
+from pictopic.arrays import Floats
+from pictopic.encoders.onnx.graph import Graph
+
+
+@dataclass(frozen=True)
+class Affine:
+    """`x @ weight + bias` for a linear layer; `x * weight + bias` for a norm."""
+
+    weight: Floats
+    bias: Floats
 
 
 class FloatLayers:
@@ -17,7 +26,7 @@ class FloatLayers:
         self.graph = graph
         self.sites: dict[str, str] = {}
 
-    def feeding(self, site: str, producer: Affine) -> Affine:
+    def rescaled_for(self, site: str, producer: Affine) -> Affine:
         """The parameters to use for a layer whose output channels become those of `site`."""
         return producer
 
