@@ -9,8 +9,10 @@ The default is Corel5K with noisy.csv.
 
 import http.client
 import json
+import os
 import random
 import re
+import secrets
 import shutil
 import signal
 import subprocess
@@ -39,6 +41,8 @@ from photo_sets import (
 from pictopic.collection import Collection, Ruling
 
 COREL = DATA / "corel5k"
+TOKEN = os.environ["PICTOPIC_TOKEN"] = secrets.token_hex()
+HEADERS = {"authorization": f"Bearer {TOKEN}"}
 SUBJECTS = "tiger", "boat", "child", "horse", "church", "bird", "train", "flower"
 PLACES = "a river", "old walls", "snow", "the sea", "a forest"
 SENTENCES = [f"a {subject} near {place}" for subject, place in product(SUBJECTS, PLACES)]
@@ -65,9 +69,9 @@ class Client:
     def ask(self, path, body=None, **parameters):
         url = f"/api{path}?{urlencode(parameters, doseq=True)}"
         if body is None:
-            self._connection.request("GET", url)
+            self._connection.request("GET", url, headers=HEADERS)
         else:
-            headers = {"content-type": "application/json"}
+            headers = HEADERS | {"content-type": "application/json"}
             self._connection.request("POST", url, json.dumps(body).encode(), headers)
         answer = self._connection.getresponse()
         content = answer.read()
@@ -237,7 +241,7 @@ def browsing(index, path):
             executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
         )
         page = browser.new_page(viewport={"width": 1440, "height": 900})
-        page.goto(f"http://127.0.0.1:{port}{path}")
+        page.goto(f"http://127.0.0.1:{port}{path}{'&' if '?' in path else '?'}token={TOKEN}")
         yield page
 
 

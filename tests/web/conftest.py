@@ -1,3 +1,4 @@
+import queue
 import shutil
 import sys
 import threading
@@ -94,12 +95,13 @@ def serving(world, colour_encoder, tmp_path_factory):
         home = tmp_path_factory.mktemp("site")
         folder = folder or shutil.copytree(world, home / "photos")
         upkeep = Upkeep([str(folder)], watch=watch)
-        token = {"authorization": f"Bearer {access['token']}"} if "token" in access else {}
+        access = Access(**access)
+        token = {"authorization": f"Bearer {access.token}"}
         with (
             listen("127.0.0.1", 0) as listener,
             Collection.open(home / "index", model=encoder, progress=upkeep.progress) as photos,
         ):
-            server = Server(Service(photos, upkeep, Access(**access), ThemeEncoder()), listener)
+            server = Server(Service(photos, upkeep, access, ThemeEncoder()), listener)
             thread = threading.Thread(target=server.run)
             thread.start()
             options = {"headers": token, "timeout": PATIENCE_SECONDS, "trust_env": False}
@@ -134,6 +136,15 @@ def own_site(serve):
     return serve()
 
 
+@pytest.fixture
+def launches(monkeypatch):
+    """The addresses that a browser would be started with."""
+    addresses = queue.Queue()
+    monkeypatch.setenv("BROWSER", "none")
+    monkeypatch.setattr("webbrowser.open", addresses.put)
+    return addresses
+
+
 @pytest.fixture(scope="module")
 def browser():
     from playwright.sync_api import expect, sync_playwright
@@ -159,7 +170,7 @@ def visit(browser):
         page.on("dialog", faults.append)
         page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
         page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
-        page.goto(path)
+        page.goto(f"{path}{'&' if '?' in path else '?'}{site.address.partition('?')[2]}")
         return page
 
     yield visit

@@ -11,21 +11,6 @@ EDIT = {"decisions": [{"photo": 1, "keyword": "planted", "applies": True}]}
 
 
 @pytest.mark.parametrize(
-    ("host", "status"),
-    [
-        ("localhost:1", 200),
-        ("[::1]:1", 200),
-        ("127.0.0.1", 200),
-        ("other.example", 403),
-        ("localhost.other.example:1", 403),
-        ("127.0.0.1.other.example", 403),
-    ],
-)
-def test_without_a_token_only_loopback_names_are_answered(site, host, status):
-    assert site.http.get("/api/status", headers={"host": host}).status_code == status
-
-
-@pytest.mark.parametrize(
     "headers",
     [
         {"origin": "https://other.example"},
@@ -60,15 +45,34 @@ def test_no_file_is_served_by_its_path(site, url):
     assert site.http.get(url).status_code == 404
 
 
-def test_beyond_loopback_there_is_always_a_token():
-    assert [Access.on(host).token for host in ("127.0.0.1", "::1", "localhost")] == [None] * 3
-    tokens = {Access.on(host).token for host in ("0.0.0.0", "::", "", "192.0.2.1", "nas.example")}
-    assert len(tokens) == 5
-    assert min(map(len, tokens)) >= 32
-    assert Access.on("0.0.0.0", TOKEN).token == TOKEN
-    for weak in "", "secret", f"{TOKEN};":
-        with pytest.raises(PictopicError, match="16 or more"):
-            Access.on("0.0.0.0", weak)
+@pytest.mark.parametrize("weak", ["", "secret", f"{TOKEN};"])
+def test_a_weak_token_is_refused(weak):
+    with pytest.raises(PictopicError, match="16 or more"):
+        Access(weak)
+
+
+def test_a_browsers_cookie_alone_does_not_open_the_api(site):
+    """Servers on the other ports of this host are sent that cookie too."""
+    with httpx.Client(base_url=site.origin, trust_env=False) as browser:
+        welcome = browser.get(site.address, headers={"accept": "text/html"})
+        key = welcome.headers["location"].partition("#")[2]
+        (cookie,) = browser.cookies.values()
+        assert browser.get("/").status_code == 200
+        assert browser.get(f"/api/photos/1/original?{key}").status_code == 200
+        for url in "/api/photos/1/original", f"/api/status?page_key={cookie}":
+            assert browser.get(url).status_code == 401
+        assert "location" not in browser.get(f"/?token={cookie}").headers
+        assert browser.get("/api/status", headers={"authorization": f"Bearer {cookie}"}).is_error
+        browser.cookies.clear()
+        assert browser.get(f"/api/photos/1/original?{key}").status_code == 401
+
+
+def test_one_cookie_jar_serves_two_servers(site, own_site):
+    with httpx.Client(trust_env=False, follow_redirects=True) as client:
+        for each in site, own_site:
+            client.get(each.address)
+        for each in site, own_site:
+            assert client.get(f"{each.origin}/api/status").status_code == 200
 
 
 def test_a_token_is_needed_for_everything(serve):

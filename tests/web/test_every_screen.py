@@ -6,6 +6,8 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
+from pictopic.web.browser import opened_in_browser
+
 MARKUP = "<img src=x onerror=alert(1)><b>red"
 NAMED = quote(MARKUP)
 # Each address, with something that is there only once it has loaded.
@@ -73,8 +75,12 @@ def test_markup_shows_as_text(marked_up, visit):
     expect(page.get_by_role("option")).to_contain_text(MARKUP)
 
 
-def test_the_printed_address_lets_a_browser_in(serve, visit):
-    site = serve(token="0123456789abcdef")
-    page = visit(site, site.address)
-    expect(page.locator(".tile .loaded").first).to_be_visible()
-    assert "token" not in page.url
+def test_the_launched_file_lets_a_browser_in_for_good(site, browser, launches):
+    with opened_in_browser(site.address), browser.new_context() as context:
+        page = context.new_page()
+        page.goto(launches.get(timeout=30), wait_until="commit")
+        expect(page.locator(".tile .loaded").first).to_be_visible()
+        expect(page).to_have_url(f"{site.origin}/")
+        bookmarked = context.new_page()
+        bookmarked.goto(f"{site.origin}/?q=red")
+        expect(bookmarked.locator(".tile .loaded").first).to_be_visible()

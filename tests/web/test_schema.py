@@ -29,4 +29,5 @@ def test_no_request_breaks_the_server(target, operation, data):
     case = data.draw(strategies.one_of(*map(operation.as_strategy, GenerationMode)))
     if type(photo := (case.path_parameters or {}).get("id")) is int and photo % 4:
         case.path_parameters["id"] = photo % 80  # or few requests would get past a 404
-    case.call_and_validate(base_url=target.origin, checks=CHECKS)
+    token = {"authorization": target.http.headers["authorization"]}
+    case.call_and_validate(base_url=target.origin, headers=token, checks=CHECKS)

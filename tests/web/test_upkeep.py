@@ -143,8 +143,9 @@ def test_the_command_serves_a_folder_until_ctrl_c(tmp_path, folder, monkeypatch)
     command += ["--model", model, "--index", index]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
-            address = re.search(r"http://127\.0\.0\.1:\d+/", server.stderr.readline())[0]
+            address, token = re.search(r"(http\S+)\?token=(\S+)", server.stderr.readline()).groups()
             with httpx.Client(base_url=address, timeout=60, trust_env=False) as client:
+                client.headers["authorization"] = f"Bearer {token}"
                 while not client.get("/api/status").json()["photos"]:
                     time.sleep(0.05)
                 found = client.get("/api/search?q=harbour&limit=5").json()["results"]

@@ -1,5 +1,4 @@
-import os
-import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -23,11 +22,15 @@ def serve(
         int | None, Option(metavar="N", min=0, max=65535, help="Default: 8741, or a free one.")
     ] = None,
     host: Annotated[
-        str, Option(metavar="ADDRESS", help="Any but a loopback address brings a token with it.")
+        str, Option(metavar="ADDRESS", help="0.0.0.0 lets other machines connect.")
     ] = "127.0.0.1",
     token: Annotated[
         str | None,
-        Option(metavar="SECRET", envvar="PICTOPIC_TOKEN", help="What every client must present."),
+        Option(
+            metavar="SECRET",
+            envvar="PICTOPIC_TOKEN",
+            help="What every client must present. Default: $PICTOPIC_TOKEN, else the index's own.",
+        ),
     ] = None,
     read_only: Annotated[
         bool, Option("--read-only", help="Let clients change no keyword or sidecar.")
@@ -41,11 +44,14 @@ def serve(
     """Start the web app and the REST API, and index in the background."""
     from pictopic.collection import Collection
     from pictopic.web.access import Access
+    from pictopic.web.browser import opened_in_browser
     from pictopic.web.server import Server, listen
     from pictopic.web.service import Service
+    from pictopic.web.tokens import check_token, new_token, stored_token
     from pictopic.web.upkeep import Upkeep
 
-    access = Access.on(host, token, read_only=read_only)
+    if token is not None:
+        check_token(token)
     upkeep = Upkeep(folders or [], list(map(str, tags or [])), watch=watch)
     with (
         listen(host, port) as listener,
@@ -53,17 +59,12 @@ def serve(
     ):
         if folders:
             photos.check_folders(folders)
-        server = Server(Service(photos, upkeep, access), listener)
+        lasting = token or stored_token(photos.folder)
+        server = Server(
+            Service(photos, upkeep, Access(lasting or new_token(), read_only)), listener
+        )
         note(f"pictopic is at {server.address} (Ctrl+C stops it)")
-        if browser:
-            _open_browser(server.address)
-        server.run()
-
-
-def _open_browser(address: str) -> None:
-    import threading
-    import webbrowser
-
-    # With no desktop, a text browser would take over the terminal.
-    if sys.platform != "linux" or os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"}:
-        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        if not lasting:
+            note(f"{photos.folder} cannot keep a token private. To keep one, set PICTOPIC_TOKEN.")
+        with opened_in_browser(server.address) if browser else nullcontext():
+            server.run()

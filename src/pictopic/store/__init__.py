@@ -13,6 +13,7 @@ from pictopic.store.database import Database
 from pictopic.store.decisions import Decisions
 from pictopic.store.keywords import Keywords
 from pictopic.store.learned import LearnedFiles
+from pictopic.store.permissions import restrict_to_owner
 from pictopic.store.photos import Photo, Photos
 from pictopic.store.tag_tables import TagTables
 from pictopic.store.vectors import VectorFile
@@ -35,6 +36,7 @@ class Store:
         self.folder = folder
         with as_file_error(folder):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            restrict_to_owner(folder / CATALOGUE)
         self.database = Database(folder / CATALOGUE, expected=(folder / _VECTORS).exists())
         self.transaction = self.database.transaction
         self.photos = Photos(self.database)

@@ -107,7 +107,7 @@ class LearnedFiles:
         tensors = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
         metadata = {"basis": json.dumps(basis), "checksum": _checksum(tensors, tensors.__getitem__)}
         with as_file_error(self._path(method)):
-            self._folder.mkdir(exist_ok=True)
+            self._folder.mkdir(0o700, exist_ok=True)
             with replacing(self._path(method)) as file:
                 file.write(save(tensors, metadata))
 

@@ -83,7 +83,7 @@ class VectorFile:
             return
         run_starts = np.flatnonzero(np.diff(ids) != 1) + 1
         with as_file_error(self.path):
-            self.path.touch()
+            self.path.touch(0o600)
             with self.path.open("r+b") as file:
                 for first, run in zip(
                     ids[np.r_[0, run_starts]], np.split(records, run_starts), strict=True

@@ -1,27 +1,22 @@
 """Who may talk to the server, and how much they may send."""
 
 import hmac
-import ipaddress
-import re
-import secrets
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, field
+from urllib.parse import urlencode
 
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from pictopic.errors import PictopicError
+from pictopic.web.tokens import check_token, new_token
 
 MEGABYTE = 1_000_000
 MAX_BODY_BYTES = 5 * MEGABYTE
 MAX_IMAGE_BYTES = 100 * MEGABYTE
 IMAGE_SEARCH = "/api/search/image"
 
-_COOKIE = "pictopic-token"
-_TOKEN = re.compile(r"[\w.~-]{16,}", re.ASCII)
-_AROUND_HOST = re.compile(r"^\[|\]?(:\d+)?$")  # the brackets of IPv6, and a port
+_COOKIE_SECONDS = 400 * 24 * 3600  # the most that browsers allow
 _POLICY = (
     b"default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none';"
     b" form-action 'self'; frame-ancestors 'none'; require-trusted-types-for 'script'"
@@ -36,31 +31,30 @@ _HEADERS = [
 ]
 
 
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
-
-
 @dataclass(frozen=True)
 class Access:
-    token: str | None = None
+    token: str = field(default_factory=new_token, repr=False)
     read_only: bool = False
 
-    @classmethod
-    def on(cls, host: str, token: str | None = None, *, read_only: bool = False) -> Self:
-        """Beyond loopback there is always a token: the given one, or a new one."""
-        if token is not None and not _TOKEN.fullmatch(token):
-            raise PictopicError("a token is 16 or more letters, digits and the signs . _ ~ -")
-        return cls(token or (None if is_loopback(host) else secrets.token_urlsafe(24)), read_only)
+    def __post_init__(self) -> None:
+        check_token(self.token)
 
 
 class Guard:
-    """Stands before every route, so that none can forget a check."""
+    """Stands before every route, so that none can forget a check.
+
+    A browser sends a host's cookies to all its ports, where other accounts can listen. So it gets
+    two values in place of the token, and the API needs both: a cookie, and a page key that the
+    app keeps in the storage of this port and adds to each address.
+    """
 
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app, self._token = app, access.token
+        self._cookie, self._page_key, name = (
+            hmac.new(access.token.encode(), purpose, "sha256").hexdigest()[:32]
+            for purpose in (b"cookie", b"page key", b"cookie name")
+        )
+        self._cookie_name = f"pictopic-{name[:8]}"  # so that two servers keep theirs apart
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -78,9 +72,6 @@ class Guard:
     def _against_other_sites(self, request: HTTPConnection) -> Response | None:
         headers = request.headers
         host, origin = headers.get("host", ""), headers.get("origin")
-        # A site can point its own name at this machine. It cannot get at the token that way.
-        if not (self._token or is_loopback(_AROUND_HOST.sub("", host))):
-            return _refusal(403, "without a token, this server answers only as localhost")
         foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site")
         follows_link = headers.get("sec-fetch-dest") == "document" and not _is_api(request)
         if (origin and origin.partition("://")[2] != host) or (foreign and not follows_link):
@@ -88,19 +79,42 @@ class Guard:
         return None
 
     def _for_token(self, request: HTTPConnection) -> Response | None:
-        if not self._token:
-            return None
-        if not _is_api(request) and self._is_token(request.query_params.get("token", "")):
-            welcome = RedirectResponse("/", 303)  # which takes the token out of the address bar
-            welcome.set_cookie(_COOKIE, self._token, httponly=True, samesite="lax")
-            return welcome
+        query = request.query_params
+        if not _is_api(request) and _same(query.get("token", ""), self._token):
+            return self._welcome(request)
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
-        if self._is_token(bearer) or self._is_token(request.cookies.get(_COOKIE, "")):
+        cookie = request.cookies.get(self._cookie_name, "")
+        if _same(bearer, self._token) or _same(cookie, self._token):
             return None
-        return _refusal(401, "open the address that pictopic serve printed, which holds the token")
+        if _same(cookie, self._cookie) and (
+            not _is_api(request) or _same(query.get("page_key", ""), self._page_key)
+        ):
+            return None
+        return _refusal(
+            401,
+            "open the address that pictopic serve printed, which holds the token;"
+            " programs send the header Authorization: Bearer TOKEN",
+        )
 
-    def _is_token(self, given: str) -> bool:
-        return given.isascii() and hmac.compare_digest(given, self._token or "")
+    def _welcome(self, request: HTTPConnection) -> Response:
+        """Lets a client in, and takes the token out of its address bar."""
+        query = urlencode(
+            [pair for pair in request.query_params.multi_items() if pair[0] != "token"]
+        )
+        address = "/" + request.scope["path"].lstrip("/") + (query and f"?{query}")
+        if "text/html" in request.headers.get("accept", ""):
+            address, cookie = f"{address}#page_key={self._page_key}", self._cookie
+        else:  # a program with a cookie jar, which runs no page and follows no stranger's link
+            cookie = self._token
+        welcome = RedirectResponse(address, 303)
+        welcome.set_cookie(
+            self._cookie_name, cookie, _COOKIE_SECONDS, httponly=True, samesite="lax"
+        )
+        return welcome
+
+
+def _same(given: str, secret: str) -> bool:
+    return given.isascii() and hmac.compare_digest(given, secret)
 
 
 def _is_api(request: HTTPConnection) -> bool:

@@ -36,6 +36,7 @@ class Server:
         config = uvicorn.Config(
             create_app(service),
             log_level="warning",
+            access_log=False,  # addresses can hold the token
             ws="none",
             lifespan="off",
             proxy_headers=False,
@@ -46,9 +47,8 @@ class Server:
         self._uvicorn = uvicorn.Server(config)
         host, port = listener.getsockname()[:2]
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-        token = service.access.token
         self.origin = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-        self.address = f"{self.origin}/?token={token}" if token else f"{self.origin}/"
+        self.address = f"{self.origin}/?token={service.access.token}"
 
     def run(self) -> None:
         """Until Ctrl+C or `stop`."""

@@ -84,9 +84,11 @@ def _record(store: Store, action: Action, decisions: Sequence[Decision]) -> dict
 def _append(store: Store, record: dict[str, Any]) -> None:
     """Each record starts on a new line, even after one that a crash cut short."""
     path = store.folder / BACKUP
-    with as_file_error(path), path.open("ab") as file:
-        file.write(f"\n{json.dumps(record)}".encode())
-        flush_to_disk(file)
+    with as_file_error(path):
+        path.touch(0o600)
+        with path.open("ab") as file:
+            file.write(f"\n{json.dumps(record)}".encode())
+            flush_to_disk(file)
 
 
 def read(path: Path) -> tuple[dict[Action, list[Entry]], list[int]]:

@@ -37,7 +37,8 @@ class Thumbnail:
             return self._path.read_bytes()
         jpeg = self._render()
         with suppress(OSError):  # a full disk should not blank the screen
-            self._path.parent.mkdir(parents=True, exist_ok=True)
+            self._path.parent.parent.mkdir(0o700, exist_ok=True)
+            self._path.parent.mkdir(exist_ok=True)
             with replacing(self._path) as file:
                 file.write(jpeg)
         return jpeg

@@ -2,6 +2,13 @@
 
 const IDS_A_REQUEST = 500;
 
+// The address with the token leads here with a key, without which the cookie does not open the API.
+const givenKey = new URLSearchParams(location.hash.slice(1)).get("page_key");
+if (givenKey) {
+  localStorage.setItem("page_key", givenKey);
+  history.replaceState(history.state, "", location.pathname + location.search);
+}
+
 /** Lists repeat their name, and empty values are left out. */
 export function address(path, parameters = {}) {
   const query = new URLSearchParams();
@@ -13,12 +20,18 @@ export function address(path, parameters = {}) {
   return query.size ? `${path}?${query}` : path;
 }
 
+/** The key goes in the address, since a picture or a download can send no header. */
+function apiAddress(url) {
+  const key = new URLSearchParams({ page_key: localStorage.getItem("page_key") });
+  return `/api${url}${url.includes("?") ? "&" : "?"}${key}`;
+}
+
 /** One filter of the query language. */
 export const filter = (name, value) =>
   /\s/.test(value) ? `${name}:"${value}"` : `${name}:${value}`;
 
 async function send(url, options) {
-  const response = await fetch(`/api${url}`, options).catch((error) => {
+  const response = await fetch(apiAddress(url), options).catch((error) => {
     if (error.name === "AbortError") throw error;
     throw new Error("pictopic is not answering. Start it again with: pictopic serve");
   });
@@ -56,7 +69,7 @@ export async function getAll(path, parameters, signal) {
   }
 }
 
-export const thumbnail = (id, size) => address(`/api/photos/${id}/thumbnail`, { size });
+export const thumbnail = (id, size) => apiAddress(address(`/photos/${id}/thumbnail`, { size }));
 
 /** Gives each result with an `id` its `photo`, and drops those that have gone meanwhile. */
 export async function withPhotos(results, signal) {
