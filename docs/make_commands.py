@@ -15,6 +15,7 @@ Readable output goes to standard output, progress and notes to standard error. `
 Lines. The exit status is 0 when the work was done, also if single files were skipped and reported.
 
 Commands that use an index take `--index DIR`. Default: `$PICTOPIC_INDEX`, else your data directory.
+`pictopic --version` prints the version.
 """
 
 

@@ -1,6 +1,7 @@
 import os
 import shutil
 import time
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,11 @@ from colour_world import write_photo
 from sklearn.datasets import load_sample_images
 
 from pictopic import Collection
+
+
+def test_the_version_is_the_projects(pictopic):
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
+    assert pictopic("--version") == f"pictopic {project['project']['version']}\n"
 
 
 def test_the_main_job(pictopic, tiny_model, folder, tmp_path):
