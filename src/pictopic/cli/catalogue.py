@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument
@@ -22,15 +21,16 @@ def list_photos(csv: Csv = None, index: Index = None, as_json: Json = False) -> 
             return
         for photo in photos.photos():
             if as_json:
-                print_json(vars(photo))
+                print_json(photo)
             else:
                 print_columns(photo.path, "; ".join(photo.keywords))
 
 
 def status_record(status: "Status") -> dict[str, Any]:
-    failed = [problem._asdict() for problem in status.failed]
-    warnings = [problem._asdict() for problem in status.warnings]
-    return asdict(status) | {"failed": failed, "warnings": warnings}
+    from pictopic.records import file_problems, index_status
+
+    more = {"warnings": file_problems(status.warnings), "model": status.model}
+    return vars(index_status(status)) | more | {"tables": status.tables}
 
 
 def vocabulary_summary(vocabulary: "Vocabulary") -> str:

@@ -58,6 +58,7 @@ def cluster(
     """Sort short texts, such as search results, into groups with readable labels."""
     from pictopic import snippets
     from pictopic.corpus import ColumnNames, Documents
+    from pictopic.records import TextCluster
     from pictopic.text import detect_language
 
     weights = _weights(label_weights) if label_weights else None
@@ -94,7 +95,8 @@ def cluster(
         for found in clusters:
             members = [groups[group][position] for position in found.members]
             if as_json:
-                print_json({"group": group, "label": found.label, "ids": [m.id for m in members]})
+                record = TextCluster(found.label, [member.id for member in members])
+                print_json({"group": group} | vars(record))
             else:
                 _show(found.label, members)
 

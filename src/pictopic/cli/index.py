@@ -25,6 +25,8 @@ def index(
     as_json: Json = False,
 ) -> None:
     """Scan folders, embed the photos that are new, and learn their keywords. Safe to interrupt."""
+    from pictopic.records import file_problems
+
     if scheduler:
         logging.disable(logging.ERROR)  # Dask logs tracebacks of what it then mends or raises
     with opened(index, model, device, create=True) as photos:
@@ -47,7 +49,7 @@ def index(
         "embedded": report.embedded,
     }
     if as_json:
-        unreadable = [problem._asdict() for problem in report.unreadable]
+        unreadable = file_problems(report.unreadable)
         unmatched = [row._asdict() for row in report.unmatched_rows]
         print_json(
             status_record(status)

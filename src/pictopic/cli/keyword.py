@@ -109,10 +109,12 @@ def undo(index: Index = None) -> None:
 @app.command()
 def history(index: Index = None, as_json: Json = False) -> None:
     """List the actions that stand, the oldest first."""
+    from pictopic.records import Action
+
     with opened(index) as photos:
         for action in photos.history():
             if as_json:
-                print_json(action._asdict())
+                print_json(Action(*action))
             else:
                 print_columns(action.time, action.label)
 

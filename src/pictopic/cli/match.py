@@ -82,7 +82,7 @@ def match(
                 page.content, limit=cap if limit is None else limit, cut_off=not everything
             )
             if as_json:
-                print_json({"page": page.id, "results": [vars(result) for result in found]})
+                print_json({"page": page.id, "results": found})
                 continue
             if len(documents) > 1:
                 print_columns(f"# {page.id}")

@@ -39,8 +39,9 @@ def print_columns(*cells: str) -> None:
     print(*map(printable, cells), sep="\t")
 
 
-def print_json(record: dict[str, Any]) -> None:
-    print(json.dumps(record))
+def print_json(record: object) -> None:
+    """Dataclasses are written by their fields, as the REST API writes them."""
+    print(json.dumps(record, default=vars))
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -40,7 +40,7 @@ def audit(
         write_csv(csv, header, map(astuple, records))
     elif as_json:
         for record in records:
-            print_json(vars(record))
+            print_json(record)
     elif synonyms:
         for merge in merges:
             print_columns(*map(str, astuple(merge)))
@@ -93,7 +93,7 @@ def suggest(
         return
     for offer in offers:
         if as_json:
-            print_json({"path": offer.path, "suggestions": list(map(vars, offer.suggestions))})
+            print_json({"path": offer.path, "suggestions": offer.suggestions})
         elif offer.suggestions:
             print_columns(
                 offer.path,

@@ -93,7 +93,7 @@ def _query_texts(words: list[str] | None, queries: Path | None, like: Path | Non
 
 def _record(hits: list["Hit"], groups: list["Group"] | None) -> dict[str, Any]:
     if groups is None:
-        return {"results": [vars(hit) for hit in hits]}
+        return {"results": hits}
     labels = {hit.id: group.label for group in groups for hit in group.hits}
     return {
         "results": [vars(hit) | {"group": labels[hit.id]} for hit in hits],

@@ -12,31 +12,18 @@ def write_xmp(
     as_json: Json = False,
 ) -> None:
     """Show how XMP sidecars must change to hold the index's keywords. Photos are never touched."""
+    from pictopic.records import sidecar_edit
+
     with opened(index) as photos:
         report = photos.write_sidecars(apply=apply)
-    for change in report.changes:
-        added, removed = (
-            ["|".join(keyword) for keyword in some] for some in (change.added, change.removed)
-        )
+    for edit in map(sidecar_edit, report.changes):
         if as_json:
-            places = {
-                "path": str(change.photo),
-                "sidecar": str(change.sidecar),
-                "new": change.is_new,
-            }
-            print_json(
-                places
-                | {
-                    "added": added,
-                    "removed": removed,
-                    "twin_sidecars": list(map(str, change.twin_sidecars)),
-                }
-            )
+            print_json(edit)
         else:
-            edits = [f"+{name}" for name in added] + [f"-{name}" for name in removed]
-            print_columns("new" if change.is_new else "edit", str(change.sidecar), "; ".join(edits))
-            for twin in change.twin_sidecars:
-                print_columns("new", str(twin), "keeps its twin's keywords apart")
+            keywords = [f"+{name}" for name in edit.added] + [f"-{name}" for name in edit.removed]
+            print_columns("new" if edit.new else "edit", edit.sidecar, "; ".join(keywords))
+            for twin in edit.twin_sidecars:
+                print_columns("new", twin, "keeps its twin's keywords apart")
     for path, reason in report.failed:
         note(f"Left alone: {path}: {reason}")
     sidecars = counted(sum(1 + len(change.twin_sidecars) for change in report.changes), "sidecar")

@@ -8,7 +8,6 @@ from typing import Annotated, Any, Generic, TypeVar
 from fastapi import APIRouter, Depends, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from pictopic.collection.reports import Problem
 from pictopic.keywords import MAX_KEYWORD_CHARACTERS
 from pictopic.web.service import Service
 
@@ -35,12 +34,6 @@ class Error:
 
 
 @dataclass(frozen=True)
-class FileProblem:
-    path: str
-    reason: str
-
-
-@dataclass(frozen=True)
 class Page(Generic[Item]):
     results: list[Item]
     total: int
@@ -48,10 +41,6 @@ class Page(Generic[Item]):
 
 def page(items: Sequence[Item], offset: int, limit: int) -> Page[Item]:
     return Page(list(items[offset : offset + limit]), len(items))
-
-
-def file_problems(problems: Sequence[Problem]) -> list[FileProblem]:
-    return [FileProblem(*problem) for problem in problems]
 
 
 class Json(Response):

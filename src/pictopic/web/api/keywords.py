@@ -6,6 +6,7 @@ from pydantic import Field, StrictBool
 
 from pictopic.collection import Collection, Ruling
 from pictopic.keywords import fold
+from pictopic.records import Action
 from pictopic.web.api.common import (
     MAX_PAGE,
     Body,
@@ -27,13 +28,6 @@ routes = router("Keywords")
 class KeywordCount:
     levels: tuple[str, ...]
     photos: int
-
-
-@dataclass(frozen=True)
-class Action:
-    key: str
-    label: str
-    time: str
 
 
 @dataclass(frozen=True)

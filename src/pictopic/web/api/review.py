@@ -9,18 +9,8 @@ from pictopic.collection import Collection, Finding, Proposal
 from pictopic.collection.review.audit import LIKELY, Kind
 from pictopic.collection.review.synonyms import Merge
 from pictopic.keywords import fold
-from pictopic.web.api.common import (
-    FileProblem,
-    Json,
-    KeywordName,
-    Limit,
-    Offset,
-    Page,
-    file_problems,
-    page,
-    router,
-    service,
-)
+from pictopic.records import FileProblem, SidecarEdit, file_problems, sidecar_edit
+from pictopic.web.api.common import Json, KeywordName, Limit, Offset, Page, page, router, service
 
 if TYPE_CHECKING:
     from pictopic.collection.decisions.writing_back import SidecarReport
@@ -34,12 +24,8 @@ routes = router("Review", slow=True)
 
 
 @dataclass(frozen=True)
-class Doubt:
+class Doubt(Finding):
     id: int
-    path: str
-    keyword: str
-    problem: Kind
-    probability: float
 
 
 @dataclass(frozen=True)
@@ -55,26 +41,20 @@ class Queue:
 
 
 @dataclass(frozen=True)
-class SidecarEdit:
+class PhotoSidecarEdit(SidecarEdit):
     id: int
-    path: str
-    sidecar: str
-    new: bool
-    added: list[str]
-    removed: list[str]
-    twin_sidecars: list[str]
 
 
 @dataclass(frozen=True)
 class Sidecars:
-    results: list[SidecarEdit]
+    results: list[PhotoSidecarEdit]
     total: int
     failed: list[FileProblem]
 
 
 def _doubts(photos: Collection, findings: Sequence[Finding], offset: int, limit: int) -> Json:
     shown = findings[offset : offset + limit]
-    doubts = [Doubt(photos.ids(each.path)[0], **vars(each)) for each in shown]
+    doubts = [Doubt(id=photos.ids(each.path)[0], **vars(each)) for each in shown]
     return Json(Page(doubts, len(findings)))
 
 
@@ -149,15 +129,7 @@ def synonyms(
 
 def _sidecars(photos: Collection, report: "SidecarReport", offset: int, limit: int) -> Json:
     edits = [
-        SidecarEdit(
-            photos.ids(change.photo)[0],
-            str(change.photo),
-            str(change.sidecar),
-            change.is_new,
-            list(map("|".join, change.added)),
-            list(map("|".join, change.removed)),
-            list(map(str, change.twin_sidecars)),
-        )
+        PhotoSidecarEdit(id=photos.ids(change.photo)[0], **vars(sidecar_edit(change)))
         for change in report.changes[offset : offset + limit]
     ]
     return Json(Sidecars(edits, len(report.changes), file_problems(report.failed)))

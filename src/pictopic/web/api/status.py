@@ -2,23 +2,17 @@ from dataclasses import dataclass
 
 from fastapi import Request
 
-from pictopic.collection import Vocabulary
-from pictopic.web.api.common import FileProblem, Json, Limit, file_problems, router, service
+from pictopic.records import FileProblem, IndexStatus, file_problems, index_status
+from pictopic.web.api.common import Json, Limit, router, service
 from pictopic.web.upkeep import Activity
 
 routes = router("Status")
 
 
 @dataclass(frozen=True)
-class Status:
-    photos: int
-    offline: int
-    awaiting_embedding: int
+class Status(IndexStatus):
     failed_count: int
-    failed: list[FileProblem]
     unreachable: list[FileProblem]
-    folders: list[str]
-    vocabulary: Vocabulary
     activity: Activity | None
     error: str | None
     changes: int
@@ -35,14 +29,9 @@ def status(request: Request, limit: Limit = 100) -> Json:
     index = shared.photos.status()
     return Json(
         Status(
-            photos=index.photos,
-            offline=index.offline,
-            awaiting_embedding=index.awaiting_embedding,
+            **vars(index_status(index, limit)),
             failed_count=len(index.failed),
-            failed=file_problems(index.failed[:limit]),
             unreachable=file_problems(report.unreadable[:limit] if report else []),
-            folders=index.folders,
-            vocabulary=index.vocabulary,
             activity=activity,
             error=upkeep.error,
             changes=changes,

@@ -6,6 +6,7 @@ from fastapi import Request
 from pydantic import Field
 
 from pictopic.collection import Illustration
+from pictopic.records import TextCluster
 from pictopic.web.api.common import Body, Json, Limit, router, service
 
 if TYPE_CHECKING:
@@ -73,12 +74,6 @@ class TextMatch:
 @dataclass(frozen=True)
 class TextMatches:
     results: list[TextMatch]
-
-
-@dataclass(frozen=True)
-class TextCluster:
-    label: str
-    ids: list[str]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,79 @@
+"""What both `--json` and the REST API print, where the library's own type is not already that.
+
+The fields are documented: one can be added, but not renamed or removed.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from pictopic.collection import Status, Vocabulary
+from pictopic.collection.reports import Problem
+
+if TYPE_CHECKING:
+    from pictopic.media.sidecars.writer import SidecarChange
+
+
+@dataclass(frozen=True)
+class FileProblem:
+    path: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Action:
+    key: str
+    label: str
+    time: str
+
+
+@dataclass(frozen=True)
+class TextCluster:
+    label: str
+    ids: list[str]
+
+
+@dataclass(frozen=True)
+class IndexStatus:
+    photos: int
+    offline: int
+    awaiting_embedding: int
+    failed: list[FileProblem]
+    folders: list[str]
+    vocabulary: Vocabulary
+
+
+@dataclass(frozen=True)
+class SidecarEdit:
+    path: str
+    sidecar: str
+    new: bool
+    added: list[str]
+    removed: list[str]
+    twin_sidecars: list[str]
+
+
+def file_problems(problems: Iterable[Problem]) -> list[FileProblem]:
+    return [FileProblem(*problem) for problem in problems]
+
+
+def index_status(status: Status, most_failures: int | None = None) -> IndexStatus:
+    return IndexStatus(
+        photos=status.photos,
+        offline=status.offline,
+        awaiting_embedding=status.awaiting_embedding,
+        failed=file_problems(status.failed[:most_failures]),
+        folders=status.folders,
+        vocabulary=status.vocabulary,
+    )
+
+
+def sidecar_edit(change: "SidecarChange") -> SidecarEdit:
+    return SidecarEdit(
+        path=str(change.photo),
+        sidecar=str(change.sidecar),
+        new=change.is_new,
+        added=list(map("|".join, change.added)),
+        removed=list(map("|".join, change.removed)),
+        twin_sidecars=list(map(str, change.twin_sidecars)),
+    )
