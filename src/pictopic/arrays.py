@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
+AnyFloats = NDArray[np.floating[Any]]  # where the arithmetic mixes in double precision
 Ids = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 Codes = NDArray[np.int8]

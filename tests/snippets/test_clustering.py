@@ -9,6 +9,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 from stand_in_sentences import ThemeEncoder
 from themed_texts import themed_texts
 
+from pictopic.arrays import unit_rows
 from pictopic.corpus import TopicModel
 from pictopic.errors import PictopicError
 from pictopic.snippets import cluster, clustering, similarity
@@ -49,7 +50,7 @@ def test_any_matrix_gives_a_whole_tree(seed, size, linkage):
 
 def test_smoothing_equals_moving_the_vectors(monkeypatch):
     monkeypatch.setattr(similarity, "_BLOCK", 7)
-    vectors = similarity.unit_or_zero(np.random.default_rng(0).normal(size=(20, 6)))
+    vectors = unit_rows(np.random.default_rng(0).normal(size=(20, 6)))
     cosines = vectors @ vectors.T
     weights = np.where(cosines >= np.sort(cosines)[:, -4, None], cosines.clip(min=0), 0)
     similarity._smooth(cosines, neighbours=3)

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from themed_texts import themed_texts
 
+from pictopic.arrays import unit_rows
 from pictopic.corpus import Document
 from pictopic.errors import FileError, ModelError, PictopicError
 from pictopic.snippets import Inventory, match
-from pictopic.snippets.indexes import TermIndex, VectorIndex, best_rows
+from pictopic.snippets.indexes import TermIndex, VectorIndex
 from pictopic.snippets.rankers import with_topic_terms
-from pictopic.snippets.similarity import unit_or_zero
 
 ADS = [
     Document("cruise", "Arctic cruises", "Watch seals on the ice", "walrus; tundra"),
@@ -131,14 +131,16 @@ def test_term_scores_are_cosines_of_tf_idf():
 
 
 def test_byte_vectors_score_like_floats():
-    vectors = unit_or_zero(np.random.default_rng(0).normal(0.5, size=(200, 384)))
-    index, directions = VectorIndex.of(vectors), unit_or_zero(vectors - vectors.sum(axis=0) / 220)
+    vectors = unit_rows(np.random.default_rng(0).normal(0.5, size=(200, 384)))
+    index, directions = VectorIndex.of(vectors), unit_rows(vectors - vectors.sum(axis=0) / 220)
     assert index.scores(index.query(vectors[0])) == pytest.approx(
         directions @ directions[0], abs=0.005
     )
     assert index.originals(np.arange(200)) == pytest.approx(vectors, abs=0.002)
 
 
-@pytest.mark.parametrize("count", [0, 1, 3, 9, None])
-def test_ties_keep_their_order(count):
-    assert best_rows(np.array([1, 2, 1, 2, 1.0]), count).tolist() == [1, 3, 0, 2, 4][:count]
+@pytest.mark.parametrize("limit", [0, 1, 3, 9, None])
+def test_ties_keep_their_order(limit):
+    inventory = Inventory.prepare(["bank", "seal"] * 2 + ["bank"], method="ad", language="en")
+    found = inventory.match("seal", limit, cut_off=False)
+    assert [each.id for each in found] == list("13024")[:limit]

@@ -2,17 +2,15 @@
 
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
-Floats = NDArray[np.floating[Any]]
-Marks = NDArray[np.bool_]
+from pictopic.arrays import Mask
+
 Matrix = Any  # whatever SciPy reads as a matrix
 
 
-def as_marks(tags: Matrix, photos: int | None = None) -> Marks:
-    marks: Marks = (sparse.csr_array(tags) > 0).toarray()
+def as_marks(tags: Matrix, photos: int | None = None) -> Mask:
+    marks: Mask = (sparse.csr_array(tags) > 0).toarray()
     if photos not in (None, len(marks)):
         raise ValueError(f"there are features of {photos} photos, but tags of {len(marks)}")
     if not marks.any():

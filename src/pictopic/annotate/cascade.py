@@ -10,8 +10,9 @@ from scipy.optimize import nnls
 from sklearn.base import BaseEstimator, clone
 from sklearn.utils.validation import check_is_fitted
 
-from pictopic.annotate.base import Floats, Marks, Matrix, as_marks
+from pictopic.annotate.base import Matrix, as_marks
 from pictopic.annotate.multi_instance import MISVM, as_bags
+from pictopic.arrays import AnyFloats, Mask
 
 LEAST_NEGATIVES = 100
 RECALL_WEIGHT = 2  # the cut with the best plain F1 on a few examples proves too high on new photos
@@ -55,12 +56,12 @@ class CMLMI(BaseEstimator):  # type: ignore[misc]
         self.thresholds_ = np.array(list(map(best_threshold, scores.T, marks.T)))
         return self
 
-    def decision_function(self, features: Sequence[ArrayLike]) -> Floats:
+    def decision_function(self, features: Sequence[ArrayLike]) -> AnyFloats:
         """Positive where the keyword is given, in units of an SVM's margin."""
         scores = sum(kind.max(axis=1) for kind in self._weighted_scores(features))
         return np.asarray(scores - self.thresholds_)
 
-    def predict(self, features: Sequence[ArrayLike]) -> Marks:
+    def predict(self, features: Sequence[ArrayLike]) -> Mask:
         return self.decision_function(features) > 0
 
     def best_regions(self, features: Sequence[ArrayLike]) -> list[NDArray[np.intp]]:
@@ -68,12 +69,12 @@ class CMLMI(BaseEstimator):  # type: ignore[misc]
         levels = groupby(self._weighted_scores(features), key=lambda kind: kind.shape[1])
         return [np.sum(list(level), axis=0).argmax(axis=1) for _, level in levels]
 
-    def _weighted_scores(self, features: Sequence[ArrayLike]) -> list[Floats]:
+    def _weighted_scores(self, features: Sequence[ArrayLike]) -> list[AnyFloats]:
         check_is_fitted(self)
         parts = zip(self.classifiers_, features, self.weights_, strict=True)
         return [classifier.region_scores(kind) * weights for classifier, kind, weights in parts]
 
-    def _draw(self, marks: Marks, log_odds: Floats, rng: np.random.Generator) -> Marks:
+    def _draw(self, marks: Mask, log_odds: AnyFloats, rng: np.random.Generator) -> Mask:
         """All examples, and counter-examples drawn without replacement (the Gumbel trick)."""
         keys = np.where(marks, np.inf, log_odds + rng.gumbel(size=marks.shape))
         examples = marks.sum(axis=0)
@@ -81,7 +82,7 @@ class CMLMI(BaseEstimator):  # type: ignore[misc]
         return np.asarray((-keys).argsort(axis=0).argsort(axis=0) < sizes)
 
 
-def _regress(inputs: Floats, marks: Marks) -> Floats:
+def _regress(inputs: AnyFloats, marks: Mask) -> AnyFloats:
     """(inputs, keywords) weights that are positive and add up to 1, by least squares."""
     count = len(inputs)
     weights = np.empty((count, marks.shape[1]))
@@ -94,7 +95,7 @@ def _regress(inputs: Floats, marks: Marks) -> Floats:
     return np.asarray(weights / weights.sum(axis=0))
 
 
-def best_threshold(scores: Floats, marked: Marks) -> float:
+def best_threshold(scores: AnyFloats, marked: Mask) -> float:
     """The cut with the highest F-measure, halfway between two scores."""
     if not marked.any():
         return float(scores.max() + 1)

@@ -7,7 +7,8 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, clone
 from sklearn.utils.validation import check_is_fitted
 
-from pictopic.annotate.base import Floats, Matrix, as_marks
+from pictopic.annotate.base import Matrix, as_marks
+from pictopic.arrays import AnyFloats
 from pictopic.topics import CTM, LDA, PLSA
 
 MAX_SCENES = 100
@@ -52,10 +53,10 @@ class FWT(BaseEstimator):  # type: ignore[misc]
         self.topic_keywords_ = self.topics_.word_probabilities(slice(keywords.shape[1]))
         return self
 
-    def predict_proba(self, X: Any, words: Matrix = None) -> Floats:
+    def predict_proba(self, X: Any, words: Matrix = None) -> AnyFloats:
         return self.rerank(self.estimator_.decision_function(X), words)
 
-    def rerank(self, scores: Floats, words: Matrix = None) -> Floats:
+    def rerank(self, scores: AnyFloats, words: Matrix = None) -> AnyFloats:
         """Equation 5.15. A photo's candidates share a probability of 1, and the rest get 0."""
         check_is_fitted(self, "topics_")
         weights = candidate_weights(scores, self.n_candidates)
@@ -70,7 +71,7 @@ class FWT(BaseEstimator):  # type: ignore[misc]
         return sparse.hstack([keywords, sparse.diags_array(scales) @ words], format="csr")
 
 
-def candidate_weights(scores: Floats, count: int) -> Floats:
+def candidate_weights(scores: AnyFloats, count: int) -> AnyFloats:
     """Equation 5.12 on a log scale: each candidate's share of the lead over the best reject."""
     usable = np.isfinite(scores)
     ordered = np.sort(np.where(usable, scores, -np.inf), axis=1)[:, ::-1]
@@ -81,5 +82,5 @@ def candidate_weights(scores: Floats, count: int) -> Floats:
     return _shares(np.where(tied, leads == 0, leads.clip(min=0)))
 
 
-def _shares(rows: Floats) -> Floats:
+def _shares(rows: AnyFloats) -> AnyFloats:
     return np.asarray(rows / np.maximum(rows.sum(axis=1, keepdims=True), 1e-300))

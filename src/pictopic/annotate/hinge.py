@@ -4,19 +4,19 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from pictopic.annotate.base import Floats
+from pictopic.arrays import AnyFloats
 
 MAX_PASSES = 1000
 
 
 @njit(cache=True, nogil=True, fastmath=True)
 def solve_hinge(
-    points: Floats,
+    points: AnyFloats,
     rows: NDArray[np.intp],
-    signs: Floats,
-    costs: Floats,
-    duals: Floats,
-    weights: Floats,
+    signs: AnyFloats,
+    costs: AnyFloats,
+    duals: AnyFloats,
+    weights: AnyFloats,
     tol: float,
 ) -> None:
     """Minimise |weights|^2 / 2 + the sum of cost x hinge loss over `points[rows]`, in place.
@@ -54,7 +54,7 @@ def solve_hinge(
 
 
 @njit(inline="always", fastmath=True)
-def _dot(one: Floats, other: Floats) -> np.float32:
+def _dot(one: AnyFloats, other: AnyFloats) -> np.float32:
     total = np.float32(0)
     for j in range(len(one)):
         total += one[j] * other[j]
@@ -62,7 +62,7 @@ def _dot(one: Floats, other: Floats) -> np.float32:
 
 
 @njit(inline="always", fastmath=True)
-def _add(weights: Floats, point: Floats, step: float) -> None:
+def _add(weights: AnyFloats, point: AnyFloats, step: float) -> None:
     single = np.float32(step)
     for j in range(len(weights)):
         weights[j] += single * point[j]

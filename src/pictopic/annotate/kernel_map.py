@@ -6,7 +6,7 @@ They are worked out once and serve every keyword, which kernel SVMs trained one 
 import numpy as np
 from scipy import linalg
 
-from pictopic.annotate.base import Floats
+from pictopic.arrays import AnyFloats
 
 BLOCK = 4096
 JITTER = 1e-3  # keeps the landmarks' kernel matrix invertible when some are alike
@@ -16,7 +16,7 @@ class KernelMap:
     """The kernel is exp(-gamma x squared distance / the mean squared distance)."""
 
     def __init__(
-        self, points: Floats, landmarks: int, gamma: float, rng: np.random.Generator
+        self, points: AnyFloats, landmarks: int, gamma: float, rng: np.random.Generator
     ) -> None:
         chosen = points[rng.permutation(len(points))[:landmarks]]
         self._centre = chosen.mean(axis=0)
@@ -26,7 +26,7 @@ class KernelMap:
         gram = self._kernel(chosen).astype(np.float64) + JITTER * np.eye(len(chosen))
         self._factor = linalg.cholesky(gram, lower=True).astype(np.float32)
 
-    def __call__(self, points: Floats) -> Floats:
+    def __call__(self, points: AnyFloats) -> AnyFloats:
         """The last coordinate is 1, for the intercept."""
         mapped = np.ones((len(points), len(self._landmarks) + 1), np.float32)
         for start in range(0, len(points), BLOCK):
@@ -35,7 +35,7 @@ class KernelMap:
             mapped[start : start + BLOCK, :-1] = solved.T
         return mapped
 
-    def _kernel(self, points: Floats) -> Floats:
+    def _kernel(self, points: AnyFloats) -> AnyFloats:
         scaled = (points - self._centre) * self._scale
         exponents = 2 * scaled @ self._landmarks.T
         exponents -= np.vecdot(scaled, scaled)[:, None]

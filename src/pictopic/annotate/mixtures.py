@@ -10,16 +10,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pictopic.annotate.base import Floats
+from pictopic.arrays import AnyFloats
 
 LEAST_WEIGHT = 1e-6
 LEAST_EXPONENT = -60  # further down lie the subnormal numbers, which are slow to multiply
 
 
 class Mixture(NamedTuple):
-    weights: Floats
-    means: Floats
-    variances: Floats
+    weights: AnyFloats
+    means: AnyFloats
+    variances: AnyFloats
 
     @classmethod
     def pooled(cls, mixtures: Sequence["Mixture"]) -> "Mixture":
@@ -27,27 +27,27 @@ class Mixture(NamedTuple):
         weights, means, variances = map(np.concatenate, zip(*mixtures, strict=True))
         return cls(weights / len(mixtures), means, variances)
 
-    def mean(self) -> Floats:
+    def mean(self) -> AnyFloats:
         return self.weights @ self.means
 
-    def variance(self) -> Floats:
+    def variance(self) -> AnyFloats:
         return np.asarray(self.weights @ (self.variances + (self.means - self.mean()) ** 2))
 
-    def coefficients(self) -> Floats:
+    def coefficients(self) -> AnyFloats:
         """Their product with `moments` gives each component's log-density, without its weight."""
         slopes = self.means / self.variances
         constants = (slopes * self.means + np.log(2 * np.pi * self.variances)).sum(1, keepdims=True)
         return np.hstack([slopes, -0.5 / self.variances, -0.5 * constants])
 
 
-def moments(means: Floats, variances: Floats | float = 0.0) -> Floats:
+def moments(means: AnyFloats, variances: AnyFloats | float = 0.0) -> AnyFloats:
     """One row an item: E[x], E[x squared] and 1."""
     return np.hstack([means, means**2 + variances, np.ones_like(means[:, :1])])
 
 
-def exponentiate(logs: Floats, axis: int) -> Floats:
+def exponentiate(logs: AnyFloats, axis: int) -> AnyFloats:
     """In place, scaled so that the largest along `axis` is 1. Returns the log of each scale."""
-    peaks: Floats = logs.max(axis=axis, keepdims=True)
+    peaks: AnyFloats = logs.max(axis=axis, keepdims=True)
     logs -= peaks
     np.exp(np.maximum(logs, LEAST_EXPONENT, out=logs), out=logs)
     return peaks.squeeze(axis)
@@ -75,7 +75,7 @@ def fit_mixture(
 def reduce_mixture(
     items: Mixture,
     n_components: int,
-    added_variance: Floats,
+    added_variance: AnyFloats,
     *,
     virtual_samples: float = 1,
     max_iter: int = 100,
@@ -107,7 +107,7 @@ def reduce_mixture(
     return mixture._replace(means=mixture.means + centre)
 
 
-def _maximise(sums: Floats, added_variance: Floats) -> Mixture:
+def _maximise(sums: AnyFloats, added_variance: AnyFloats) -> Mixture:
     sums = sums[sums[:, -1] > LEAST_WEIGHT]
     weights, dimension = sums[:, -1], sums.shape[1] // 2
     expected = sums[:, :-1] / weights[:, None]
@@ -115,10 +115,10 @@ def _maximise(sums: Floats, added_variance: Floats) -> Mixture:
     return Mixture(weights, means, np.maximum(squares - means**2, 0) + added_variance)
 
 
-def _seed(means: Floats, weights: Floats, count: int, rng: np.random.Generator) -> Floats:
+def _seed(means: AnyFloats, weights: AnyFloats, count: int, rng: np.random.Generator) -> AnyFloats:
     """(clusters, items) memberships around k-means++ seeds. Identical items give fewer clusters."""
     lengths = np.einsum("nd,nd->n", means, means)
-    distances: list[Floats] = []
+    distances: list[AnyFloats] = []
     nearest, odds = np.full(len(means), np.inf, means.dtype), weights
     while len(distances) < count and (total := np.cumsum(odds))[-1] > 0:
         seed = min(int(np.searchsorted(total, rng.random() * total[-1], "right")), len(means) - 1)

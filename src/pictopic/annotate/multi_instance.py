@@ -7,9 +7,10 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_array, check_is_fitted
 
-from pictopic.annotate.base import Floats, Marks, Matrix, as_marks
+from pictopic.annotate.base import Matrix, as_marks
 from pictopic.annotate.hinge import solve_hinge
 from pictopic.annotate.kernel_map import KernelMap
+from pictopic.arrays import AnyFloats, Mask
 
 TOLERANCE = 0.15
 
@@ -37,7 +38,7 @@ class MISVM(BaseEstimator):  # type: ignore[misc]
         self.max_iter = max_iter
         self.random_state = random_state
 
-    def fit(self, bags: ArrayLike, tags: Matrix, sample: Marks | None = None) -> Self:
+    def fit(self, bags: ArrayLike, tags: Matrix, sample: Mask | None = None) -> Self:
         """`sample` marks, for each keyword, the photos to learn from. By default all are."""
         points = as_bags(bags)
         marks = as_marks(tags, len(points))
@@ -63,21 +64,21 @@ class MISVM(BaseEstimator):  # type: ignore[misc]
             self.held_out_scores_[held_out] = _scores(mapped[held_out], weights).max(axis=1)
         return self
 
-    def region_scores(self, bags: ArrayLike) -> Floats:
+    def region_scores(self, bags: ArrayLike) -> AnyFloats:
         """(photos, regions, keywords)."""
         check_is_fitted(self)
         return _scores(self._mapped(as_bags(bags)), self.coef_)
 
-    def decision_function(self, bags: ArrayLike) -> Floats:
+    def decision_function(self, bags: ArrayLike) -> AnyFloats:
         return np.asarray(self.region_scores(bags).max(axis=1))
 
-    def predict(self, bags: ArrayLike) -> Marks:
+    def predict(self, bags: ArrayLike) -> Mask:
         return self.decision_function(bags) > 0
 
-    def _mapped(self, bags: Floats) -> Floats:
+    def _mapped(self, bags: AnyFloats) -> AnyFloats:
         return self.kernel_map_(bags.reshape(-1, bags.shape[-1])).reshape(*bags.shape[:2], -1)
 
-    def _train(self, mapped: Floats, photos: NDArray[np.intp], positive: Marks) -> Floats:
+    def _train(self, mapped: AnyFloats, photos: NDArray[np.intp], positive: Mask) -> AnyFloats:
         """Alternate between the SVM and the choice of each positive photo's best region."""
         _, regions, width = mapped.shape
         weights = np.zeros(width, np.float32)
@@ -101,11 +102,11 @@ class MISVM(BaseEstimator):  # type: ignore[misc]
         return weights
 
 
-def as_bags(features: ArrayLike) -> Floats:
-    array: Floats = check_array(features, allow_nd=True, dtype=np.float32)
+def as_bags(features: ArrayLike) -> AnyFloats:
+    array: AnyFloats = check_array(features, allow_nd=True, dtype=np.float32)
     return array[:, None] if array.ndim == 2 else array
 
 
-def _scores(mapped: Floats, weights: Floats) -> Floats:
+def _scores(mapped: AnyFloats, weights: AnyFloats) -> AnyFloats:
     products = mapped.reshape(-1, mapped.shape[-1]) @ weights.T
     return products.reshape(*mapped.shape[:2], len(weights))

@@ -8,7 +8,8 @@ from scipy.special import entr
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from pictopic.annotate.base import Floats, Matrix, as_marks
+from pictopic.annotate.base import Matrix, as_marks
+from pictopic.arrays import AnyFloats
 from pictopic.topics import LDA
 
 REPEATS, COMMON_REPEATS = 5, 2
@@ -47,7 +48,7 @@ class SceneRefiner(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         ).fit(sparse.csr_array(marks * repeats))
         return self
 
-    def transform(self, scores: Floats) -> Floats:
+    def transform(self, scores: AnyFloats) -> AnyFloats:
         check_is_fitted(self)
         mentions = sparse.csr_array(np.ceil(scores.clip(min=0) * self.repeats))
         scenes = dominant_topics(self.topics_.transform(mentions))
@@ -55,13 +56,13 @@ class SceneRefiner(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return np.where(fits, scores, scores.clip(max=0))
 
 
-def entropy_ratio(mixtures: Floats) -> Floats:
+def entropy_ratio(mixtures: AnyFloats) -> AnyFloats:
     """1 where a row's non-zero shares are equal, and 0 where it has only one."""
     count = np.count_nonzero(mixtures, axis=1)
     return np.asarray(entr(mixtures).sum(axis=1) / np.log(np.maximum(count, 2)))
 
 
-def dominant_topics(mixtures: Floats) -> Floats:
+def dominant_topics(mixtures: AnyFloats) -> AnyFloats:
     """Each row with only the topics that make its scene, as shares."""
     kept = _keep(mixtures, np.minimum(mixtures.max(axis=1), DOMINANT))
     ratios = entropy_ratio(kept)
@@ -69,6 +70,6 @@ def dominant_topics(mixtures: Floats) -> Floats:
     return _keep(kept, np.select([ratios < ONE_SCENE, ratios < NO_CLEAR_SCENE], bars))
 
 
-def _keep(mixtures: Floats, bars: Floats) -> Floats:
+def _keep(mixtures: AnyFloats, bars: AnyFloats) -> AnyFloats:
     kept = mixtures * (mixtures >= bars[:, None])
     return np.asarray(kept / kept.sum(axis=1, keepdims=True))

@@ -9,8 +9,9 @@ from scipy.special import log_softmax
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from pictopic.annotate.base import Floats, Matrix, as_marks
+from pictopic.annotate.base import Matrix, as_marks
 from pictopic.annotate.mixtures import Mixture, exponentiate, fit_mixture, moments, reduce_mixture
+from pictopic.arrays import AnyFloats
 
 TOLERANCE = 0.03  # in nats a point
 BLOCK = 1 << 18  # densities worked out at a time, so that they stay in the processor's cache
@@ -84,7 +85,7 @@ class SML(BaseEstimator):  # type: ignore[misc]
         ]
         return self
 
-    def log_likelihood(self, bags: Iterable[ArrayLike]) -> Floats:
+    def log_likelihood(self, bags: Iterable[ArrayLike]) -> AnyFloats:
         """The mean over each bag's points of log p(point | keyword); -inf for an unseen keyword."""
         check_is_fitted(self)
         coefficients = self._coefficients()
@@ -93,21 +94,21 @@ class SML(BaseEstimator):  # type: ignore[misc]
         likelihoods[:, self.known_] = np.reshape(rows, (-1, len(self.word_mixtures_)))
         return likelihoods
 
-    def decision_function(self, bags: Iterable[ArrayLike]) -> Floats:
+    def decision_function(self, bags: Iterable[ArrayLike]) -> AnyFloats:
         """log p(keyword | bag), with all keywords equally likely beforehand."""
         return np.asarray(log_softmax(self.evidence * self.log_likelihood(bags), axis=1))
 
-    def predict_proba(self, bags: Iterable[ArrayLike]) -> Floats:
+    def predict_proba(self, bags: Iterable[ArrayLike]) -> AnyFloats:
         """A photo's probabilities add up to 1."""
         return np.exp(self.decision_function(bags))
 
-    def _points(self, bag: ArrayLike) -> Floats:
+    def _points(self, bag: ArrayLike) -> AnyFloats:
         points = np.atleast_2d(bag)
         if not (points.size and np.isfinite(points).all()):
             raise ValueError("a bag is empty, or holds a value that is not finite")
         return points if self.axes_ is None else points @ self.axes_
 
-    def _coefficients(self) -> Floats:
+    def _coefficients(self) -> AnyFloats:
         """(moments, components, keywords). Smaller mixtures are filled up with zero weights."""
         mixtures = self.word_mixtures_
         size = max(len(mixture.weights) for mixture in mixtures)
@@ -119,7 +120,7 @@ class SML(BaseEstimator):  # type: ignore[misc]
             coefficients[:, : len(own), keyword] = own.T
         return coefficients
 
-    def _bag_likelihood(self, points: Floats, coefficients: Floats) -> Floats:
+    def _bag_likelihood(self, points: AnyFloats, coefficients: AnyFloats) -> AnyFloats:
         statistics = moments((points - self.centre_).astype(np.float32))
         width, components, keywords = coefficients.shape
         total, step = np.zeros(keywords), max(BLOCK // (components * keywords), 64)

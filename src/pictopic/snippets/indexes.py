@@ -4,18 +4,14 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
-import numkong
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.linalg import norm
 
-from pictopic.arrays import Floats
+from pictopic.arrays import Floats, Ids, quantise, quantised_dot, unit_rows
 from pictopic.corpus.archive import Arrays
-from pictopic.snippets.similarity import unit_or_zero
 from pictopic.text.counting import count_known, inverse_frequencies
-
-Rows = NDArray[np.intp]
 
 _CENTRE_PRIOR = 20  # the mean of a few vectors is no centre, so it is shrunk towards zero
 
@@ -52,7 +48,7 @@ class TermIndex:
         known = columns >= 0
         weights = np.full(len(columns), self._weights.max(initial=1))
         weights[known] = self._weights[columns[known]]
-        values = unit_or_zero(weights * (np.log1p(values) if self._damped else values))
+        values = unit_rows(weights * (np.log1p(values) if self._damped else values))
         query = np.zeros(len(self.vocabulary), np.float32)
         query[columns[known]] = values[known]
         return query
@@ -61,10 +57,10 @@ class TermIndex:
         columns = np.flatnonzero(query)
         return np.asarray(query[columns] @ self._by_term[columns])
 
-    def blend(self, rows: Rows, weights: Floats) -> Floats:
+    def blend(self, rows: Ids, weights: Floats) -> Floats:
         return np.asarray(weights @ self.rows[rows])
 
-    def shared(self, query: Floats, rows: Rows) -> list[list[str]]:
+    def shared(self, query: Floats, rows: Ids) -> list[list[str]]:
         """For each row, the terms that it has in common with the query, weightiest first."""
         products = sparse.csr_matrix(self.rows[rows].multiply(query))
         products.eliminate_zeros()
@@ -101,7 +97,7 @@ class VectorIndex:
     def of(cls, vectors: Floats) -> Self:
         centre = vectors.sum(axis=0) / np.float32(len(vectors) + _CENTRE_PRIOR)
         offsets = (vectors - centre) * vectors.any(axis=1, keepdims=True)
-        codes, steps = _quantise(unit_or_zero(offsets))
+        codes, steps = quantise(unit_rows(offsets))
         distances = np.linalg.norm(offsets, axis=1)
         return cls({"codes": codes, "steps": steps, "centre": centre, "distances": distances})
 
@@ -109,35 +105,20 @@ class VectorIndex:
         return len(self._codes)
 
     def query(self, vectors: Floats) -> Floats:
-        return unit_or_zero((vectors - self._centre) * vectors.any(axis=-1, keepdims=True))
+        return unit_rows((vectors - self._centre) * vectors.any(axis=-1, keepdims=True))
 
     def scores(self, query: Floats) -> Floats:
-        codes, step = _quantise(query[None])
-        products = numkong.cdist(self._codes, codes, metric="dot", out_dtype="float32")
-        return np.asarray(products).ravel() * self._steps * step
+        return quantised_dot(self._codes, self._steps, *quantise(query[None]))[0]
 
-    def directions(self, rows: Rows) -> Floats:
+    def directions(self, rows: Ids) -> Floats:
         return np.asarray(self._codes[rows] * self._steps[rows, None])
 
-    def originals(self, rows: Rows) -> Floats:
+    def originals(self, rows: Ids) -> Floats:
         distances = self._distances[rows, None]
         return np.asarray(self.directions(rows) * distances + self._centre * (distances > 0))
 
-    def blend(self, rows: Rows, weights: Floats) -> Floats:
+    def blend(self, rows: Ids, weights: Floats) -> Floats:
         return weights @ self.directions(rows)
 
     def parts(self) -> Arrays:
         return {name.lstrip("_"): array for name, array in vars(self).items()}
-
-
-def best_rows(scores: Floats, count: int | None) -> Rows:
-    """The rows with the highest scores, best first. Of equals, the earlier row comes first."""
-    if count is None or not 0 < count < len(scores):
-        return np.argsort(-scores, kind="stable")[:count]
-    rows = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
-    return rows[np.argsort(-scores[rows], kind="stable")[:count]]
-
-
-def _quantise(rows: Floats) -> tuple[NDArray[np.int8], Floats]:
-    steps = np.abs(rows).max(axis=1).clip(min=1e-12) / 127
-    return np.rint(rows / steps[:, None]).astype(np.int8), steps

@@ -9,12 +9,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from pictopic.arrays import Floats
+from pictopic.arrays import Floats, best_first
 from pictopic.corpus import Corpus, Document, TopicModel
 from pictopic.corpus.archive import Archive, Arrays
 from pictopic.encoders.sentences import SentenceEncoder
 from pictopic.errors import ModelError, PictopicError
-from pictopic.snippets.indexes import TermIndex, VectorIndex, best_rows
+from pictopic.snippets.indexes import TermIndex, VectorIndex
 from pictopic.snippets.rankers import MixedRanker, ThesisRanker, topic_vectors, with_topic_terms
 from pictopic.snippets.reading import (
     analyzer_for,
@@ -110,7 +110,8 @@ class Inventory:
         if not any(map(str.isalnum, page := clean(page))):
             return []
         ranking = self._ranker.rank(page)
-        rows = best_rows(ranking.scores, CONSIDERED_ADS if cut_off else limit)
+        every_ad = np.ones(len(ranking.scores), np.bool_)
+        rows = best_first(ranking.scores, every_ad, CONSIDERED_ADS if cut_off else limit)
         if cut_off and limit and ranking.suitable(rows[:limit]).all():  # the rest need no check
             rows = rows[:limit]
         elif cut_off:

@@ -7,10 +7,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from pictopic.arrays import unit_rows
 from pictopic.errors import PictopicError
 from pictopic.snippets.batch import Batch
 from pictopic.snippets.phrases import COLLOCATION_T_SCORE, LINKS, MAX_LABEL_CHARACTERS, Key, Phrases
-from pictopic.snippets.similarity import unit_or_zero
 
 LABEL_THRESHOLD = 2  # texts of the cluster that must hold a phrase
 MAX_CANDIDATES = 30
@@ -70,7 +70,7 @@ class Labeller:
     ) -> None:
         self._batch, self._groups, self._weights = batch, groups, weights
         self._phrases = Phrases(batch)
-        self._centres = unit_or_zero(np.array([batch.mixtures[g].sum(axis=0) for g in groups]))
+        self._centres = unit_rows(np.array([batch.mixtures[g].sum(axis=0) for g in groups]))
 
     def labels(self) -> list[tuple[str, list[Candidate]]]:
         """Each group's label and ranked candidates. Earlier groups choose first."""
@@ -140,7 +140,7 @@ class Labeller:
 
     def _fit(self, members: Sequence[int], phrases: Sequence[str]) -> np.ndarray:
         """A factor of at least 1, larger for a phrase that means what the cluster's texts mean."""
-        centre = unit_or_zero(self._batch.vectors[members].sum(axis=0))
+        centre = unit_rows(self._batch.vectors[members].sum(axis=0))
         sharpness = _MEANING_SHARPNESS if len(members) > 1 else _MEANING_SHARPNESS / 2
         return np.asarray(np.exp(sharpness * (1 + self._batch.meanings(phrases) @ centre)))
 
@@ -184,7 +184,7 @@ class Labeller:
     ) -> np.ndarray:
         cosines = np.zeros((len(keys), len(self._groups)), np.float32)
         if topics := self._batch.topics:
-            cosines = unit_or_zero(topics.infer(map(spellings.__getitem__, keys))) @ self._centres.T
+            cosines = unit_rows(topics.infer(map(spellings.__getitem__, keys))) @ self._centres.T
         features = np.column_stack(
             [
                 cosines[:, number],

@@ -7,13 +7,11 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pictopic.arrays import Floats
+from pictopic.arrays import Floats, Ids, Mask, best_first, unit_rows
 from pictopic.corpus import TopicModel
 from pictopic.encoders.sentences import SentenceEncoder
-from pictopic.snippets.indexes import Rows, TermIndex, VectorIndex, best_rows
-from pictopic.snippets.similarity import unit_or_zero
+from pictopic.snippets.indexes import TermIndex, VectorIndex
 from pictopic.text import Analyzer, passages
 
 # The thesis's section 4.6.2
@@ -42,8 +40,8 @@ class Ranking(NamedTuple):
     """Every ad's score, and two questions that are asked only about the best ads."""
 
     scores: Floats
-    suitable: Callable[[Rows], NDArray[np.bool_]]
-    evidence: Callable[[Rows], list[Evidence]]
+    suitable: Callable[[Ids], Mask]
+    evidence: Callable[[Ids], list[Evidence]]
 
 
 def with_topic_terms(
@@ -77,7 +75,7 @@ class ThesisRanker:
         own = self.terms.query(terms)
         scores = self.terms.scores(self._coupled(own, terms, self.corpus) if self.corpus else own)
 
-        def evidence(rows: Rows) -> list[Evidence]:
+        def evidence(rows: Ids) -> list[Evidence]:
             return [
                 Evidence(
                     [term for term in shared if not term.startswith(_TOPIC_MARK)],
@@ -92,10 +90,10 @@ class ThesisRanker:
         """Impedance coupling: the page gains the strong terms of the documents most like it."""
         page = corpus.query(terms)
         similarities = corpus.scores(page)
-        nearest = best_rows(similarities, COUPLED_DOCUMENTS)
+        nearest = best_first(similarities, similarities > 0, COUPLED_DOCUMENTS)
         related = corpus.blend(nearest, similarities[nearest])
         belief = (1 - COUPLING_ALPHA) * page + COUPLING_ALPHA * related
-        belief = unit_or_zero(belief * (belief >= COUPLING_BETA * belief.max()))
+        belief = unit_rows(belief * (belief >= COUPLING_BETA * belief.max()))
         added = np.zeros_like(own)
         for column in np.flatnonzero(belief).tolist():
             if (term := corpus.vocabulary[column]) in self.terms.columns:
@@ -116,14 +114,14 @@ class MixedRanker:
     def rank(self, page: str) -> Ranking:
         parts, words = self._read(page)
         stems, part_vectors = self.analyzer.stems(words), self.encoder.encode(parts)
-        whole = unit_or_zero(np.array(list(map(len, parts)), np.float32) @ part_vectors)
+        whole = unit_rows(np.array(list(map(len, parts)), np.float32) @ part_vectors)
         page_vectors = {"sentences": whole}
         if self.topics:
             page_vectors["topics"] = topic_vectors([words], self.topics)[0]
         queries = {name: self.vectors[name].query(x) for name, x in page_vectors.items()}
         queries["terms"] = self.terms.query(stems)
 
-        def evidence(rows: Rows) -> list[Evidence]:
+        def evidence(rows: Ids) -> list[Evidence]:
             spelling = dict(zip(reversed(stems), reversed(words), strict=True))
             topics = self._shared_topics(page_vectors.get("topics"), rows)
             return [
@@ -158,14 +156,14 @@ class MixedRanker:
             return np.asarray(sum(shares[n] * indexes[n].scores(vectors[n]) for n in indexes))
 
         scores = score(queries)
-        best = best_rows(scores, min(_FEEDBACK_ADS, len(scores) // _ADS_FOR_EACH_FEEDBACK_AD))
-        if not len(best := best[scores[best] > 0]):
+        count = min(_FEEDBACK_ADS, len(scores) // _ADS_FOR_EACH_FEEDBACK_AD)
+        if not len(best := best_first(scores, scores > 0, count)):
             return scores
         feedback = {name: index.blend(best, scores[best] ** 2) for name, index in indexes.items()}
         length = math.sqrt(sum(shares[name] * (x @ x) for name, x in feedback.items()))
         return np.asarray(scores + _FEEDBACK_SHARE * (score(feedback) / length - scores))
 
-    def _suitable(self, whole: Floats, parts: Floats, rows: Rows) -> NDArray[np.bool_]:
+    def _suitable(self, whole: Floats, parts: Floats, rows: Ids) -> Mask:
         """Close in meaning to the page or a passage, and not only in what all ads share.
 
         Scores cannot tell this, since feedback lifts the best ads however poor they are. The bar
@@ -178,8 +176,8 @@ class MixedRanker:
         closeness[1:] -= _PASSAGE_HANDICAP
         return np.asarray(closeness.max(axis=0) >= 0.2 + 0.04 * math.log10(len(index)))
 
-    def _shared_topics(self, page: Floats | None, rows: Rows) -> list[list[int]]:
+    def _shared_topics(self, page: Floats | None, rows: Ids) -> list[list[int]]:
         if page is None:
             return [[] for _ in rows]
         common = np.minimum(self.vectors["topics"].originals(rows), page) ** 2
-        return [best_rows(row, int((row >= TOPIC_CUTOFF).sum())).tolist() for row in common]
+        return [best_first(row, row >= TOPIC_CUTOFF, None).tolist() for row in common]

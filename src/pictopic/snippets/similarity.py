@@ -2,13 +2,11 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
-from pictopic.arrays import Floats
+from pictopic.arrays import Floats, largest, unit_rows
 from pictopic.snippets.batch import Batch, count_terms
 from pictopic.text.counting import unit_length, useful_terms
 
@@ -26,11 +24,6 @@ _ENOUGH_TO_DROP_RARE_TERMS = 30  # in fewer, one chance word would be all that t
 _BLOCK = 256
 
 
-def unit_or_zero(rows: NDArray[Any]) -> Floats:
-    lengths = np.linalg.norm(rows, axis=-1, keepdims=True)
-    return np.asarray(rows / np.maximum(lengths, 1e-6), np.float32)
-
-
 def thesis_similarity(batch: Batch, topic_share: float = TOPIC_SHARE) -> Floats:
     """Equation 3.2: the cosines of topic vectors and of term counts, mixed."""
     ceiling = max(COMMON_SHARE, _FEW_TEXTS / len(batch))
@@ -39,7 +32,7 @@ def thesis_similarity(batch: Batch, topic_share: float = TOPIC_SHARE) -> Floats:
     )
     terms = unit_length(counts[:, useful_terms(counts, RARE_TERM, ceiling)])
     topics = np.where(batch.mixtures >= TOPIC_CUTOFF, batch.mixtures, 0)
-    topics = unit_or_zero(topics[:, (topics > 0).mean(axis=0) <= ceiling])
+    topics = unit_rows(topics[:, (topics > 0).mean(axis=0) <= ceiling])
     share = topic_share if batch.topics else 0.0
     return _products(math.sqrt(share) * topics, math.sqrt(1 - share) * terms)
 
@@ -58,7 +51,7 @@ def mixed_similarity(batch: Batch) -> Floats:
     terms = math.sqrt(_MIXED_TERM_SHARE) * padded[:, :-1]
     if batch.topics:
         roots, known = np.sqrt(batch.mixtures), batch.mixtures.any(axis=1, keepdims=True)
-        topics = known * unit_or_zero(roots - roots.sum(axis=0) / (known.sum() + 1))
+        topics = known * unit_rows(roots - roots.sum(axis=0) / (known.sum() + 1))
         rest = math.sqrt(1 - _MIXED_TOPIC_SHARE)
         dense = np.hstack([rest * dense, math.sqrt(_MIXED_TOPIC_SHARE) * topics])
         terms = rest * terms
@@ -83,11 +76,9 @@ def _products(dense: Floats, terms: sparse.csr_matrix) -> Floats:
 def _smooth(similarity: Floats, neighbours: int) -> None:
     """The cosines that result when each vector has its nearest added, weighted by similarity."""
     size = len(similarity)
+    # Copies, or each slice would keep its whole block of positions in memory.
     nearest = np.vstack(
-        [
-            np.argpartition(-similarity[rows], neighbours)[:, : neighbours + 1].copy()
-            for rows in _blocks(size)
-        ]
+        [largest(similarity[rows], neighbours + 1)[0].copy() for rows in _blocks(size)]
     )
     weights = np.take_along_axis(similarity, nearest, axis=1).clip(min=0)
     weights[nearest == np.arange(size)[:, None]] = 1
