@@ -1,0 +1,124 @@
+"""Floors for search quality, with the real model on every eighth photo of Corel5K.
+
+Each floor is a little below what was measured, since int8 arithmetic differs between processors,
+and above what the same keywords give without learning.
+"""
+
+import csv
+import shutil
+from collections import defaultdict
+from pathlib import Path
+from statistics import mean
+
+import pytest
+
+from pictopic import Collection
+from pictopic.evaluate.ranking import average_precision
+
+pytestmark = pytest.mark.real_model
+
+LEAST_PHOTOS = 10
+# Model-labelled as absent from Corel5K.
+ABSENT = (
+    "computer mouse, trombone, volleyball, traffic light, bulldozer, pancakes, hedgehog, library, "
+    "pharmacy, crossword, barber, microwave, penguin, motorcycle, mri scan, stethoscope, popcorn, "
+    "trampoline, elevator, sunglasses"
+)
+
+
+@pytest.fixture(scope="module")
+def subset(shared_data, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("corel5k")
+    for path in sorted((shared_data / "corel5k" / "images").iterdir())[::8]:
+        shutil.copy(path, folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def read_table(shared_data, subset):
+    def read(name):
+        with (shared_data / "corel5k" / f"{name}.csv").open(encoding="utf-8") as file:
+            rows = [row for row in csv.DictReader(file) if (subset / row["file"]).exists()]
+        return {row["file"]: list(filter(None, row["keywords"].split(";"))) for row in rows}
+
+    return read
+
+
+@pytest.fixture(scope="module")
+def truth(read_table):
+    files = defaultdict(set)
+    for file, keywords in (read_table("train") | read_table("test")).items():
+        for keyword in keywords:
+            files[keyword].add(file)
+    return {keyword: found for keyword, found in files.items() if len(found) >= LEAST_PHOTOS}
+
+
+@pytest.fixture(scope="module")
+def untagged_index(subset, tmp_path_factory):
+    with Collection.open(tmp_path_factory.mktemp("index")) as photos:
+        photos.index(subset)
+        return photos.folder
+
+
+@pytest.fixture
+def photos(untagged_index, tmp_path):
+    with Collection.open(shutil.copytree(untagged_index, tmp_path / "index")) as photos:
+        yield photos
+
+
+def ranked(photos, query, **options):
+    return [Path(hit.path).name for hit in photos.search(query, **options)]
+
+
+def mean_average_precision(photos, truth):
+    return mean(
+        average_precision(ranked(photos, keyword, cut_off=False), relevant)
+        for keyword, relevant in truth.items()
+    )
+
+
+def share_kept_by_the_cut_off(photos, truth):
+    """Of the true photos among each keyword's best 20."""
+    kept = []
+    for keyword, relevant in truth.items():
+        best = relevant.intersection(ranked(photos, keyword, limit=20, cut_off=False))
+        shown = ranked(photos, keyword)
+        kept += [file in shown for file in best]
+    return mean(kept)
+
+
+def hits_for_absent_subjects(photos):
+    return mean(len(photos.search(subject)) for subject in ABSENT.split(", "))
+
+
+def code_for(keyword):
+    """A word that means nothing to the model."""
+    return "zq" + keyword.encode().hex()
+
+
+def write_table(path, keywords):
+    rows = [(file, ";".join(carried)) for file, carried in keywords.items()]
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("file", "keywords"), *rows])
+    return path
+
+
+def test_without_keywords(photos, truth):
+    assert mean_average_precision(photos, truth) >= 0.47
+    assert share_kept_by_the_cut_off(photos, truth) >= 0.83
+    assert hits_for_absent_subjects(photos) <= 0.6
+
+
+@pytest.mark.parametrize(("table", "floor"), [("noisy", 0.61), ("swapped", 0.71)])
+def test_with_faulty_keywords(photos, subset, truth, read_table, tmp_path, table, floor):
+    photos.index(subset, tags=write_table(tmp_path / "tags.csv", read_table(table)))
+    assert mean_average_precision(photos, truth) >= floor
+    assert share_kept_by_the_cut_off(photos, truth) >= 0.98
+    assert hits_for_absent_subjects(photos) <= 0.6
+
+
+def test_with_a_private_vocabulary(photos, subset, truth, read_table, tmp_path):
+    coded = {file: map(code_for, carried) for file, carried in read_table("noisy").items()}
+    photos.index(subset, tags=write_table(tmp_path / "tags.csv", coded))
+    coded_truth = {code_for(keyword): relevant for keyword, relevant in truth.items()}
+    assert mean_average_precision(photos, coded_truth) >= 0.375
