@@ -4,18 +4,32 @@ import math
 import os
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from pictopic.errors import FileError
+from pictopic.errors import FileError, PictopicError
+
+PathLike = str | os.PathLike[str]
+Paths = PathLike | Iterable[PathLike]
 
 _UNFINISHED = re.compile(r"\.pictopic-[0-9a-f]{16}")
 
 
+def resolved(path: PathLike) -> str:
+    """A path as a user gives it, made absolute and free of links."""
+    if not os.fspath(path):  # an unset shell variable must not mean the current folder
+        raise PictopicError("a path is empty")
+    return os.path.realpath(os.path.expanduser(path))
+
+
+def several(paths: Paths | None) -> list[PathLike]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths or [])
+
+
 @contextmanager
-def as_file_error(path: str | os.PathLike[str]) -> Iterator[None]:
+def as_file_error(path: PathLike) -> Iterator[None]:
     """Turn the system's errors into ones that name the file."""
     try:
         yield

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pictopic.collection.state.methods import DEFAULT
 from pictopic.store import Store
+from pictopic.store.photos import Subset
 
 
 class Problem(NamedTuple):
@@ -72,16 +72,16 @@ def vocabulary_of(store: Store, method: str) -> Vocabulary:
     return Vocabulary(method, count, not_visual, len(names) - count - len(not_visual))
 
 
-def status_of(store: Store) -> Status:
+def status_of(store: Store, method: str) -> Status:
     photos, model = store.photos, store.model
     return Status(
         photos=photos.count(),
-        offline=photos.count("listed AND state = 1"),
-        awaiting_embedding=photos.count("listed AND NOT embedded"),
+        offline=photos.count(Subset.OFFLINE),
+        awaiting_embedding=photos.count(Subset.AWAITING_EMBEDDING),
         failed=list(map(Problem._make, photos.problems("error"))),
         warnings=list(map(Problem._make, photos.problems("warning"))),
         model=model.name if model else None,
         folders=photos.volumes(roots_only=True),
         tables=[table.path for table in store.tag_tables.all()],
-        vocabulary=vocabulary_of(store, store.database.setting("method") or DEFAULT),
+        vocabulary=vocabulary_of(store, method),
     )

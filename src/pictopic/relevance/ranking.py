@@ -15,9 +15,6 @@ UNLIKELY = -30.0
 UNWANTED_SHARE = 0.3
 """How much of its points for an excluded word a photo loses."""
 
-_TEXT_UNIT = 0.02  # of text-to-image similarity, for one point
-_IMAGE_UNIT = 0.06  # image-to-image similarity spreads wider
-_ALIKE = 0.75
 _OWN_BEST_SHARE = 0.6
 _LEADERS = 10
 _PAGE = 20
@@ -43,30 +40,27 @@ class Baselines(NamedTuple):
     """It follows only the photo's average subject, which is fairer to what is in the background."""
     typical: Floats
     """One value for all photos."""
+    step: float
+    """The similarity that earns one point."""
 
     @classmethod
-    def of(cls, best: Floats, average: Floats, known: Mask) -> Self:
+    def of(cls, best: Floats, average: Floats, known: Mask, step: float) -> Self:
         typical_best, typical_average = (
             np.float32(values[known].mean() if known.any() else 0) for values in (best, average)
         )
-        neutral = average + (typical_best - typical_average - _TEXT_UNIT)
-        strict = _OWN_BEST_SHARE * (best - _TEXT_UNIT) + (1 - _OWN_BEST_SHARE) * neutral
-        return cls(strict, neutral, np.array([typical_best - _TEXT_UNIT]))
+        neutral = average + (typical_best - typical_average - step)
+        strict = _OWN_BEST_SHARE * (best - step) + (1 - _OWN_BEST_SHARE) * neutral
+        return cls(strict, neutral, np.array([typical_best - step]), step)
+
+    def points(self, similarity: Floats, baseline: Floats, out: Floats | None = None) -> Floats:
+        points = np.subtract(similarity, baseline, out=out)
+        points *= 1 / self.step
+        return points
 
 
 def damping(departure: Floats, usual: float) -> float:
     """A name far from the average subject scores high on anything remotely like it."""
     return min(float(usual / (np.linalg.norm(departure) + 1e-9)) ** 0.5, 1.1)
-
-
-def text_points(similarity: Floats, baselines: Floats, out: Floats | None = None) -> Floats:
-    points = np.subtract(similarity, baselines, out=out)
-    points *= 1 / _TEXT_UNIT
-    return points
-
-
-def image_points(similarity: Floats) -> Floats:
-    return (similarity - _ALIKE) / _IMAGE_UNIT
 
 
 def points_needed(points: Floats, eligible: Mask) -> float:

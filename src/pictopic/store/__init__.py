@@ -15,6 +15,7 @@ from pictopic.store.keywords import Keywords
 from pictopic.store.learned import LearnedFiles
 from pictopic.store.permissions import restrict_to_owner
 from pictopic.store.photos import Photo, Photos
+from pictopic.store.settings import Settings
 from pictopic.store.tag_tables import TagTables
 from pictopic.store.vectors import VectorFile
 from pictopic.store.words import Words
@@ -39,6 +40,7 @@ class Store:
             restrict_to_owner(folder / CATALOGUE)
         self.database = Database(folder / CATALOGUE, expected=(folder / _VECTORS).exists())
         self.transaction = self.database.transaction
+        self.settings = Settings(self.database)
         self.photos = Photos(self.database)
         self.words = Words(self.database)
         self.decisions = Decisions(self.database)
@@ -46,14 +48,22 @@ class Store:
         self.learned = LearnedFiles(folder / "learned")
         self.tag_tables = TagTables(self.database, self.keywords)
 
+    def close(self) -> None:
+        self.database.close()
+
+    @property
+    def revision(self) -> int:
+        """Rises whenever photos or their keywords change."""
+        return self.database.revision
+
     @property
     def model(self) -> ModelRecord | None:
-        record = self.database.setting("model")
+        record = self.settings.get("model")
         return ModelRecord(**json.loads(record)) if record else None
 
     @model.setter
     def model(self, record: ModelRecord) -> None:
-        self.database.set_setting("model", json.dumps(record._asdict()))
+        self.settings.set("model", json.dumps(record._asdict()))
 
     @property
     def vectors(self) -> VectorFile:

@@ -109,16 +109,8 @@ class Database:
         )
         return np.fromstring(text or "", np.int64, sep=",")
 
-    def setting(self, name: str) -> str | None:
-        value: str | None = self.value("SELECT value FROM settings WHERE name = ?", name)
-        return value
-
-    def set_setting(self, name: str, value: str) -> None:
-        self.run("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, value)
-
     @property
     def revision(self) -> int:
-        """Rises whenever photos or their keywords change."""
         return int(self.value("SELECT number FROM revision"))
 
     def raise_revision(self) -> None:

@@ -212,5 +212,8 @@ class Keywords:
         with self._db.transaction():
             self._db.run_many("INSERT OR REPLACE INTO term_vectors VALUES (?, ?)", rows)
 
+    def delete_vectors(self) -> None:
+        self._db.run("DELETE FROM term_vectors")
+
     def any(self) -> bool:
         return bool(self._db.value("SELECT 1 FROM tags WHERE NOT overruled LIMIT 1"))

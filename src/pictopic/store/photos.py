@@ -3,8 +3,8 @@
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from enum import IntEnum
-from typing import TYPE_CHECKING, Any, NamedTuple
+from enum import Enum, IntEnum
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -22,6 +22,17 @@ class State(IntEnum):
     OFFLINE = 1  # its drive is away
     REPLACED = 2  # other pixels are at its path: it was edited, or has moved
     GONE = 3
+
+
+class Subset(Enum):
+    """The sets of photos that can be listed and counted."""
+
+    LISTED = "listed"
+    UNLISTED = "NOT listed"
+    OFFLINE = "listed AND state = 1"
+    EMBEDDED = "embedded"
+    UNEMBEDDED = "NOT embedded"
+    AWAITING_EMBEDDING = "listed AND NOT embedded"
 
 
 class Entry(NamedTuple):
@@ -133,22 +144,34 @@ class Photos:
             for photo_id, path, state, *rest in rows
         }
 
-    def problems(self, column: str) -> list[tuple[str, str]]:
+    def problems(self, column: Literal["error", "warning"]) -> list[tuple[str, str]]:
         """The path and text of each `error` or `warning`."""
         rows = self._select(column, f"{column} IS NOT NULL AND state = 0 ORDER BY path, name")
         return [(path, reason) for _, path, reason in rows]
 
-    def count(self, where: str = "listed") -> int:
-        return int(self._db.value(f"SELECT count(*) FROM photos WHERE {where}"))
+    def count(self, subset: Subset = Subset.LISTED) -> int:
+        return int(self._db.value(f"SELECT count(*) FROM photos WHERE {subset.value}"))
 
     def id_limit(self) -> int:
         """One more than the highest id: the length of an array indexed by photo."""
         return int(self._db.value("SELECT coalesce(max(id), 0) + 1 FROM photos"))
 
-    def ids(self, where: str, *parameters: object) -> Ids:
-        return self._db.ids(f"SELECT id FROM photos WHERE {where}", *parameters)
+    def ids(self, subset: Subset) -> Ids:
+        return self._db.ids(f"SELECT id FROM photos WHERE {subset.value}")
 
-    def numbers(self, expression: str, where: str, size: int) -> Ids:
+    def ids_by_date(self) -> Ids:
+        """Those that have a date, the earliest first."""
+        return self._db.ids("SELECT id FROM photos WHERE taken IS NOT NULL ORDER BY taken, id")
+
+    def days(self, size: int) -> Ids:
+        """By id, the day on which each was taken, as in 20240630, or 0."""
+        day = "CAST(replace(substr(taken, 1, 10), '-', '') AS INTEGER)"
+        return self._numbers(day, "taken IS NOT NULL", size)
+
+    def ratings(self, size: int) -> Ids:
+        return self._numbers("rating", "rating IS NOT NULL", size)
+
+    def _numbers(self, expression: str, where: str, size: int) -> Ids:
         """By id, a 32-bit integer from each photo's row, or 0."""
         sql = f"SELECT {expression} << 32 | id FROM photos WHERE {where}"
         values, ids = np.divmod(self._db.ids(sql), 1 << 32)
@@ -164,7 +187,9 @@ class Photos:
         return self._db.ids(f"SELECT photos.id FROM {_JOINED} WHERE {_UNDER}", *_subtree(folder))
 
     def ids_in(self, folder_ids: Iterable[int]) -> Ids:
-        return self.ids(f"folder_id IN {ID_LIST}", id_list(folder_ids))
+        return self._db.ids(
+            f"SELECT id FROM photos WHERE folder_id IN {ID_LIST}", id_list(folder_ids)
+        )
 
     def folders(self) -> dict[int, str]:
         rows = self._db.run("SELECT id, path FROM folders")

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pictopic.collection.context import Context
+from pictopic.collection.api.base import CollectionBase
 from pictopic.collection.search.articles import Illustrating, Illustration
 from pictopic.collection.search.query import parse_query
 from pictopic.collection.search.ranking import Hit
+from pictopic.collection.state.methods import DEFAULT
 from pictopic.errors import QueryError
 
 if TYPE_CHECKING:
@@ -36,17 +37,18 @@ class Scene:
     """The most typical first."""
 
 
-class Browsing:
-    _context: Context
-
+class Browsing(CollectionBase):
     def group(self, hits: Sequence[Hit], query: str = "") -> list[Group]:
         """Sort hits into labelled scenes, in the order of their best hits. No label is `query`."""
         from pictopic.collection.groups.scenes import OTHER, find_scenes
 
-        snapshot = self._context.snapshot
+        snapshot = self._snapshots.current()
         wanted = snapshot.mask(np.array([hit.id for hit in hits], np.int64))
         ids = np.flatnonzero(wanted & snapshot.embedded)
-        scenes = find_scenes(self._context, ids, MAX_GROUPS, parse_query(query).text)
+        beliefs = self._learner.beliefs(snapshot, DEFAULT)
+        scenes = find_scenes(
+            snapshot, self._words, beliefs, ids, MAX_GROUPS, parse_query(query).text
+        )
         labels = {photo: scene.label for scene in scenes for photo in scene.ids.tolist()}
         groups: dict[str, list[Hit]] = {}
         for hit in hits:
@@ -57,9 +59,10 @@ class Browsing:
         """The whole collection as labelled scenes, the largest first."""
         from pictopic.collection.groups.scenes import find_scenes, varied
 
-        snapshot = self._context.snapshot
+        snapshot = self._snapshots.current()
+        beliefs, every = self._learner.beliefs(snapshot, DEFAULT), np.flatnonzero(snapshot.embedded)
         scenes = []
-        for label, ids in find_scenes(self._context, np.flatnonzero(snapshot.embedded), MAX_SCENES):
+        for label, ids in find_scenes(snapshot, self._words, beliefs, every, MAX_SCENES):
             typical = ids[: np.clip(len(ids) // 4, COVERS, 100)]
             covers = typical[varied(snapshot.vectors.read(typical), COVERS)]
             scenes.append(Scene(label, len(ids), covers.tolist(), ids.tolist()))
@@ -74,7 +77,9 @@ class Browsing:
         """
         if limit is not None and limit < 0:
             raise QueryError("a limit cannot be negative")
-        return Illustrating(self._context, text).best(limit, cut_off)
+        snapshot = self._snapshots.current()
+        beliefs = self._learner.beliefs(snapshot)
+        return Illustrating(snapshot, beliefs, self._progress, text).best(limit, cut_off)
 
     def region(self, photo_id: int, keyword: str) -> "Box | None":
         """Where a keyword shows: left, top, right and bottom, as shares of the upright photo.
@@ -83,7 +88,9 @@ class Browsing:
         """
         from pictopic.collection.search.regions import locate
 
-        snapshot = self._context.snapshot
+        snapshot = self._snapshots.current()
         if not (0 <= photo_id < snapshot.size and snapshot.embedded[photo_id]):
             raise QueryError(f"there is no embedded photo with the id {photo_id}")
-        return locate(self._context, photo_id, keyword) if keyword.strip() else None
+        if not keyword.strip():
+            return None
+        return locate(snapshot, self._words, self._learner.beliefs(snapshot), photo_id, keyword)

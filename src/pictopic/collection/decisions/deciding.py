@@ -62,7 +62,7 @@ def _parsed(text: str) -> Keyword:
     return keyword
 
 
-class Deciding:
+class DecisionMaker:
     def __init__(self, store: Store) -> None:
         self._store = store
 

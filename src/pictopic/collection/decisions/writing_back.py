@@ -1,9 +1,9 @@
 """Bring the sidecars in line with the keywords in the index."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from pictopic.collection.ingest.scan import Scan
 from pictopic.collection.progress import Progress
 from pictopic.collection.reports import Problem
 from pictopic.errors import FileError
@@ -20,7 +20,10 @@ class SidecarReport:
     failed: list[Problem]
 
 
-def write_sidecars(store: Store, progress: Progress, *, apply: bool) -> SidecarReport:
+def write_sidecars(
+    store: Store, progress: Progress, *, apply: bool, reread: Callable[[Mapping[str, Found]], None]
+) -> SidecarReport:
+    """`reread` stores the metadata of photos, by path, as their files now have it."""
     ids = store.keywords.photos_unlike_their_files().tolist()
     keywords, writer = store.keywords.of(ids), SidecarWriter()
     photos = sorted(store.photos.entries(ids), key=lambda photo: photo.path)
@@ -50,5 +53,5 @@ def write_sidecars(store: Store, progress: Progress, *, apply: bool) -> SidecarR
                 store.photos.update([photo_id], stamp=settled[path].stamp)
             if written:
                 store.keywords.note_written(written)
-        Scan(store, progress).reread(settled)  # twins, and what an interrupted run wrote
+        reread(settled)  # twins, and what an interrupted run wrote
     return report

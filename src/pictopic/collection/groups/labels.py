@@ -9,18 +9,20 @@ from typing import NamedTuple
 import numpy as np
 
 from pictopic.arrays import Floats, Ids
-from pictopic.collection.context import Context
 from pictopic.collection.groups.scenery import SETTINGS, setting_gains, subject_shares
+from pictopic.collection.state.beliefs import Beliefs
 from pictopic.collection.state.bookkeeping import is_bookkeeping
-from pictopic.collection.state.methods import DEFAULT
+from pictopic.collection.state.snapshot import Snapshot
+from pictopic.collection.state.word_vectors import WordVectors
 from pictopic.keywords import fold
+from pictopic.store import Store
 
 _MAX_KEYWORDS = 1000
 _SAME_SPELLING = 0.85
 _TELLING, _TELLING_RATIO = 0.025, 1.4  # in merit; against the other groups
 _SECOND_KEYWORD, _SECOND_SUBJECT = 0.25, 0.6  # of the first word's merit
 _COMMON_KEYWORD, _COMMON_SUBJECT, _RARE_SUBJECT = 0.3, 0.18, 0.07  # shares of a group
-_SETTING_ALONE, _SETTING_OF_SUBJECT, _SETTING_LEAD = 0.01, 0.016, 0.01  # gains in similarity
+_SETTING_ALONE, _SETTING_OF_SUBJECT, _SETTING_LEAD = 0.5, 0.8, 0.5  # gains in points
 _LITTLE_WORDS = frozenset(["a", "the", "in", "on", "at", "by", "of"])
 
 
@@ -58,13 +60,23 @@ class Words(NamedTuple):
     query: str
 
 
-def words_of(context: Context, ids: Ids, vectors: Floats, query: str = "") -> Words:
-    keywords, subjects = _keywords(context, ids), Scores(*subject_shares(context, vectors, query))
-    settings = Scores(SETTINGS, setting_gains(context, vectors))
+def words_of(
+    snapshot: Snapshot,
+    words: WordVectors,
+    beliefs: Beliefs | None,
+    ids: Ids,
+    vectors: Floats,
+    query: str = "",
+) -> Words:
+    keywords, subjects = (
+        _keywords(snapshot.store, beliefs, ids),
+        Scores(*subject_shares(words, vectors, query)),
+    )
+    settings = Scores(SETTINGS, setting_gains(words, vectors))
     return Words(keywords.without(query), subjects.without(query), settings.without(query), query)
 
 
-def _keywords(context: Context, ids: Ids) -> Scores:
+def _keywords(store: Store, beliefs: Beliefs | None, ids: Ids) -> Scores:
     """How surely each photo shows each."""
     rows = {photo: row for row, photo in enumerate(ids.tolist())}
     cells: dict[str, dict[int, float]] = {}
@@ -74,12 +86,12 @@ def _keywords(context: Context, ids: Ids) -> Scores:
     def believe(name: str, photo: int, chance: float) -> None:
         cells.setdefault(spellings.setdefault(fold(name), name), {})[rows[photo]] = chance
 
-    for photo, keywords in context.store.keywords.of(rows).items():
+    for photo, keywords in store.keywords.of(rows).items():
         for keyword in keywords:
             believe(keyword[-1], photo, 1.0)
             if is_bookkeeping(keyword):
                 bookkeeping.add(fold(keyword[-1]))
-    if beliefs := context.beliefs(context.snapshot, DEFAULT):
+    if beliefs:
         table = beliefs.table(ids)
         for photo, column, chance in zip(*(field.tolist() for field in table[:3]), strict=True):
             believe(beliefs.names[column], photo, chance)

@@ -3,12 +3,11 @@
 import numpy as np
 
 from pictopic.arrays import Floats, unit_rows
-from pictopic.collection.context import Context
 from pictopic.collection.state.subjects import (
     general_vocabulary,
     listed_subjects,
-    remembered_vectors,
 )
+from pictopic.collection.state.word_vectors import WordVectors
 
 _SETTINGS = (
     "in the snow, on the ice, in the grass, in a forest, in a tree, in a garden, in a field,"
@@ -19,28 +18,28 @@ _SETTINGS = (
 SETTINGS = _SETTINGS.split(", ")
 
 _STAND_INS = ["an animal", "a person", "a vehicle", "a building"]
-_SOFTNESS = 0.007  # of text-to-image similarity
+_SOFTNESS = 0.35  # in points
 _SYNONYM = 0.7
 
 
-def subject_shares(context: Context, vectors: Floats, query: str) -> tuple[list[str], Floats]:
+def subject_shares(words: WordVectors, vectors: Floats, query: str) -> tuple[list[str], Floats]:
     """Subjects, and photos x subjects: the chance that each is the best name for the photo.
 
     A general subject that means the same as the query, as in another language, gets none.
     """
-    general, narrow = context.general_vectors, listed_subjects("narrow_vocabulary.txt")
-    subjects = np.vstack([general, remembered_vectors(context.encoder, narrow, context.progress)])
-    similarity = vectors @ subjects.T
-    shares = np.exp((similarity - similarity.max(axis=1, keepdims=True)) / _SOFTNESS)
+    general, narrow = words.general, listed_subjects("narrow_vocabulary.txt")
+    subjects = np.vstack([general, words.of_fixed_list(narrow)])
+    points = vectors @ subjects.T / words.model.scales.text_step
+    shares = np.exp((points - points.max(axis=1, keepdims=True)) / _SOFTNESS)
     shares /= shares.sum(axis=1, keepdims=True)
     if query:
-        meanings = unit_rows(np.vstack([context.subject(query), general]) - context.neutral_word)
+        meanings = unit_rows(np.vstack([words.of_text(query), general]) - words.neutral_word)
         shares[:, np.flatnonzero(meanings[1:] @ meanings[0] > _SYNONYM)] = 0
     return general_vocabulary() + narrow, shares
 
 
-def setting_gains(context: Context, vectors: Floats) -> Floats:
-    """Photos x settings: how much closer a caption comes to the photo by naming the setting.
+def setting_gains(words: WordVectors, vectors: Floats) -> Floats:
+    """Photos x settings: the points that a caption gains for the photo by naming the setting.
 
     The bare word would not do, since "ice" is close to a polar bear wherever it stands.
     """
@@ -49,6 +48,6 @@ def setting_gains(context: Context, vectors: Floats) -> Floats:
         for setting in ["", *SETTINGS]
         for subject in _STAND_INS
     ]
-    encoded = remembered_vectors(context.encoder, captions, context.progress)
+    encoded = words.of_fixed_list(captions)
     means = encoded.reshape(-1, len(_STAND_INS), encoded.shape[1]).mean(axis=1)
-    return np.asarray(vectors @ (means[1:] - means[0]).T)
+    return np.asarray(vectors @ (means[1:] - means[0]).T / words.model.scales.text_step)

@@ -5,15 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from pictopic.arrays import Floats, Ids, unit_rows
-from pictopic.collection.context import Context
 from pictopic.collection.groups.labels import Words, label, same_words, words_of
+from pictopic.collection.state.beliefs import Beliefs
+from pictopic.collection.state.snapshot import Snapshot
+from pictopic.collection.state.word_vectors import WordVectors
 
 OTHER = "other photos"
 SAMPLE_PHOTOS = 1500
 
 _TOPICS = 24
 _TOPIC_WEIGHT = 0.8  # beside the pixels
-_SUBJECT_WEIGHT, _SETTING_WEIGHT = 0.7, 12  # beside the keywords
+_SUBJECT_WEIGHT, _SETTING_WEIGHT = 0.7, 0.24  # beside the keywords
 _SMALLEST = 2
 
 
@@ -23,20 +25,27 @@ class Cluster(NamedTuple):
     """The most typical first."""
 
 
-def find_scenes(context: Context, ids: Ids, most: int, query: str = "") -> list[Cluster]:
+def find_scenes(
+    snapshot: Snapshot,
+    word_vectors: WordVectors,
+    beliefs: Beliefs | None,
+    ids: Ids,
+    most: int,
+    query: str = "",
+) -> list[Cluster]:
     """Each of these embedded photos in one scene. What no word describes comes last."""
     if not len(ids):
         return []
     sample = np.sort(np.random.default_rng(0).permutation(np.sort(ids))[:SAMPLE_PHOTOS])
-    vectors = context.snapshot.vectors.read(sample)
-    words = words_of(context, sample, vectors, query)
+    vectors = snapshot.vectors.read(sample)
+    words = words_of(snapshot, word_vectors, beliefs, sample, vectors, query)
     pixels = unit_rows(vectors - vectors.mean(axis=0))
     features = np.hstack([pixels, _TOPIC_WEIGHT * _scene_topics(words)])
     wanted = min(most, round(np.sqrt(len(sample) / 2)))
     labels, groups = _labelled(words, _clusters(features, wanted))
 
-    fit = _fit(context, ids, np.array([vectors[group].mean(axis=0) for group in groups]))
-    scene_of = np.full(context.snapshot.size, -1)
+    fit = _fit(snapshot, ids, np.array([vectors[group].mean(axis=0) for group in groups]))
+    scene_of = np.full(snapshot.size, -1)
     scene_of[ids] = fit.argmax(axis=0)
     for scene, group in enumerate(groups):
         scene_of[sample[group]] = scene
@@ -87,9 +96,8 @@ def _labelled(words: Words, groups: list[Ids]) -> tuple[list[str], list[Ids]]:
         groups = [np.concatenate(parts) for parts in alike.values()]
 
 
-def _fit(context: Context, ids: Ids, centres: Floats) -> Floats:
+def _fit(snapshot: Snapshot, ids: Ids, centres: Floats) -> Floats:
     """Scenes x photos: higher for a photo that is nearer to a scene's centre."""
-    snapshot = context.snapshot
     offsets = centres - centres.mean(axis=0) if len(centres) > 1 else centres
     if len(ids) * 20 < snapshot.size:
         products = offsets @ snapshot.vectors.read(ids).T

@@ -6,17 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from pictopic.arrays import Ids
-from pictopic.collection.context import Context
 from pictopic.collection.decisions.log import complete_backup
 from pictopic.collection.ingest.embedding import embed_waiting
+from pictopic.collection.progress import Progress
+from pictopic.collection.state.model import IndexModel
+from pictopic.encoders import Encoder
 from pictopic.encoders.siglip import SiglipEncoder
-from pictopic.errors import StoreError
 from pictopic.files import remove_unfinished
-from pictopic.store import Store
-from pictopic.store.database import Damaged, way_to_start_anew
+from pictopic.store import Store, integrity
+from pictopic.store.database import way_to_start_anew
+from pictopic.store.photos import Subset
 
 _ABANDONED_SECONDS = 3600  # a search may be learning, without the writer's lock
-_FULL_TEXT = "SELECT name FROM sqlite_schema WHERE sql LIKE 'CREATE VIRTUAL TABLE % USING fts5%'"
 
 
 class Damage(NamedTuple):
@@ -26,8 +27,7 @@ class Damage(NamedTuple):
     repaired: bool
 
 
-def check(context: Context) -> list[Damage]:
-    store = context.store
+def check(store: Store, model: IndexModel, progress: Progress) -> list[Damage]:
     with store.sole_writer():
         found = list(_check_catalogue(store))
         if not all(damage.repaired for damage in found):
@@ -39,48 +39,25 @@ def check(context: Context) -> list[Damage]:
             for method in drop_damaged_learning(store)
         ]
         if store.model:
-            found += [*_check_model(context), *_check_vectors(context)]
-    context.learn(context.method)
+            found += [
+                *_check_model(store, model.encoder),
+                *_check_vectors(store, model.encoder, progress),
+            ]
     return found
 
 
 def _check_catalogue(store: Store) -> Iterator[Damage]:
-    if not (complaint := _complaint(store)):
-        return
-    try:
-        with store.transaction():
-            store.database.run("REINDEX")
-            _command_full_text(store, "rebuild")
-        repaired = not _complaint(store)
-    except StoreError:
-        repaired = False
-    advice = "" if repaired else f". {way_to_start_anew(store.folder)}"
-    yield Damage("catalogue", complaint + advice, repaired)
+    if complaint := integrity.first_fault(store.database):
+        repaired = integrity.rebuild_indexes(store.database)
+        advice = "" if repaired else f". {way_to_start_anew(store.folder)}"
+        yield Damage("catalogue", complaint + advice, repaired)
 
 
-def _complaint(store: Store) -> str | None:
-    try:
-        if (verdict := store.database.value("PRAGMA integrity_check(1)")) != "ok":
-            return str(verdict).splitlines()[-1]
-        if table := store.database.value("PRAGMA foreign_key_check"):
-            return f"the table {table} refers to rows that are missing"
-        _command_full_text(store, "integrity-check")
-    except Damaged as error:
-        return str(error.__cause__)
-    return None
-
-
-def _command_full_text(store: Store, command: str) -> None:
-    for (table,) in store.database.run(_FULL_TEXT):
-        store.database.run(f'INSERT INTO "{table}" ("{table}") VALUES (?)', command)
-
-
-def _check_model(context: Context) -> Iterator[Damage]:
-    encoder = context.encoder
+def _check_model(store: Store, encoder: Encoder) -> Iterator[Damage]:
     if isinstance(encoder, SiglipEncoder) and encoder.reconvert_if_damaged():
         # The damaged files may have made some of these.
-        context.store.database.run("DELETE FROM term_vectors")
-        context.store.learned.delete_all()
+        store.keywords.delete_vectors()
+        store.learned.delete_all()
         yield Damage("model", f"the converted files in {encoder.cache_dir} were damaged", True)
 
 
@@ -92,7 +69,7 @@ def drop_damaged_learning(store: Store) -> list[str]:
 
 def drop_damaged_vectors(store: Store) -> Ids:
     """Mark as waiting the photos whose vector is missing or damaged, and return them."""
-    ids = store.photos.ids("embedded")
+    ids = store.photos.ids(Subset.EMBEDDED)
     damaged = np.setdiff1d(ids, store.vectors.sound_rows(), assume_unique=True)
     if len(damaged):
         store.learned.delete_all()
@@ -101,13 +78,12 @@ def drop_damaged_vectors(store: Store) -> Ids:
     return damaged
 
 
-def _check_vectors(context: Context) -> Iterator[Damage]:
-    store = context.store
+def _check_vectors(store: Store, encoder: Encoder, progress: Progress) -> Iterator[Damage]:
     damaged = drop_damaged_vectors(store)
-    embed_waiting(store, context.encoder, context.progress)
-    if count := len(np.intersect1d(damaged, store.photos.ids("embedded"))):
+    embed_waiting(store, encoder, progress)
+    if count := len(np.intersect1d(damaged, store.photos.ids(Subset.EMBEDDED))):
         yield Damage("vectors", f"photos with a damaged vector: {count:,}", True)
-    if count := store.photos.count("listed AND NOT embedded"):
+    if count := store.photos.count(Subset.AWAITING_EMBEDDING):
         problem = (
             f"photos with neither a vector nor a file within reach: {count:,}. Index again when"
             " their drive is back, or add their vectors again"

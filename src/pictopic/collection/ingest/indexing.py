@@ -4,28 +4,35 @@ import os
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 
-from pictopic.collection.context import Context
 from pictopic.collection.decisions.log import complete_backup
 from pictopic.collection.ingest.checking import drop_damaged_learning, drop_damaged_vectors
 from pictopic.collection.ingest.embedding import Embedder, embed_here, embed_waiting
 from pictopic.collection.ingest.scan import Scan
 from pictopic.collection.ingest.tag_tables import TableUpdate, read_table_file
+from pictopic.collection.progress import Progress
 from pictopic.collection.reports import IndexReport, Problem, status_of
+from pictopic.collection.state.learner import Learner
+from pictopic.collection.state.model import IndexModel
 from pictopic.errors import FileError, PictopicError
 from pictopic.store import Store
 
 
 def index_folders(
-    context: Context, folders: Sequence[str], table_paths: Sequence[str], scheduler: str | None
+    store: Store,
+    model: IndexModel,
+    learner: Learner,
+    progress: Progress,
+    folders: Sequence[str],
+    table_paths: Sequence[str],
+    scheduler: str | None,
 ) -> IndexReport:
-    store = context.store
     roots = checked_roots(store, folders)
     given_tables = list(map(read_table_file, table_paths))
-    scan, tables = Scan(store, context.progress), TableUpdate(store)
+    scan, tables = Scan(store, progress), TableUpdate(store)
     embedded = 0
-    with store.sole_writer(), _embedder(context, scheduler) as embed:
-        if context.model:
-            context.adopt_encoder()  # the wrong model is refused before anything changes
+    with store.sole_writer(), _embedder(model.device, scheduler) as embed:
+        if model.chosen:
+            model.adopt()  # the wrong model is refused before anything changes
         scan.run(roots)
         tables.run(given_tables, roots)
         if scan.counts.total():
@@ -33,8 +40,8 @@ def index_folders(
         drop_damaged_vectors(store)
         drop_damaged_learning(store)
         if store.photos.awaiting_vectors():
-            embedded = embed_waiting(store, context.adopt_encoder(), context.progress, embed)
-    context.learn(context.method)
+            embedded = embed_waiting(store, model.adopt(), progress, embed)
+    learner.learn()
     return IndexReport(
         added=scan.counts["added"],
         updated=scan.counts["updated"],
@@ -43,16 +50,16 @@ def index_folders(
         embedded=embedded,
         unreadable=[Problem(e.path, e.reason) for e in scan.unreadable + tables.unreadable],
         unmatched_rows=tables.unmatched,
-        status=status_of(store),
+        status=status_of(store, learner.method),
     )
 
 
-def _embedder(context: Context, scheduler: str | None) -> AbstractContextManager[Embedder]:
+def _embedder(device: str, scheduler: str | None) -> AbstractContextManager[Embedder]:
     if scheduler is None:
         return nullcontext(embed_here)
     from pictopic.collection.ingest.cluster import cluster_at
 
-    return cluster_at(scheduler, context.device)
+    return cluster_at(scheduler, device)
 
 
 def checked_roots(store: Store, folders: Sequence[str]) -> list[str]:

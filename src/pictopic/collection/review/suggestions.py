@@ -8,13 +8,12 @@ from itertools import islice
 import numpy as np
 
 from pictopic.arrays import Floats, Ids, best_first
-from pictopic.collection.context import Context
+from pictopic.collection.progress import Progress
 from pictopic.collection.state.beliefs import Beliefs
 from pictopic.collection.state.snapshot import Snapshot
 from pictopic.errors import PictopicError
 from pictopic.keywords import fold
 from pictopic.relevance import ranking
-from pictopic.store import Store
 
 WORTH_OFFERING = 0.3
 MAX_OFFERED = 30
@@ -59,7 +58,7 @@ def from_words(
 ) -> Candidates:
     for start in range(0, len(photo_ids), _BLOCK):
         ids = photo_ids[start : start + _BLOCK]
-        points = ranking.text_points(
+        points = snapshot.baselines.points(
             snapshot.vectors.read(ids) @ vectors.T, snapshot.baselines.strict[ids, None]
         )
         chances = ranking.probability(ranking.unlearned_log_odds(points))
@@ -67,20 +66,20 @@ def from_words(
 
 
 def from_thesis(
-    context: Context, photo_ids: Ids, method: str, least: float
+    snapshot: Snapshot, photo_ids: Ids, method: str, least: float, progress: Progress
 ) -> tuple[Candidates, dict[str, str]]:
     """Also the paths that could not be read, with the reasons."""
     from pictopic.collection.review.thesis_methods import Photos, thesis_scores
     from pictopic.collection.state.examples import Examples
 
-    store, snapshot = context.store, context.snapshot
+    store = snapshot.store
 
     def photos(ids: Ids) -> Photos:
         details = store.photos.details(ids.tolist())
         paths = [details[photo]["path"] for photo in ids.tolist()]
         return Photos(paths, snapshot.vectors.read(ids), store.words.of(ids.tolist()))
 
-    examples = Examples(store, snapshot)
+    examples = Examples(snapshot)
     vocabulary = examples.vocabulary()
     if not len(vocabulary):
         raise PictopicError(f"{method} learns from keywords, and this collection has none")
@@ -88,7 +87,7 @@ def from_thesis(
     tagged = np.flatnonzero(tags.count_nonzero(axis=1))
     known = photos(examples.photo_ids[tagged])
     result = thesis_scores(
-        method, known, tags[tagged], photos(photo_ids), context.encoder, context.progress, names
+        method, known, tags[tagged], photos(photo_ids), snapshot.model.encoder, progress, names
     )
     problems = {str(error.path): error.reason for error in result.skipped}
     return _best_of(photo_ids, names, result.scores, least), problems
@@ -100,16 +99,14 @@ def _best_of(photo_ids: Ids, names: Sequence[str], chances: Floats, least: float
         yield photo, (Suggestion(names[column], float(row[column])) for column in best)
 
 
-def offer(
-    store: Store, snapshot: Snapshot, candidates: Candidates, top: int
-) -> Iterator[Suggested]:
+def offer(snapshot: Snapshot, candidates: Candidates, top: int) -> Iterator[Suggested]:
     """Leave out what a photo has or was refused, and cut each list to size."""
     folded = cache(fold)
     # A photo's own keywords and rulings rarely take up this many of its candidates.
     drawn = ((photo, list(islice(some, top + _SPARE))) for photo, some in candidates)
     while block := dict(islice(drawn, _BLOCK)):
-        paths = store.photos.paths(block)
-        carried = store.keywords.of(photo for photo, some in block.items() if some)
+        paths = snapshot.store.photos.paths(block)
+        carried = snapshot.store.keywords.of(photo for photo, some in block.items() if some)
         for photo, some in block.items():
             has = {folded(name) for keyword in carried.get(photo, ()) for name in keyword}
             fresh = [

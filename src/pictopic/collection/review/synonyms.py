@@ -12,8 +12,9 @@ from typing import Literal
 import numpy as np
 
 from pictopic.arrays import Floats, unit_rows
-from pictopic.collection.context import Context
 from pictopic.collection.state.examples import Examples
+from pictopic.collection.state.snapshot import Snapshot
+from pictopic.collection.state.word_vectors import WordVectors
 from pictopic.keywords import fold
 
 MAX_SPELLING_PAIRS = 300
@@ -59,9 +60,9 @@ def _near_spellings(names: dict[int, str]) -> Iterator[tuple[int, int]]:
     )
 
 
-def likely_merges(context: Context) -> list[Merge]:
-    store, snapshot = context.store, context.snapshot
-    examples = Examples(store, snapshot)
+def likely_merges(snapshot: Snapshot, words: WordVectors) -> list[Merge]:
+    store = snapshot.store
+    examples = Examples(snapshot)
     counts, leaves = examples.counts, store.keywords.leaf_names()
     used = np.flatnonzero(counts)
     # Numbers look alike to a text model, and never mean the same.
@@ -76,7 +77,7 @@ def likely_merges(context: Context) -> list[Merge]:
     terms = sorted(learned.union(*spelt_alike))
     if not terms:
         return []
-    meanings = unit_rows(context.term_vectors(terms) - context.neutral_word)
+    meanings = unit_rows(words.of_terms(terms) - words.neutral_word)
     similarity = meanings @ meanings.T
     row = {term: number for number, term in enumerate(terms)}
     sample = examples.photo_ids[:: len(examples.photo_ids) // 2000 + 1]

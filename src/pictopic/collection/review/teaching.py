@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pictopic.arrays import Floats, Ids, best_first
-from pictopic.collection.context import Context
+from pictopic.collection.state.snapshot import Snapshot
+from pictopic.collection.state.word_vectors import WordVectors
 from pictopic.keywords import fold
 
 _SAMPLE = 1000
@@ -25,9 +26,11 @@ class Proposal:
     """Whether it fits as well as the best examples do."""
 
 
-def propose(context: Context, keyword: str, limit: int | None) -> list[Proposal]:
+def propose(
+    snapshot: Snapshot, words: WordVectors, keyword: str, limit: int | None
+) -> list[Proposal]:
     """Ridge regression of the examples against the rejected photos and a sample of the rest."""
-    snapshot, store = context.snapshot, context.store
+    store = snapshot.store
     term = store.keywords.term(keyword)
     carriers = snapshot.mask(store.keywords.photos_with(term.id) if term else np.zeros(0, np.int64))
     ruled = snapshot.mask(np.array([*snapshot.verdicts.get(fold(keyword), {})], np.int64))
@@ -42,7 +45,7 @@ def propose(context: Context, keyword: str, limit: int | None) -> list[Proposal]
     examples, rejected, others = examples - centre, rejected - centre, others - centre
 
     direction, left_out = _fit(examples, rejected, others)
-    word = context.subject(keyword)
+    word = words.of_text(keyword)
     word_spread, spread = ((others @ each).std() + 1e-6 for each in (word, direction))
     agreement = (examples @ word).mean() / word_spread
     word = word * np.interp(agreement, _WORD_AGREEMENT, [0, _MOST_WORD_WEIGHT]) / word_spread

@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from pictopic.arrays import Floats, Ids, best_first
-from pictopic.collection.context import Context
+from pictopic.collection.progress import Progress
 from pictopic.collection.search.typed_words import Concept, find_keywords
+from pictopic.collection.state.beliefs import Beliefs
 from pictopic.collection.state.bookkeeping import is_bookkeeping
+from pictopic.collection.state.snapshot import Snapshot
 from pictopic.errors import QueryError
-from pictopic.relevance import ranking
 
 MAX_PASSAGES = 2000
 
@@ -25,7 +26,6 @@ _SHOWN_PER_PASSAGE = 4
 _KEYWORD_POINTS = 1.0
 _NAME_POINTS = 5.0  # the pixels cannot speak for a name that the model does not know
 _SAME_PASSAGE_POINTS = 0.4
-_LIKENESS = [0.85, 0.98]  # from here on photos start to repeat each other, and here they do
 _REPEAT_POINTS = 3.0
 _PASSAGES_A_SCAN = 16
 
@@ -47,11 +47,12 @@ class _Pick(NamedTuple):
 
 
 class Illustrating:
-    def __init__(self, context: Context, text: str) -> None:
+    def __init__(
+        self, snapshot: Snapshot, beliefs: Beliefs | None, progress: Progress, text: str
+    ) -> None:
         from pictopic.text import passages
 
-        self._context, self._snapshot = context, context.snapshot
-        self._beliefs = context.beliefs(self._snapshot, context.method)
+        self._snapshot, self._beliefs, self._progress = snapshot, beliefs, progress
         self._passages = list(dict.fromkeys(passages(text)))
         if len(self._passages) > MAX_PASSAGES:
             raise QueryError(
@@ -69,12 +70,12 @@ class Illustrating:
         return self._explained(list(islice(picks, limit)))
 
     def _score(self) -> None:
-        snapshot, context = self._snapshot, self._context
+        snapshot = self._snapshot
         by_chance = np.interp(math.log10(snapshot.embedded.sum()), [2, 6], _BY_CHANCE)
         strongest = -math.inf
         for start in range(0, len(self._passages), _PASSAGES_A_SCAN):
             some = self._passages[start : start + _PASSAGES_A_SCAN]
-            similarities = snapshot.similarities(context.encoder.encode_texts(some))
+            similarities = snapshot.similarities(snapshot.model.encoder.encode_texts(some))
             for number, similarity in enumerate(similarities, start):
                 points, evidence = self._passage_points(self._passages[number], similarity)
                 strongest = max(strongest, evidence)
@@ -82,7 +83,7 @@ class Illustrating:
                     points += _SUITS - max(by_chance, points[snapshot.embedded].max())
                 self._passage_of[points > self._points] = number
                 np.maximum(self._points, points, out=self._points)
-            context.progress("Reading passages", start + len(some), len(self._passages))
+            self._progress("Reading passages", start + len(some), len(self._passages))
         if strongest < by_chance + _LUCK_OF_TEN_PASSAGES * math.log10(len(self._passages)):
             self._points += _SUITS - max(_SUITS, self._points[snapshot.embedded].max())
 
@@ -92,7 +93,7 @@ class Illustrating:
         Any text mentions some common keyword, such as "people", so those only order the photos.
         """
         snapshot = self._snapshot
-        points = ranking.text_points(similarity, snapshot.baselines.strict)
+        points = snapshot.baselines.points(similarity, snapshot.baselines.strict)
         evidence = points.copy()
         for concept in self._keywords_in(passage):
             carriers = concept.carriers[concept.carriers < snapshot.size]
@@ -105,7 +106,7 @@ class Illustrating:
         return bool(self._beliefs and self._beliefs.is_private(concept.term))
 
     def _keywords_in(self, passage: str) -> list[Concept]:
-        concepts = find_keywords(self._context.store, passage.split())
+        concepts = find_keywords(self._snapshot.store, passage.split())
         return [each for each in concepts if not is_bookkeeping((each.text,))]
 
     def _worth(self, concept: Concept) -> float:
@@ -135,7 +136,9 @@ class Illustrating:
             if scores[best] <= _SUITS - 1:
                 return
             yield _Pick(int(ids[best]), float(scores[best]), True)
-            likeness = np.interp(vectors @ vectors[best], _LIKENESS, [0, 1])
+            likeness = np.interp(
+                vectors @ vectors[best], self._snapshot.model.scales.repeating, [0, 1]
+            )
             repetition = np.maximum(repetition, likeness)
             points[passages == passages[best]] -= _SAME_PASSAGE_POINTS
             points[best] = points[likeness == 1] = -np.inf
@@ -150,7 +153,7 @@ class Illustrating:
             yield _Pick(photo, min(points, lowest), points > _SUITS)
 
     def _explained(self, picks: Sequence[_Pick]) -> list[Illustration]:
-        paths = self._context.store.photos.paths(pick.photo for pick in picks)
+        paths = self._snapshot.store.photos.paths(pick.photo for pick in picks)
         numbers = {int(self._passage_of[pick.photo]) for pick in picks if pick.suits}
         keywords = {number: self._keywords_in(self._passages[number]) for number in numbers}
         found = []

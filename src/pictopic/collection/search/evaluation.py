@@ -11,7 +11,7 @@ from pictopic.errors import FileError
 from pictopic.keywords import fold
 from pictopic.media.keyword_table import read_keyword_table
 from pictopic.store import Store
-from pictopic.store.photos import is_under
+from pictopic.store.photos import Subset, is_under
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,9 @@ def read_truth(store: Store, path: Path, min_photos: int) -> Truth:
             place,
             next((root for root in roots if is_under(place, root)), os.path.dirname(place)),
         )
-        for photo, (place, _) in store.photos.paths(store.photos.ids("listed").tolist()).items()
+        for photo, (place, _) in store.photos.paths(
+            store.photos.ids(Subset.LISTED).tolist()
+        ).items()
     )
     matched = match_rows(rows, candidates).photos
     spellings: dict[str, str] = {}

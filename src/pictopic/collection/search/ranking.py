@@ -7,24 +7,27 @@ from typing import NamedTuple
 import numpy as np
 
 from pictopic.arrays import Floats, Ids, best_first
-from pictopic.collection.context import Context
+from pictopic.collection.search.filters import passing
 from pictopic.collection.search.query import Query
 from pictopic.collection.search.typed_words import Concept, find_concepts
 from pictopic.collection.search.word_evidence import (
     WORTH_SHOWING,
-    Evidence,
+    ConceptMatch,
     Reason,
     combined,
     evidence_for,
     inferred,
 )
+from pictopic.collection.state.beliefs import Beliefs
+from pictopic.collection.state.snapshot import Snapshot
 from pictopic.collection.state.subjects import is_name
+from pictopic.collection.state.word_vectors import WordVectors
 from pictopic.keywords import fold
 from pictopic.relevance import ranking
 
 _SYNONYM_POINTS = 4.5
 _AS_GOOD_AS_SAME = 0.75
-_WITNESSES = 20
+_BEST_MATCHES = 20
 
 
 @dataclass(frozen=True)
@@ -51,15 +54,15 @@ class Search:
 
     def __init__(
         self,
-        context: Context,
-        method: str,
+        snapshot: Snapshot,
+        words: WordVectors,
+        beliefs: Beliefs | None,
         query: Query,
         like: Floats | None = None,
         unlike: Floats | None = None,
     ) -> None:
-        self._context, self._store = context, context.store
-        self._snapshot = snapshot = context.snapshot
-        self._beliefs = context.beliefs(snapshot, method)
+        self._snapshot, self._store = snapshot, snapshot.store
+        self._words, self._beliefs = words, beliefs
         self.scores = np.zeros(snapshot.size, np.float32)
         self._allowed = snapshot.listed.copy()
         self._relevant = np.ones(snapshot.size, np.bool_)
@@ -69,7 +72,7 @@ class Search:
             "no close match" if query.words or like is not None else "passes the filters"
         )
         for condition in query.filters:
-            self._allowed &= snapshot.filters.passing(condition)
+            self._allowed &= passing(snapshot, condition)
         if query.words:
             self._seek(query)
         if like is not None:
@@ -127,11 +130,11 @@ class Search:
     def _borrow_from_related_keyword(self, name: str) -> None:
         """A keyword that is close in meaning counts as far as the best matches so far have it."""
         beliefs = self._beliefs
-        if not (beliefs and (relative := beliefs.nearest_keyword(self._context.subject(name)))):
+        if not (beliefs and (relative := beliefs.nearest_keyword(self._words.of_text(name)))):
             return
         carriers = self._store.keywords.photos_with(relative.term.id)
         chance = ranking.probability(beliefs.log_odds(relative.term, carriers))
-        best = best_first(self.scores, self._allowed, min(_WITNESSES, len(carriers) + 1))
+        best = best_first(self.scores, self._allowed, min(_BEST_MATCHES, len(carriers) + 1))
         sameness = relative.closeness * float(chance[best].sum()) / max(len(best), 1)
         self.scores += _SYNONYM_POINTS * sameness * chance
         if sameness >= _AS_GOOD_AS_SAME:
@@ -153,9 +156,9 @@ class Search:
             points = np.full(snapshot.size, ranking.UNSEEN_POINTS, np.float32)
             return _Likeness(points, points.copy())
         # The part that all texts share is stored unrounded, which leaves less to round.
-        departure = self._context.subject(text) - self._context.neutral_word
+        departure = self._words.of_text(text) - self._words.neutral_word
         if is_name(text):
-            departure *= ranking.damping(departure, self._context.mean_distance_from_centre)
+            departure *= ranking.damping(departure, self._words.mean_distance_from_centre)
         similarity = snapshot.similarities(departure[None], self._allowed)[0]
         similarity += snapshot.to_neutral_word
         baselines = snapshot.baselines
@@ -163,17 +166,21 @@ class Search:
             order_from = baselines.neutral if self._beliefs else baselines.strict
         else:  # a good description of a photo also names its best subject
             order_from = baselines.typical
-        points = ranking.text_points(similarity, baselines.strict)
-        order = ranking.text_points(similarity, order_from, out=similarity)
+        points = baselines.points(similarity, baselines.strict)
+        order = baselines.points(similarity, order_from, out=similarity)
         unseen = np.flatnonzero(~snapshot.embedded)
         points[unseen] = order[unseen] = ranking.UNSEEN_POINTS
         return _Likeness(points, order)
 
-    def _evidence(self, concepts: Sequence[Concept]) -> list[Evidence]:
+    def _evidence(self, concepts: Sequence[Concept]) -> list[ConceptMatch]:
         return [evidence_for(concept, self._snapshot, self._beliefs) for concept in concepts]
 
     def _example_points(self, examples: Floats) -> Floats:
-        points = ranking.image_points(self._snapshot.similarities(examples, self._allowed))
+        scales, similarity = (
+            self._words.model.scales,
+            self._snapshot.similarities(examples, self._allowed),
+        )
+        points = (similarity - scales.alike) / scales.image_step
         points[:, ~self._snapshot.embedded] = ranking.UNSEEN_POINTS
         return points
 

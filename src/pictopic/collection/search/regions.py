@@ -5,7 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from pictopic.arrays import Floats, Ids, unit_rows
-from pictopic.collection.context import Context
+from pictopic.collection.state.beliefs import Beliefs
+from pictopic.collection.state.snapshot import Snapshot
+from pictopic.collection.state.word_vectors import WordVectors
 from pictopic.encoders.protocol import RegionEncoder
 from pictopic.media.features.regions import REGIONS, Box, coverage
 from pictopic.relevance import ranking
@@ -17,35 +19,35 @@ _LIKELY = 0.15
 _OF_PEAK = 0.6
 
 
-def locate(context: Context, photo_id: int, keyword: str) -> Box | None:
+def locate(
+    snapshot: Snapshot, words: WordVectors, beliefs: Beliefs | None, photo_id: int, keyword: str
+) -> Box | None:
     from pictopic.media.decode.pixels import load_pixels
 
-    encoder = context.encoder
+    encoder = snapshot.model.encoder
     if not isinstance(encoder, RegionEncoder):
         return None
-    path, _ = context.store.photos.paths([photo_id])[photo_id]
+    path, _ = snapshot.store.photos.paths([photo_id])[photo_id]
     regions = encoder.encode_regions(load_pixels(Path(path), encoder.image_size))
-    term = context.store.keywords.term(keyword)
-    carriers = context.store.keywords.photos_with(term.id) if term else np.zeros(0, np.int64)
-    beliefs = context.beliefs(context.snapshot, context.method)
+    term = snapshot.store.keywords.term(keyword)
+    carriers = snapshot.store.keywords.photos_with(term.id) if term else np.zeros(0, np.int64)
 
     believed = photo_id in carriers
     if term and beliefs and beliefs.knows(term):
         believed |= ranking.probability(beliefs.log_odds(term, carriers))[photo_id] >= _LIKELY
-    direction = _by_example(context, carriers[carriers != photo_id])
+    direction = _by_example(snapshot, carriers[carriers != photo_id])
     if not (beliefs and beliefs.is_private(term)):
-        subject = context.subject(keyword)
-        believed |= (regions @ subject).max() > context.snapshot.baselines.strict[photo_id]
-        direction = direction + unit_rows((subject - context.neutral_word)[None])[0]
+        subject = words.of_text(keyword)
+        believed |= (regions @ subject).max() > snapshot.baselines.strict[photo_id]
+        direction = direction + unit_rows((subject - words.neutral_word)[None])[0]
     return _box(regions[1:] @ direction) if believed and direction.any() else None
 
 
-def _by_example(context: Context, carriers: Ids) -> Floats:
+def _by_example(snapshot: Snapshot, carriers: Ids) -> Floats:
     """What sets a keyword's photos apart from the collection. Few of them count for little."""
-    snapshot = context.snapshot
     examples = np.flatnonzero(snapshot.mask(carriers) & snapshot.embedded)
     if not len(examples):
-        return np.zeros(context.encoder.dimension, np.float32)
+        return np.zeros(snapshot.model.encoder.dimension, np.float32)
     theirs, usual = (
         snapshot.vectors.read(ids[:: -(-len(ids) // _EXAMPLES)]).mean(axis=0)
         for ids in (examples, np.flatnonzero(snapshot.embedded))

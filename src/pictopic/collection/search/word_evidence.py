@@ -23,7 +23,7 @@ class Reason(NamedTuple):
     probabilities: Floats | None = None
 
 
-class Evidence(NamedTuple):
+class ConceptMatch(NamedTuple):
     support: Floats
     """From 0 to 1."""
     settled: Mask
@@ -33,12 +33,12 @@ class Evidence(NamedTuple):
     text_weight: float
 
 
-_NO_EVIDENCE = Evidence(np.zeros(1, np.float32), np.zeros(1, np.bool_), [], None, 1.0)
+_NO_MATCH = ConceptMatch(np.zeros(1, np.float32), np.zeros(1, np.bool_), [], None, 1.0)
 
 
-def evidence_for(concept: Concept, snapshot: Snapshot, beliefs: Beliefs | None) -> Evidence:
+def evidence_for(concept: Concept, snapshot: Snapshot, beliefs: Beliefs | None) -> ConceptMatch:
     if not (concept.term or concept.mentions):
-        return _NO_EVIDENCE
+        return _NO_MATCH
     support = concept.support(snapshot.size)
     reasons = [Reason(snapshot.mask(each.photos), each.reason) for each in concept.mentions]
     typed = snapshot.mask(concept.carriers)
@@ -49,7 +49,7 @@ def evidence_for(concept: Concept, snapshot: Snapshot, beliefs: Beliefs | None) 
     if beliefs and concept.term and beliefs.knows(concept.term):
         log_odds = beliefs.log_odds(concept.term, concept.carriers)
         chance, text_weight = ranking.probability(log_odds), beliefs.text_weight(concept.term)
-        # A caption is a second witness, also for a photo that learning did not shortlist.
+        # A caption adds to the odds, also for a photo that learning did not shortlist.
         mentioned = np.flatnonzero(elsewhere & beliefs.learned.is_default)
         log_odds[mentioned] = (
             log_odds[mentioned].clip(-4) + ranking.TYPED_POINTS * support[mentioned]
@@ -61,21 +61,21 @@ def evidence_for(concept: Concept, snapshot: Snapshot, beliefs: Beliefs | None) 
         settled |= reasons[-1].photos
     elif concept.term:
         support[typed] = 1
-    return Evidence(support, settled, reasons, log_odds, text_weight)
+    return ConceptMatch(support, settled, reasons, log_odds, text_weight)
 
 
 def inferred(term: Term, chance: Floats, typed: Mask) -> Reason:
     return Reason(~typed & (chance >= WORTH_SHOWING), f'inferred "{term.spelling}"', chance)
 
 
-def combined(evidence: Sequence[Evidence], size: int) -> tuple[Floats, Mask]:
+def combined(evidence: Sequence[ConceptMatch], size: int) -> tuple[Floats, Mask]:
     """How much of the query each photo has support for, and whether it has it for all."""
     known = [each for each in evidence if each.reasons]
     complete = np.full(size, len(known) == len(evidence) > 0)
     for each in known:
         complete &= each.settled
     if not known:
-        return _NO_EVIDENCE.support, complete
+        return _NO_MATCH.support, complete
     weights = np.array([weight(each.support) for each in evidence], np.float32)
     parts = zip(evidence, weights / weights.sum(), strict=True)
     shares = (share * each.support for each, share in parts if each.reasons)

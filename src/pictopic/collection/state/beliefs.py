@@ -10,7 +10,6 @@ from pictopic.arrays import Floats, Ids, Mask
 from pictopic.collection.state.snapshot import Snapshot
 from pictopic.keywords import fold
 from pictopic.relevance.ranking import UNLIKELY, probability
-from pictopic.store import Store
 from pictopic.store.keywords import Term
 from pictopic.store.learned import Learned
 
@@ -18,7 +17,6 @@ _CERTAIN = 30.0
 _TYPED_UNSEEN = 2.0
 _KNOWN_WORD = 0.25  # text agreement
 _EXAMPLES_TO_TELL = 5
-_RELATED, _SAME = 0.4, 0.75  # similarity of meanings
 
 
 class Relative(NamedTuple):
@@ -36,8 +34,8 @@ class Table(NamedTuple):
 
 
 class Beliefs:
-    def __init__(self, store: Store, snapshot: Snapshot, learned: Learned) -> None:
-        self._store, self._snapshot, self.learned = store, snapshot, learned
+    def __init__(self, snapshot: Snapshot, learned: Learned) -> None:
+        self._store, self._snapshot, self.learned = snapshot.store, snapshot, learned
 
     @cached_property
     def names(self) -> list[str]:
@@ -96,10 +94,11 @@ class Beliefs:
         similarity = np.vecdot(self._meanings, meaning) / np.linalg.norm(meaning)
         similarity *= self.trait("text_agreement") > 2 * _KNOWN_WORD
         column = int(np.argmax(similarity))
-        if similarity[column] < _RELATED:
+        related, same = self._snapshot.model.scales.related_words
+        if similarity[column] < related:
             return None
         term = Term(int(self.learned.term_ids[column]), self.names[column])
-        return Relative(term, float(np.interp(similarity[column], [_RELATED, _SAME], [0, 1])))
+        return Relative(term, float(np.interp(similarity[column], [related, same], [0, 1])))
 
     def table(
         self, photo_ids: Ids | None = None, keyword: str | None = None, least: float = 0

@@ -7,7 +7,6 @@ from scipy import sparse
 
 from pictopic.arrays import Floats, Ids
 from pictopic.collection.state.snapshot import Snapshot
-from pictopic.store import Store
 
 MAX_KEYWORDS = 5000
 MIN_KEYWORDS = 1000
@@ -16,10 +15,10 @@ MIN_KEYWORDS = 1000
 class Examples:
     """Rows are the embedded photos, in the order of their ids."""
 
-    def __init__(self, store: Store, snapshot: Snapshot) -> None:
-        self._store, self._snapshot = store, snapshot
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._store, self._snapshot = snapshot.store, snapshot
         self.photo_ids: Ids = np.flatnonzero(snapshot.embedded)
-        photos, terms = store.keywords.pairs()
+        photos, terms = snapshot.store.keywords.pairs()
         usable = np.isin(photos, self.photo_ids, kind="table")
         self._rows, self._terms = np.searchsorted(self.photo_ids, photos[usable]), terms[usable]
         self.counts = np.bincount(self._terms)

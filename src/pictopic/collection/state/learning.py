@@ -1,21 +1,22 @@
 """Keep what was learned in step with the collection, at the least cost that will do."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from pictopic.arrays import Ids, Mask
+from pictopic.collection.progress import Progress
 from pictopic.collection.state.bookkeeping import is_bookkeeping
 from pictopic.collection.state.examples import Examples
 from pictopic.collection.state.methods import DEFAULT
+from pictopic.collection.state.snapshot import Snapshots
+from pictopic.collection.state.word_vectors import WordVectors
 from pictopic.keywords import fold
 from pictopic.relevance.model import RelevanceModel
+from pictopic.store import Store
 from pictopic.store.learned import Basis, Learned
-
-if TYPE_CHECKING:
-    from pictopic.collection.context import Context
 
 MIN_PHOTOS = 10
 QUICK_PHOTOS = 20_000
@@ -27,22 +28,24 @@ _NEW_KEYWORD_PHOTOS = 3
 
 
 class Learning:
-    def __init__(self, context: "Context") -> None:
-        self._context, self._store, self._progress = context, context.store, context.progress
+    def __init__(
+        self, store: Store, snapshots: Snapshots, words: WordVectors, progress: Progress
+    ) -> None:
+        self._store, self._words, self._progress = store, words, progress
         # Read first: a change that comes in while this runs must leave the result stale.
-        decisions = context.store.decisions.stamp()
-        self._snapshot = context.snapshot
+        decisions = store.decisions.stamp()
+        self._snapshot = snapshots.current()
         self._basis = Basis(self._snapshot.revision, decisions, 0)
-        self._examples = Examples(context.store, self._snapshot)
+        self._examples = Examples(self._snapshot)
 
-    def run(self, method: str, *, thorough: bool, word_vectors: Path | None = None) -> None:
+    def run(self, method: str, *, thorough: bool, word_file: Path | None = None) -> None:
         """Unless `thorough`, a few decisions do not make a large collection learn in full."""
         examples = self._examples
         vocabulary = examples.vocabulary()
         if len(examples.photo_ids) < MIN_PHOTOS or not len(vocabulary):
             self._store.learned.delete(method)
         elif method != DEFAULT:
-            self._learn_by_paper(method, vocabulary, word_vectors)
+            self._learn_by_paper(method, vocabulary, word_file)
         else:
             before = self._store.learned.open(method)
             if before is None or not self._update(before, vocabulary, thorough):
@@ -50,8 +53,8 @@ class Learning:
 
     def _learn(self, vocabulary: Ids) -> None:
         examples, keywords = self._examples, self._store.keywords
-        words = self._context.term_vectors(vocabulary.tolist())
-        neutral_word = self._context.neutral_word
+        words = self._words.of_terms(vocabulary.tolist())
+        neutral_word = self._words.neutral_word
         bookkeeping = {fold(keyword[-1]) for keyword in keywords.all() if is_bookkeeping(keyword)}
         self._progress("Learning", 0, 1)
         model = RelevanceModel().fit(
@@ -122,8 +125,8 @@ class Learning:
         if word_file:
             words = read_word_vectors(word_file, examples.names(vocabulary))
         else:
-            words = self._context.term_vectors(vocabulary.tolist())
-            words -= self._context.neutral_word
+            words = self._words.of_terms(vocabulary.tolist())
+            words -= self._words.neutral_word
         self._progress("Learning", 0, 1)
         scores = paper_scores(method, examples[:], examples.tags(vocabulary), words)
         self._save(method, self._basis, vocabulary, self._by_id(scores, examples.photo_ids), {})

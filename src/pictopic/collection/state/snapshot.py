@@ -1,14 +1,18 @@
 """A collection at one moment, as arrays."""
 
+import os
 from functools import cached_property
 
 import numpy as np
 
 from pictopic.arrays import Floats, Ids, Mask, mask_of
-from pictopic.collection.search.filters import Filters
+from pictopic.collection.state.model import IndexModel
+from pictopic.collection.state.word_vectors import WordVectors
 from pictopic.errors import StoreError
+from pictopic.keywords import fold
 from pictopic.relevance.ranking import Baselines
 from pictopic.store import Store
+from pictopic.store.photos import Subset
 
 _FEW = 0.2  # picking rows out costs several times as much as scanning them
 
@@ -16,35 +20,51 @@ _FEW = 0.2  # picking rows out costs several times as much as scanning them
 class Snapshot:
     """The arrays that every search needs, indexed by photo id. Valid until the next write."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        self.revision = store.database.revision
+    def __init__(self, store: Store, model: IndexModel) -> None:
+        self.store, self.model = store, model
+        self.revision = store.revision
         self.size = store.photos.id_limit()
         # Having freed a block this large, glibc keeps a search's arrays mapped for the next one.
         np.empty(min(32 * self.size, 31 << 20), np.uint8)
-        self.filters = Filters(store, self.size)
         self.vectors = store.vectors.open()
-        self.listed = ~self.mask(store.photos.ids("NOT listed"))
+        self.listed = ~self.mask(store.photos.ids(Subset.UNLISTED))
         self.embedded = self.padded(self.vectors.filled).copy()
-        unembedded = self.mask(store.photos.ids("NOT embedded"))
+        unembedded = self.mask(store.photos.ids(Subset.UNEMBEDDED))
         if (self.listed & ~self.embedded & ~unembedded)[1:].any():
             self.listed &= self.embedded | unembedded  # the other ids were forgotten
-            if (
-                self.listed.sum() < store.photos.count()
-                and store.database.revision == self.revision
-            ):
+            if self.listed.sum() < store.photos.count() and store.revision == self.revision:
                 raise StoreError(f"{store.vectors.path} is damaged; run: pictopic check")
         self.listed[0] = False  # ids start at 1
         self.embedded &= self.listed & ~unembedded
-        best, self.to_neutral_word = self.padded(self.vectors.baseline_similarities)
-        self.baselines = Baselines.of(best, self.to_neutral_word, self.embedded)
+        self._to_best_subject, self.to_neutral_word = self.padded(
+            self.vectors.baseline_similarities
+        )
+
+    @cached_property
+    def baselines(self) -> Baselines:
+        step = self.model.scales.text_step
+        return Baselines.of(self._to_best_subject, self.to_neutral_word, self.embedded, step)
+
+    @cached_property
+    def days(self) -> Ids:
+        return self.store.photos.days(self.size)
+
+    @cached_property
+    def ratings(self) -> Ids:
+        return self.store.photos.ratings(self.size)
+
+    @cached_property
+    def folders(self) -> dict[int, str]:
+        """Their paths as they are compared, by folder id."""
+        folders = self.store.photos.folders()
+        return {folder: fold(path).replace(os.sep, "/") for folder, path in folders.items()}
 
     @cached_property
     def verdicts(self) -> dict[str, dict[int, bool]]:
         """For each name and each photo on which the user ruled, whether it applies."""
         return {
             name: {photo: applies for photo, applies in photos.items() if photo < self.size}
-            for name, photos in self._store.decisions.verdicts().items()
+            for name, photos in self.store.decisions.verdicts().items()
         }
 
     def mask(self, ids: Ids) -> Mask:
@@ -65,3 +85,20 @@ class Snapshot:
         if missing <= 0:
             return rows[..., : self.size]
         return np.pad(rows, [(0, 0)] * (rows.ndim - 1) + [(0, missing)])
+
+
+class Snapshots:
+    """Keeps the last snapshot for as long as it is valid."""
+
+    def __init__(self, store: Store, words: WordVectors) -> None:
+        self._store, self._words = store, words
+        self._last: Snapshot | None = None
+
+    def close(self) -> None:
+        self._last = None
+
+    def current(self) -> Snapshot:
+        snapshot = self._last
+        if snapshot is None or snapshot.revision != self._store.revision:
+            snapshot = self._last = Snapshot(self._store, self._words.model)
+        return snapshot

@@ -1,0 +1,86 @@
+"""The part of `Collection` that stores decisions, takes them back and writes them out."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pictopic.collection.api.reviewing import Reviewing
+from pictopic.collection.decisions.deciding import DecisionMaker, Ruling
+from pictopic.collection.ingest.scan import Scan
+from pictopic.errors import PictopicError
+from pictopic.files import PathLike, Paths, several
+from pictopic.store.decisions import Action
+
+if TYPE_CHECKING:
+    from pictopic.collection.decisions.writing_back import SidecarReport
+
+
+class Deciding(Reviewing):
+    def decide(self, rulings: Iterable[Ruling], label: str = "review") -> int:
+        """Rule keywords in or out, as one action that `undo` takes back. Returns how many."""
+        return DecisionMaker(self._store).rule(rulings, label)
+
+    def add_keyword(self, keyword: str, paths: Paths) -> int:
+        """Give photos a keyword, or accept it for them. `|` separates the levels of a hierarchy."""
+        return self.decide(
+            (Ruling(path, keyword, True) for path in several(paths)), f"add {keyword}"
+        )
+
+    def remove_keyword(self, keyword: str, paths: Paths) -> int:
+        """Take a keyword from photos, or reject it for them, never to be suggested again."""
+        return self.decide(
+            (Ruling(path, keyword, False) for path in several(paths)), f"remove {keyword}"
+        )
+
+    def decide_suggestions(
+        self, *, accept: bool, above: float, keyword: str | None = None, paths: Paths | None = None
+    ) -> int:
+        """Accept or reject every suggestion of at least this probability."""
+        rulings = [
+            Ruling(photo.path, suggestion.keyword, accept)
+            for photo in self.suggest(paths, at_least=_checked_probability(above), keyword=keyword)
+            for suggestion in photo.suggestions
+        ]
+        return self.decide(rulings, f"{'accept' if accept else 'reject'} suggestions above {above}")
+
+    def remove_wrong(self, *, above: float, keyword: str | None = None) -> int:
+        """Remove every keyword that the audit calls wrong with at least this probability."""
+        findings = self.audit(keyword=keyword, at_least=_checked_probability(above))
+        rulings = [
+            Ruling(each.path, each.keyword, False) for each in findings if each.problem == "wrong"
+        ]
+        return self.decide(rulings, f"remove keywords wrong above {above}")
+
+    def merge_keywords(self, keywords: str | Sequence[str], into: str) -> int:
+        """Rename keywords on every photo, also those indexed later. Returns how many change."""
+        names = [keywords] if isinstance(keywords, str) else keywords
+        return DecisionMaker(self._store).merge(names, into)
+
+    def undo(self) -> Action | None:
+        """Take back the last action, and return it."""
+        return DecisionMaker(self._store).undo()
+
+    def history(self) -> list[Action]:
+        return self._store.decisions.actions()
+
+    def export_decisions(self, path: PathLike) -> int:
+        return DecisionMaker(self._store).export(Path(path))
+
+    def import_decisions(self, path: PathLike) -> tuple[int, list[str]]:
+        """From an export or a backup. Returns how many were new, and what was left out."""
+        return DecisionMaker(self._store).import_from(Path(path))
+
+    def write_sidecars(self, *, apply: bool = False) -> "SidecarReport":
+        """What XMP sidecars must change to hold the index's keywords; `apply` writes them."""
+        from pictopic.collection.decisions.writing_back import write_sidecars
+
+        store, progress = self._store, self._progress
+        with store.sole_writer() if apply else nullcontext():
+            return write_sidecars(store, progress, apply=apply, reread=Scan(store, progress).reread)
+
+
+def _checked_probability(value: float) -> float:
+    if not 0 < value <= 1:
+        raise PictopicError(f"a probability lies above 0 and up to 1, such as 0.9; not {value}")
+    return value

@@ -1,0 +1,98 @@
+"""The part of `Collection` that takes photos in, learns, checks and forgets."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from numpy.typing import ArrayLike
+
+from pictopic.collection.api.base import CollectionBase
+from pictopic.collection.ingest.checking import Damage, check
+from pictopic.collection.ingest.external import add_external, checked_vectors
+from pictopic.collection.ingest.forgetting import forget
+from pictopic.collection.ingest.indexing import checked_roots, index_folders
+from pictopic.collection.reports import IndexReport, Vocabulary, vocabulary_of
+from pictopic.collection.state.methods import checked_method
+from pictopic.errors import PictopicError, QueryError
+from pictopic.files import PathLike, Paths, resolved, several
+
+if TYPE_CHECKING:
+    pass
+
+
+class Indexing(CollectionBase):
+    def index(
+        self,
+        *folders: Paths,
+        tags: Paths | None = None,
+        method: str | None = None,
+        scheduler: str | None = None,
+    ) -> IndexReport:
+        """Scan folders, by default those scanned before, embed what is new, and learn.
+
+        `tags` names keyword tables for these folders. They are remembered, and so is `method`.
+        `scheduler` is the address of a Dask cluster that does the embedding.
+        """
+        if method:
+            self._learner.method = checked_method(method)
+        roots = [resolved(path) for some in folders for path in several(some)]
+        tables = list(map(resolved, several(tags)))
+        return index_folders(
+            self._store, self._model, self._learner, self._progress, roots, tables, scheduler
+        )
+
+    def check(self) -> list[Damage]:
+        """Verify the index and its model, and rebuild what can be derived."""
+        found = check(self._store, self._model, self._progress)
+        if not any(damage.part == "catalogue" and not damage.repaired for damage in found):
+            self._learner.learn()
+        return found
+
+    def check_folders(self, folders: Paths) -> None:
+        """Refuse at once the folders that `index` would refuse."""
+        checked_roots(self._store, list(map(resolved, several(folders))))
+
+    def add_vectors(
+        self,
+        paths: Sequence[PathLike],
+        vectors: ArrayLike,
+        keywords: Sequence[Iterable[str]] | None = None,
+    ) -> None:
+        """Add or update photos from vectors of the index's model. The files need not exist."""
+        if keywords is not None and len(keywords) != len(paths):
+            raise PictopicError(f"{len(paths)} paths came with {len(keywords)} lists of keywords")
+        if not len(paths):
+            return
+        rows = checked_vectors(vectors, len(paths), self._model.encoder.dimension)
+        with self._store.sole_writer():
+            self._model.adopt()
+            general = self._words.general
+            add_external(self._store, list(map(os.path.abspath, paths)), rows, keywords, general)
+
+    def learn(
+        self,
+        method: str | None = None,
+        *,
+        word_vectors: PathLike | None = None,
+        thorough: bool = True,
+    ) -> Vocabulary:
+        """Learn from the keywords and decisions as they are now. Searches then use this method.
+
+        `word_vectors` is a word2vec file, for the keyword clusters of the "+svm" methods. Unless
+        `thorough`, a few decisions do not make a large collection learn in full.
+        """
+        method = checked_method(method or self._learner.method)
+        if word_vectors and not method.endswith("+svm"):
+            raise QueryError("word vectors serve the methods that end in +svm, such as rc2mr+svm")
+        word_file = Path(word_vectors) if word_vectors else None
+        self._learner.learn(method, thorough=thorough, word_file=word_file)
+        self._learner.method = method
+        return vocabulary_of(self._store, method)
+
+    def forget(self, path: PathLike) -> int:
+        """Drop a folder, or a keyword table, from the index. Returns the photos dropped."""
+        with self._store.sole_writer():
+            dropped = forget(self._store, resolved(path))
+        self._learner.learn()
+        return dropped

@@ -1,0 +1,64 @@
+"""When to learn, and the beliefs as they were last learned."""
+
+import threading
+from pathlib import Path
+
+from pictopic.collection.progress import Progress
+from pictopic.collection.state.beliefs import Beliefs
+from pictopic.collection.state.methods import DEFAULT, UNLEARNED
+from pictopic.collection.state.snapshot import Snapshot, Snapshots
+from pictopic.collection.state.word_vectors import WordVectors
+from pictopic.store import Store
+
+
+class Learner:
+    def __init__(
+        self, store: Store, snapshots: Snapshots, words: WordVectors, progress: Progress
+    ) -> None:
+        self._store, self._snapshots, self._words = store, snapshots, words
+        self._progress = progress
+        self._cached: tuple[object, Beliefs | None] = None, None
+        self._learning = threading.Lock()
+
+    def close(self) -> None:
+        self._cached = None, None
+
+    @property
+    def method(self) -> str:
+        """The one that searches use unless they name another."""
+        return self._store.settings.get("method") or DEFAULT
+
+    @method.setter
+    def method(self, name: str) -> None:
+        self._store.settings.set("method", name)
+
+    def beliefs(self, snapshot: Snapshot, method: str | None = None) -> Beliefs | None:
+        """As they were last learned; None if nothing was."""
+        method = method or self.method
+        key = snapshot, method, self._store.learned.stamp(method)
+        cached_key, beliefs = self._cached
+        if key != cached_key:
+            learned = self._store.learned.open(method)
+            beliefs = Beliefs(snapshot, learned) if learned else None
+            self._cached = key, beliefs
+        return beliefs
+
+    def learn(
+        self, method: str | None = None, *, thorough: bool = False, word_file: Path | None = None
+    ) -> None:
+        """Bring a method up to date, which costs nothing if it is."""
+        method = method or self.method
+        with self._learning:
+            if word_file or self._is_stale(method, thorough):
+                from pictopic.collection.state.learning import Learning
+
+                learning = Learning(self._store, self._snapshots, self._words, self._progress)
+                learning.run(method, thorough=thorough, word_file=word_file)
+
+    def _is_stale(self, method: str, thorough: bool) -> bool:
+        store = self._store
+        if (learned := store.learned.open(method)) is None:
+            return method != UNLEARNED and store.keywords.any() and store.model is not None
+        return learned.basis.revision != store.revision or (
+            thorough and learned.basis.decisions != store.decisions.stamp()
+        )

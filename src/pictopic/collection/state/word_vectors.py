@@ -1,0 +1,57 @@
+"""The text model's vectors for everyday subjects, the owner's keywords and typed words."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from pictopic.arrays import Floats
+from pictopic.collection.progress import Progress
+from pictopic.collection.state.model import IndexModel
+from pictopic.collection.state.subjects import encode_subjects, general_vectors, remembered_vectors
+from pictopic.store import Store
+
+
+class WordVectors:
+    def __init__(self, store: Store, model: IndexModel, progress: Progress) -> None:
+        self._store, self.model, self._progress = store, model, progress
+        self.of_text = lru_cache(maxsize=256)(self._of_text)
+
+    @cached_property
+    def general(self) -> Floats:
+        """Those of the general vocabulary."""
+        return general_vectors(self.model.encoder, self._progress)
+
+    @cached_property
+    def neutral_word(self) -> Floats:
+        """What the vectors of all subjects have in common."""
+        mean: Floats = self.general.mean(axis=0)
+        return mean
+
+    @cached_property
+    def mean_distance_from_centre(self) -> float:
+        """How far a subject's vector lies from the neutral word."""
+        return float(np.linalg.norm(self.general - self.neutral_word, axis=1).mean())
+
+    def of_texts(self, texts: Sequence[str]) -> Floats:
+        return encode_subjects(self.model.encoder, texts, self._progress)
+
+    def of_fixed_list(self, texts: Sequence[str]) -> Floats:
+        """Computed once for each model, and kept beside it."""
+        return remembered_vectors(self.model.encoder, texts, self._progress)
+
+    def of_terms(self, term_ids: Sequence[int]) -> Floats:
+        """Computed once, and kept in the index."""
+        keywords = self._store.keywords
+        if new := sorted(set(term_ids) - keywords.vectors(term_ids).keys()):
+            spellings = keywords.terms()
+            keywords.add_vectors(new, self.of_texts([spellings[term] for term in new]))
+        stored = keywords.vectors(term_ids)
+        return np.array([stored[term] for term in term_ids], np.float32)
+
+    def _of_text(self, text: str) -> Floats:
+        """A keyword that was learned has its vector in the index, so no model need be loaded."""
+        term = self._store.keywords.term(text)
+        stored = self._store.keywords.vectors([term.id] if term else [])
+        vector: Floats = next(iter(stored.values() or encode_subjects(self.model.encoder, [text])))
+        return vector
