@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+import windows_rule
 from colour_world import ColourEncoder
 from hypothesis import settings
 
@@ -12,6 +13,7 @@ os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+windows_rule.apply()
 
 
 def pytest_runtest_setup(item):

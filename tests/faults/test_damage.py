@@ -148,7 +148,9 @@ def converted(tiny_model, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PICTOPIC_CACHE", str(cache))
         encoder = load_encoder(str(tiny_model))
-        yield encoder.cache_dir, encoder.encode_texts(["dog"])
+        found = encoder.cache_dir, encoder.encode_texts(["dog"])
+        del encoder  # Windows would not let its files be converted again
+        yield found
 
 
 @pytest.mark.parametrize("pattern", ["image-int8*", "text-int8*", "token*", "*.npz", "model.json"])

@@ -18,7 +18,8 @@ from themed_texts import themed_texts
 from pictopic import Collection
 from pictopic.corpus import TopicModel
 from pictopic.corpus.model import MODEL_FILE
-from pictopic.store.database import BACKUP, FORMAT_VERSION
+from pictopic.store.database import BACKUP
+from pictopic.store.migrations import FORMAT_VERSION
 
 HERE = Path(__file__).parent
 

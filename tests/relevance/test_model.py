@@ -117,7 +117,7 @@ def test_three_examples_teach_a_word_in_an_untagged_collection():
 def test_photos_added_later_are_judged_by_the_stored_model():
     _, truth, vectors, words = world()
     model = fit(vectors[:800], truth[:800], words)
-    stored = RelevanceModel.from_arrays(model.to_arrays())
+    stored = RelevanceModel.from_parts({type(part): part for part in model.parts()}.get)
     tags = sparse.csr_array(truth * (np.arange(PHOTOS) < 800)[:, None])
     later = stored.predict(vectors, tags, np.pad(model.weights_, (0, 100)), np.arange(800, PHOTOS))
     assert average_precision_score(truth[800:], chances(later)) > 0.95

@@ -90,15 +90,15 @@ class MISVM(BaseEstimator):  # type: ignore[misc]
         # The two classes cost the same in all. At first a photo's regions share its cost.
         positive_cost = self.C * regions * np.count_nonzero(~positive) / positive.sum()
         costs = np.where(positive, positive_cost / regions, self.C)[:, None].repeat(regions, axis=1)
-        duals, witnesses = np.zeros(len(rows)), np.full(positive.sum(), -1)
+        duals, features = np.zeros(len(rows)), np.full(positive.sum(), -1)
         points, positives = mapped.reshape(-1, width), mapped[photos[positive]]
         for _ in range(self.max_iter):
             solve_hinge(points, rows, signs, costs.ravel(), duals, weights, TOLERANCE)
             best = (positives @ weights).argmax(axis=1)
-            if regions == 1 or np.array_equal(best, witnesses):
+            if regions == 1 or np.array_equal(best, features):
                 break
-            witnesses = best
-            costs[positive] = positive_cost * np.eye(regions)[witnesses]
+            features = best
+            costs[positive] = positive_cost * np.eye(regions)[features]
         return weights
 
 

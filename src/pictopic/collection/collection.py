@@ -85,4 +85,5 @@ class Collection(Indexing, Searching, Browsing, Deciding):
         return self._store.keywords.in_use()
 
     def status(self) -> Status:
+        self._learner.renew_if_outdated()
         return status_of(self._store, self._learner.method)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from pictopic.relevance.traits import KeywordTraits
 from pictopic.store import Store
 from pictopic.store.photos import Subset
 
@@ -61,10 +62,11 @@ class IndexReport:
 
 def vocabulary_of(store: Store, method: str) -> Vocabulary:
     names, learned = store.keywords.terms(), store.learned.open(method)
-    if learned is None or not learned.is_default:
+    if learned is None or not learned.has(KeywordTraits):
         count = len(learned.term_ids) if learned else 0
         return Vocabulary(method, count, [], len(names) - count)
-    visual, common = learned["traits_visual"] > 0.5, learned["traits_photos"] > 2.5
+    traits = learned.part(KeywordTraits)
+    visual, common = traits.visual > 0.5, traits.photos > 2.5
     not_visual = [
         names[term] for term in learned.term_ids[common & ~visual].tolist() if term in names
     ]

@@ -120,7 +120,8 @@ def convert_once(
             if model := _read(folder):
                 return model
             print(f"Preparing {subject or name} for this machine, once", file=sys.stderr)
-            shutil.rmtree(folder, ignore_errors=True)
+            with suppress(FileNotFoundError):
+                shutil.rmtree(folder)
             folder.mkdir()
             model = convert(folder)
             model.write_manifest()  # last: without it the folder counts as absent

@@ -1,4 +1,4 @@
-"""Frames of a burst, RAW and JPEG twins, and copies: one witness, however many files.
+"""Frames of a burst, RAW and JPEG twins, and copies: one example, however many files.
 
 Were they counted apart, each would confirm the others' keywords, right or wrong.
 """
@@ -8,7 +8,8 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from pictopic.arrays import Ids, blocks
-from pictopic.relevance.evidence import Neighbours, Rows, Space
+from pictopic.relevance.evidence import Neighbours
+from pictopic.relevance.space import Rows, Space
 
 _SAME_PICTURE = 0.9
 _SAME_SCENE = 0.8  # a long burst may drift

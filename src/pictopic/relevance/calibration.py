@@ -14,7 +14,7 @@ from scipy.special import expit
 from pictopic.arrays import Floats, Ids
 from pictopic.relevance.blas import one_thread
 from pictopic.relevance.cells import Cells, Evidence
-from pictopic.relevance.keywords import KeywordTraits
+from pictopic.relevance.traits import KeywordTraits
 
 # Each signal's part of the model, and its weight in a collection too small to tell.
 SIGNALS = {

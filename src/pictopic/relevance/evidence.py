@@ -1,70 +1,24 @@
 """Gather the evidence for each photo's likeliest keywords."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, Protocol, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import linalg, sparse
+from scipy import sparse
 
 from pictopic.arrays import Floats, Ids, blocks, largest, unit_rows
 from pictopic.latent.neighbours import as_matrix, nearest
-from pictopic.relevance.blas import one_thread
 from pictopic.relevance.cells import Cells, Evidence
 from pictopic.relevance.kernel import LANDMARKS, Ridge, RidgeFit
+from pictopic.relevance.space import Rows, Space
 
 NEIGHBOURS = 30
 SHORTLIST = 32
 DOUBTING_PHOTOS = 3  # of text score 0, added to each keyword's own
 LEAST_SPREAD = np.float32(1e-3)
-_NEIGHBOUR_DIMENSIONS = 192
 _CLOSE, _WIDE = 0.05, 0.2  # bandwidths of the two votes
-_SAMPLE_PHOTOS = 20_000
 _RELATED_WORDS = 8
-
-
-class Rows(Protocol):
-    """Photos' vectors: an array, or something that reads them when asked."""
-
-    def __len__(self) -> int: ...
-
-    def __getitem__(self, rows: Ids, /) -> Floats: ...
-
-
-class Space(NamedTuple):
-    """The collection's own coordinates for photos and words."""
-
-    centre: Floats
-    axes: Floats
-    words: Floats
-    """Scaled so that their products with centred photos have unit variance."""
-    meanings: Floats
-    """Unit vectors, for comparing words with one another."""
-
-    @classmethod
-    def of(cls, vectors: Rows, word_vectors: Floats, neutral_word: Floats) -> Self:
-        sample = vectors[np.arange(0, len(vectors), -(-len(vectors) // _SAMPLE_PHOTOS))]
-        centre = sample.mean(axis=0)
-        centred = sample - centre
-        covariance = centred.T @ centred / len(sample)
-        with one_thread():
-            axes = linalg.eigh(covariance, driver="evd")[1][:, -_NEIGHBOUR_DIMENSIONS:]
-        words = word_vectors - neutral_word
-        spread = np.sqrt(np.einsum("kd,kd->k", words @ covariance, words).clip(1e-10))
-        return cls(centre, axes, words / spread[:, None], unit_rows(words))
-
-    def directions(self, vectors: Floats) -> Floats:
-        return unit_rows(vectors - self.centre)
-
-    def sketch(self, vectors: Rows, rows: Ids) -> Floats:
-        """Short vectors that are good enough to find neighbours by."""
-        sketches = np.empty((len(rows), self.axes.shape[1]), np.float32)
-        for part in blocks(len(rows), len(self.centre)):
-            sketches[part] = (vectors[rows[part]] - self.centre) @ self.axes
-        return sketches
-
-    def text_scores(self, vectors: Floats) -> Floats:
-        return (vectors - self.centre) @ self.words.T
 
 
 class Neighbours(NamedTuple):

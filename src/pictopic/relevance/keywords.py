@@ -1,66 +1,47 @@
 """How far each keyword can be trusted, and whether pixels can say anything about it."""
 
-from typing import NamedTuple, Self
-
 import numpy as np
 from scipy.special import expit
 
 from pictopic.arrays import Floats, Mask
 from pictopic.relevance.cells import Cells
 from pictopic.relevance.evidence import DOUBTING_PHOTOS, LEAST_SPREAD, Features
+from pictopic.relevance.traits import KeywordTraits
 
 _UNPROVEN = 0.45  # doubts about a rare keyword are ranked, but never pass for likely
 _PRIOR_TAGS = 5  # a keyword is like the others until this many of its tags say otherwise
 
 
-class KeywordTraits(NamedTuple):
-    photos: Floats
-    rate: Floats
-    spread: Floats
-    """Of the ridge prediction."""
-    text_agreement: Floats
-    """The mean text score of the photos that carry it. Near 0, the model does not know the word."""
-    unsupported: Floats
-    """Its rate on photos where nothing speaks for it."""
-    mistaken: Floats
-    """The part of that which the collection's habits put down to error."""
-    proven: Floats
-    """How surely its tags show that pixels bear on it. Only then can one be called wrong."""
-    visual: Floats
-    """The same, but with the benefit of the doubt while it has few tags."""
+def fit_traits(
+    features: Features,
+    spread: Floats,
+    agreement: Floats,
+    cells: Cells,
+    bookkeeping: Mask,
+) -> KeywordTraits:
+    counts, rate, spread = features.counts, features.rates, spread + LEAST_SPREAD
+    weights = features.weights[cells.photos] * cells.stands_for
 
-    @classmethod
-    def of(
-        cls,
-        witnesses: Features,
-        spread: Floats,
-        agreement: Floats,
-        cells: Cells,
-        bookkeeping: Mask,
-    ) -> Self:
-        counts, rate, spread = witnesses.counts, witnesses.rates, spread + LEAST_SPREAD
-        weights = witnesses.weights[cells.photos] * cells.stands_for
+    def total(values: Floats) -> Floats:
+        return np.bincount(cells.keywords, weights * values, len(rate)).astype(np.float32)
 
-        def total(values: Floats) -> Floats:
-            return np.bincount(cells.keywords, weights * values, len(rate)).astype(np.float32)
+    ridge = cells.evidence.ridge / spread[cells.keywords]
+    proof = np.maximum(
+        _significance(agreement * (counts + DOUBTING_PHOTOS), counts, rate),
+        _significance(total(cells.typed * ridge.clip(max=5)), counts, rate) / 1.3,
+    )
+    proven = expit(3 * (proof - 2.6)) * ~bookkeeping
+    visual = np.maximum(proven, expit(7 - counts / 2)) * ~bookkeeping
 
-        ridge = cells.evidence.ridge / spread[cells.keywords]
-        proof = np.maximum(
-            _significance(agreement * (counts + DOUBTING_PHOTOS), counts, rate),
-            _significance(total(cells.typed * ridge.clip(max=5)), counts, rate) / 1.3,
-        )
-        proven = expit(3 * (proof - 2.6)) * ~bookkeeping
-        visual = np.maximum(proven, expit(7 - counts / 2)) * ~bookkeeping
-
-        text_share = (2 * agreement).clip(0, 1)[cells.keywords]
-        against = ridge + text_share * cells.evidence.text < 0
-        typed, seen = total(against & cells.typed), total(against)
-        mistaken = _error_rates(typed * proven, seen * proven, rate)
-        unsupported = (typed + _PRIOR_TAGS) / (seen + _PRIOR_TAGS / mistaken)
-        mistaken = np.minimum(mistaken, unsupported)
-        proven = np.maximum(proven, _UNPROVEN * visual)
-        traits = counts, rate, spread, agreement, unsupported, mistaken, proven, visual
-        return cls(*(np.asarray(trait, np.float32) for trait in traits))
+    text_share = (2 * agreement).clip(0, 1)[cells.keywords]
+    against = ridge + text_share * cells.evidence.text < 0
+    typed, seen = total(against & cells.typed), total(against)
+    mistaken = _error_rates(typed * proven, seen * proven, rate)
+    unsupported = (typed + _PRIOR_TAGS) / (seen + _PRIOR_TAGS / mistaken)
+    mistaken = np.minimum(mistaken, unsupported)
+    proven = np.maximum(proven, _UNPROVEN * visual)
+    traits = counts, rate, spread, agreement, unsupported, mistaken, proven, visual
+    return KeywordTraits(*(np.asarray(trait, np.float32) for trait in traits))
 
 
 def _significance(sums: Floats, counts: Floats, rate: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """The one learned model of photo against keyword, behind search, audit and suggestions."""
 
-from collections.abc import Collection, Iterable, Mapping
-from typing import Any, Self
+from collections.abc import Callable, Collection, Iterable
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
@@ -11,9 +11,11 @@ from pictopic.arrays import Floats, Ids, Mask
 from pictopic.relevance.bursts import originals
 from pictopic.relevance.calibration import Calibration
 from pictopic.relevance.cells import Cells
-from pictopic.relevance.evidence import Features, Neighbours, Rows, Space
+from pictopic.relevance.evidence import Features, Neighbours
 from pictopic.relevance.kernel import Ridge
-from pictopic.relevance.keywords import KeywordTraits
+from pictopic.relevance.keywords import fit_traits
+from pictopic.relevance.space import Rows, Space
+from pictopic.relevance.traits import KeywordTraits
 from pictopic.relevance.trust import Trust
 
 _BEST_RECALL = 0.95  # even the most careful owner forgets one now and then
@@ -23,13 +25,6 @@ _ENOUGH_TAGGED = 300
 _BACKGROUND_PHOTOS = 1000
 _SAMPLE_PER_PHOTO = 12  # untyped cells to calibrate on
 _SAMPLE_LIMITS = 60_000, 2_000_000
-_STORED: dict[str, Any] = {
-    "space_": Space,
-    "ridge_": Ridge,
-    "traits_": KeywordTraits,
-    "trust_": Trust,
-    "calibration_": Calibration,
-}
 
 
 class RelevanceModel:
@@ -74,26 +69,24 @@ class RelevanceModel:
         quotas = np.float32(quota) * (self.weights_ > 0)
 
         def fit_features() -> tuple[list[Cells], Cells]:
-            witnesses = Features(self.space_, vectors, tags, self.weights_)
-            fit, agreement = witnesses.fit_ridge(), witnesses.text_agreement()
-            testimony = list(witnesses.compute(fit, agreement, neighbours, round(quota)))
-            sample = Cells.sample(testimony, witnesses.rates, quotas)
+            features = Features(self.space_, vectors, tags, self.weights_)
+            fit, agreement = features.fit_ridge(), features.text_agreement()
+            computed = list(features.compute(fit, agreement, neighbours, round(quota)))
+            sample = Cells.sample(computed, features.rates, quotas)
             self.ridge_ = fit.ridge
-            self.traits_ = KeywordTraits.of(
-                witnesses, fit.ridge.spread, agreement, sample, bookkeeping
-            )
-            return testimony, sample
+            self.traits_ = fit_traits(features, fit.ridge.spread, agreement, sample, bookkeeping)
+            return computed, sample
 
-        testimony, sample = fit_features()
+        computed, sample = fit_features()
         stray_rates = self.traits_.unsupported
         trust = self._fit_trust(sample, stray_rates)
         if self.trust_.junk_share > _NOTABLE_JUNK:
             self.weights_ = trust + background
-            del testimony, sample
-            testimony, sample = fit_features()
+            del computed, sample
+            computed, sample = fit_features()
             self._fit_trust(sample, stray_rates)
         self.calibration_ = Calibration.of(sample, self.weights_, self.traits_, self.without)
-        self.log_odds_ = self._conclude(testimony)[first]
+        self.log_odds_ = self._conclude(computed)[first]
         return self
 
     def predict(
@@ -105,9 +98,9 @@ class RelevanceModel:
         """
         neighbours = Neighbours.of(self.space_, vectors, rows, np.flatnonzero(weights))
         tags = sparse.csr_array(tags, dtype=np.float32)
-        witnesses = Features(self.space_, vectors, tags, weights)
+        features = Features(self.space_, vectors, tags, weights)
         return self._conclude(
-            witnesses.compute(self.ridge_, self.traits_.text_agreement, neighbours)
+            features.compute(self.ridge_, self.traits_.text_agreement, neighbours)
         )
 
     def _neighbours_outside_bursts(
@@ -144,9 +137,9 @@ class RelevanceModel:
         tagged = np.bincount(cells.photos[cells.typed], minlength=photos) > 0
         return self.trust_.in_photos(*telling, photos) * tagged
 
-    def _conclude(self, testimony: Iterable[Cells]) -> sparse.csr_array:
+    def _conclude(self, computed: Iterable[Cells]) -> sparse.csr_array:
         parts = []
-        for block in testimony:
+        for block in computed:
             cells = block._replace(photos=block.photos - block.photos[0]).where(
                 block.stands_for == 1
             )
@@ -173,19 +166,16 @@ class RelevanceModel:
         wrong = (wrong * visual).clip(1e-12, 1 - 1e-6)
         return np.where(cells.typed, -logit(wrong), logit(deserved + np.float32(1e-30)))
 
-    def to_arrays(self) -> dict[str, Any]:
-        """All that `predict` needs."""
-        return {
-            f"{name}{field}": array
-            for name in _STORED
-            for field, array in getattr(self, name)._asdict().items()
-        }
+    def parts(self) -> list[NamedTuple]:
+        """All that `predict` needs, as named tuples of arrays."""
+        return [self.space_, self.ridge_, self.traits_, self.trust_, self.calibration_]
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Any]) -> Self:
+    def from_parts(cls, part: Callable[[type[Any]], Any]) -> Self:
+        """`part` gives the one of each type."""
         model = cls()
-        for name, part in _STORED.items():
-            setattr(model, name, part(*(arrays[name + field] for field in part._fields)))
+        model.space_, model.ridge_, model.traits_ = part(Space), part(Ridge), part(KeywordTraits)
+        model.trust_, model.calibration_ = part(Trust), part(Calibration)
         return model
 
 

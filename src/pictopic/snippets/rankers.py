@@ -31,7 +31,7 @@ _SHORT_PAGE = 4  # passages
 _PASSAGE_HANDICAP = 0.12  # the best of many passages is closer by chance alone
 
 
-class Evidence(NamedTuple):
+class SharedTerms(NamedTuple):
     words: list[str]
     topics: list[int]
 
@@ -41,7 +41,7 @@ class Ranking(NamedTuple):
 
     scores: Floats
     suitable: Callable[[Ids], Mask]
-    evidence: Callable[[Ids], list[Evidence]]
+    evidence: Callable[[Ids], list[SharedTerms]]
 
 
 def with_topic_terms(
@@ -75,9 +75,9 @@ class ThesisRanker:
         own = self.terms.query(terms)
         scores = self.terms.scores(self._coupled(own, terms, self.corpus) if self.corpus else own)
 
-        def evidence(rows: Ids) -> list[Evidence]:
+        def evidence(rows: Ids) -> list[SharedTerms]:
             return [
-                Evidence(
+                SharedTerms(
                     [term for term in shared if not term.startswith(_TOPIC_MARK)],
                     [int(term[1:]) for term in shared if term.startswith(_TOPIC_MARK)],
                 )
@@ -121,11 +121,11 @@ class MixedRanker:
         queries = {name: self.vectors[name].query(x) for name, x in page_vectors.items()}
         queries["terms"] = self.terms.query(stems)
 
-        def evidence(rows: Ids) -> list[Evidence]:
+        def evidence(rows: Ids) -> list[SharedTerms]:
             spelling = dict(zip(reversed(stems), reversed(words), strict=True))
             topics = self._shared_topics(page_vectors.get("topics"), rows)
             return [
-                Evidence([spelling[stem] for stem in shared], numbers)
+                SharedTerms([spelling[stem] for stem in shared], numbers)
                 for shared, numbers in zip(
                     self.terms.shared(queries["terms"], rows), topics, strict=True
                 )

@@ -11,6 +11,7 @@ from pictopic.files import as_file_error
 from pictopic.keywords import fold
 from pictopic.store.database import Database
 from pictopic.store.decisions import Decisions
+from pictopic.store.derivations import Derivations
 from pictopic.store.keywords import Keywords
 from pictopic.store.learned import LearnedFiles
 from pictopic.store.permissions import restrict_to_owner
@@ -41,11 +42,12 @@ class Store:
         self.database = Database(folder / CATALOGUE, expected=(folder / _VECTORS).exists())
         self.transaction = self.database.transaction
         self.settings = Settings(self.database)
+        self.derivations = Derivations(self.database)
         self.photos = Photos(self.database)
         self.words = Words(self.database)
         self.decisions = Decisions(self.database)
         self.keywords = Keywords(self.database, self.decisions)
-        self.learned = LearnedFiles(folder / "learned")
+        self.learned = LearnedFiles(self.database, folder / "learned")
         self.tag_tables = TagTables(self.database, self.keywords)
 
     def close(self) -> None:
@@ -55,6 +57,9 @@ class Store:
     def revision(self) -> int:
         """Rises whenever photos or their keywords change."""
         return self.database.revision
+
+    def raise_revision(self) -> None:
+        self.database.raise_revision()
 
     @property
     def model(self) -> ModelRecord | None:

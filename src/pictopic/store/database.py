@@ -12,8 +12,9 @@ import numpy as np
 from pictopic.arrays import Ids
 from pictopic.errors import StoreError
 from pictopic.files import as_file_error
+from pictopic.store.migrations import FORMAT_VERSION, migrate
 
-FORMAT_VERSION = 1
+LEAST_SQLITE = 3, 35  # for RETURNING
 BACKUP = "decisions-backup.jsonl"
 BUSY_SECONDS = 60
 _DAMAGE = "SQLITE_CORRUPT", "SQLITE_NOTADB"
@@ -42,29 +43,30 @@ class Database:
         """If a catalogue is `expected`, an empty or absent one counts as damaged."""
         self.path = path
         self._local = threading.local()
-        if self.value("PRAGMA user_version") == 0:
-            if expected:
-                raise Damaged(f"{path} is lost. {way_to_start_anew(path.parent)}")
-            self._create()
+        if sqlite3.sqlite_version_info < LEAST_SQLITE:
+            raise StoreError(
+                f"pictopic needs SQLite {LEAST_SQLITE[0]}.{LEAST_SQLITE[1]} or later, and this"
+                f" Python has {sqlite3.sqlite_version}; use a newer build of Python"
+            )
         version = self.value("PRAGMA user_version")
+        if version == 0 and expected:
+            raise Damaged(f"{path} is lost. {way_to_start_anew(path.parent)}")
         if version > FORMAT_VERSION:
             raise StoreError(
                 f"{path.parent} has format {version}, and this pictopic reads up to"
                 f" {FORMAT_VERSION}; upgrade pictopic to open it"
             )
+        if version < FORMAT_VERSION:
+            self._migrate()
 
-    def _create(self) -> None:
+    def _migrate(self) -> None:
         from filelock import FileLock
 
         # SQLite does not wait for another process that is changing the mode.
         with as_file_error(self.path), FileLock(self.path.with_name("creation.lock")):
             self.run("PRAGMA journal_mode = WAL")
-        schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
-        with self.transaction():
-            if self.value("PRAGMA user_version") == 0:  # another process may have come first
-                for statement in schema.split(";\n"):
-                    self.run(statement)
-                self.run(f"PRAGMA user_version = {FORMAT_VERSION}")
+            with self.transaction(), self._connection() as connection:
+                migrate(connection)
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
@@ -84,10 +86,14 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """Everything inside is stored, or none of it."""
-        with self._connection() as connection, connection:
-            connection.execute("BEGIN IMMEDIATE")
-            yield
+        """Everything inside is stored, or none of it. Inside another, it is part of that one."""
+        with self._connection() as connection:
+            if connection.in_transaction:
+                yield
+                return
+            with connection:
+                connection.execute("BEGIN IMMEDIATE")
+                yield
 
     def run(self, sql: str, *parameters: object) -> list[Any]:
         with self._connection() as connection:

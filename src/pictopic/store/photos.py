@@ -204,8 +204,8 @@ class Photos:
         return folder_id, os.fsencode(name)
 
     def add(self, path: str) -> int:
-        sql = "INSERT INTO photos (folder_id, name) VALUES (?, ?) RETURNING id"
-        return int(self._db.value(sql, *self._location(path)))
+        sql = "INSERT INTO photos (id, folder_id, name) SELECT id + 1, ?, ? FROM last_photo_id"
+        return int(self._db.value(f"{sql} RETURNING id", *self._location(path)))
 
     def move(self, photo_id: int, path: str) -> None:
         folder_id, name = self._location(path)

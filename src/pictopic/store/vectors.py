@@ -1,6 +1,7 @@
 """The vector file: one fixed-size record a photo, a byte a dimension, memory-mapped."""
 
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -55,6 +56,15 @@ class VectorFile:
         records["numbers"][:, 1:] = baseline_similarities
         records["checksum"] = _checksums(records)
         self._write_records(ids, records)
+
+    def renew_baselines(self, compute: Callable[[Floats], Floats]) -> None:
+        """Damaged rows are left as they are, to be found by their checksums."""
+        stored, rows = self._map(), self.sound_rows()
+        for ids in np.split(rows, range(_SCAN_ROWS, len(rows), _SCAN_ROWS)):
+            records = stored[ids]
+            records["numbers"][:, 1:] = compute(Vectors(records).read(np.arange(len(ids))))
+            records["checksum"] = _checksums(records)
+            self._write_records(ids, records)
 
     def copy(self, sources: Ids, targets: Ids) -> None:
         self._write_records(targets, self._map()[sources])

@@ -23,4 +23,5 @@ class CollectionBase:
     def close(self) -> None:
         self._learner.close()
         self._snapshots.close()
+        self._model.close()
         self._store.close()

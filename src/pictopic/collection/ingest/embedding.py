@@ -11,7 +11,7 @@ import numpy as np
 
 from pictopic.arrays import Floats
 from pictopic.collection.progress import Progress
-from pictopic.collection.state.subjects import general_vectors
+from pictopic.collection.state.subjects import general_digest, general_vectors
 from pictopic.encoders import Encoder
 from pictopic.errors import FileError
 from pictopic.parallel import core_count, in_batches, in_parallel
@@ -65,6 +65,8 @@ def store_vectors(store: Store, ids: list[int], vectors: Floats, general: Floats
     """Inside a transaction: the vectors reach the disk before the catalogue says so."""
     store.vectors.write(np.array(ids), vectors, baseline_similarities(vectors, general))
     store.photos.update(ids, embedded=True)
+    store.derivations.note_added("baselines", general_digest())
+    store.raise_revision()  # also for a photo that had a vector before
 
 
 def embed_waiting(

@@ -28,7 +28,7 @@ def audit(
     store: Store, beliefs: Beliefs, keyword: str | None, limit: int | None, least: float
 ) -> list[Finding]:
     table = beliefs.table(keyword=keyword, least=least)
-    doubt = (1 - table.probabilities) * beliefs.trait("proven")[table.columns]
+    doubt = (1 - table.probabilities) * beliefs.traits.proven[table.columns]
     chances = np.where(table.typed, doubt, table.probabilities)
     sides = table.typed, ~table.typed
     cells = np.concatenate(

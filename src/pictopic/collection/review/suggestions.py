@@ -44,7 +44,7 @@ def from_beliefs(beliefs: Beliefs, photo_ids: Ids, keyword: str | None, least: f
     table = beliefs.table(photo_ids, keyword, least)
     # Among doubtful keywords, a rare one says more about a photo than a common one.
     odds = table.probabilities / (1 - table.probabilities + 1e-6)
-    merit = odds * (beliefs.trait("rate")[table.columns] + 1e-4) ** -_RARITY
+    merit = odds * (beliefs.traits.rate[table.columns] + 1e-4) ** -_RARITY
     order = np.lexsort((-merit, table.photos))
     photos, columns, chances, _ = (field[order[~table.typed[order]]] for field in table)
     starts, ends = (np.searchsorted(photos, photo_ids, side).tolist() for side in ("left", "right"))

@@ -129,8 +129,11 @@ class Search:
 
     def _borrow_from_related_keyword(self, name: str) -> None:
         """A keyword that is close in meaning counts as far as the best matches so far have it."""
-        beliefs = self._beliefs
-        if not (beliefs and (relative := beliefs.nearest_keyword(self._words.of_text(name)))):
+        beliefs, words = self._beliefs, self._words
+        if not (
+            beliefs
+            and (relative := beliefs.nearest_keyword(words.of_text(name) - words.neutral_word))
+        ):
             return
         carriers = self._store.keywords.photos_with(relative.term.id)
         chance = ranking.probability(beliefs.log_odds(relative.term, carriers))

@@ -50,7 +50,7 @@ def evidence_for(concept: Concept, snapshot: Snapshot, beliefs: Beliefs | None) 
         log_odds = beliefs.log_odds(concept.term, concept.carriers)
         chance, text_weight = ranking.probability(log_odds), beliefs.text_weight(concept.term)
         # A caption adds to the odds, also for a photo that learning did not shortlist.
-        mentioned = np.flatnonzero(elsewhere & beliefs.learned.is_default)
+        mentioned = np.flatnonzero(elsewhere & beliefs.is_default)
         log_odds[mentioned] = (
             log_odds[mentioned].clip(-4) + ranking.TYPED_POINTS * support[mentioned]
         )

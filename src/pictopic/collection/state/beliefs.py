@@ -10,6 +10,8 @@ from pictopic.arrays import Floats, Ids, Mask
 from pictopic.collection.state.snapshot import Snapshot
 from pictopic.keywords import fold
 from pictopic.relevance.ranking import UNLIKELY, probability
+from pictopic.relevance.space import Space
+from pictopic.relevance.traits import KeywordTraits
 from pictopic.store.keywords import Term
 from pictopic.store.learned import Learned
 
@@ -36,6 +38,8 @@ class Table(NamedTuple):
 class Beliefs:
     def __init__(self, snapshot: Snapshot, learned: Learned) -> None:
         self._store, self._snapshot, self.learned = snapshot.store, snapshot, learned
+        self.is_default = learned.has(KeywordTraits)
+        """Whether it is the relevance model, which has more to it than the paper's methods."""
 
     @cached_property
     def names(self) -> list[str]:
@@ -44,24 +48,21 @@ class Beliefs:
 
     @cached_property
     def _meanings(self) -> Floats:
-        meanings: Floats = self.learned["space_meanings"]
-        return meanings
+        return self.learned.part(Space).meanings
 
-    def trait(self, name: str) -> Floats:
-        """A field of `KeywordTraits`, by column."""
-        values: Floats = self.learned[f"traits_{name}"]
-        return values
+    @cached_property
+    def traits(self) -> KeywordTraits:
+        return self.learned.part(KeywordTraits)
 
     def knows(self, term: Term | None) -> bool:
         return term is not None and term.id in self.learned.columns
 
     def is_private(self, term: Term | None) -> bool:
         """Whether the image-text model takes the word for something else than its owner does."""
-        if term is None or not (self.knows(term) and self.learned.is_default):
+        if term is None or not (self.knows(term) and self.is_default):
             return False
-        agreement, count = (
-            self.trait(name)[self.learned.columns[term.id]] for name in ("text_agreement", "photos")
-        )
+        column = self.learned.columns[term.id]
+        agreement, count = self.traits.text_agreement[column], self.traits.photos[column]
         return bool(agreement < _KNOWN_WORD and count >= _EXAMPLES_TO_TELL)
 
     def text_weight(self, term: Term) -> float:
@@ -71,7 +72,7 @@ class Beliefs:
         pixels. Even for a private word they break ties.
         """
         column = self.learned.columns[term.id]
-        agreement = self.trait("text_agreement")[column] if self.learned.is_default else 0
+        agreement = self.traits.text_agreement[column] if self.is_default else 0
         return float(np.interp(agreement, [0, 1], [0.05, 0.35]))
 
     def log_odds(self, term: Term, carriers: Ids) -> Floats:
@@ -85,14 +86,16 @@ class Beliefs:
             result[photo] = _CERTAIN if applies else UNLIKELY
         return result
 
-    def nearest_keyword(self, subject: Floats) -> Relative | None:
-        """The owner's word for a subject: "car" for "automobile" or "voiture"."""
-        if not self.learned.is_default:
+    def nearest_keyword(self, meaning: Floats) -> Relative | None:
+        """The owner's word for a subject: "car" for "automobile" or "voiture".
+
+        `meaning` is the subject's vector less the neutral word.
+        """
+        if not self.is_default:
             return None
-        meaning = subject - self.learned["neutral_word"]
         # Not a BLAS product, whose threads would go on spinning beside the scan that follows.
         similarity = np.vecdot(self._meanings, meaning) / np.linalg.norm(meaning)
-        similarity *= self.trait("text_agreement") > 2 * _KNOWN_WORD
+        similarity *= self.traits.text_agreement > 2 * _KNOWN_WORD
         column = int(np.argmax(similarity))
         related, same = self._snapshot.model.scales.related_words
         if similarity[column] < related:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pictopic.collection.progress import Progress
 from pictopic.collection.state.beliefs import Beliefs
-from pictopic.collection.state.methods import DEFAULT, UNLEARNED
+from pictopic.collection.state.methods import DEFAULT, UNLEARNED, learning_digest
 from pictopic.collection.state.snapshot import Snapshot, Snapshots
 from pictopic.collection.state.word_vectors import WordVectors
 from pictopic.store import Store
@@ -38,10 +38,16 @@ class Learner:
         key = snapshot, method, self._store.learned.stamp(method)
         cached_key, beliefs = self._cached
         if key != cached_key:
+            self.renew_if_outdated(method)
             learned = self._store.learned.open(method)
             beliefs = Beliefs(snapshot, learned) if learned else None
             self._cached = key, beliefs
         return beliefs
+
+    def renew_if_outdated(self, method: str | None = None) -> None:
+        """What another release learned cannot be read."""
+        if self._store.learned.is_outdated(method or self.method, learning_digest()):
+            self.learn(method)
 
     def learn(
         self, method: str | None = None, *, thorough: bool = False, word_file: Path | None = None
@@ -57,6 +63,8 @@ class Learner:
 
     def _is_stale(self, method: str, thorough: bool) -> bool:
         store = self._store
+        if store.learned.is_outdated(method, learning_digest()):
+            return True
         if (learned := store.learned.open(method)) is None:
             return method != UNLEARNED and store.keywords.any() and store.model is not None
         return learned.basis.revision != store.revision or (

@@ -1,22 +1,22 @@
 """Keep what was learned in step with the collection, at the least cost that will do."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from pictopic.arrays import Ids, Mask
+from pictopic.arrays import Floats, Ids, Mask
 from pictopic.collection.progress import Progress
 from pictopic.collection.state.bookkeeping import is_bookkeeping
 from pictopic.collection.state.examples import Examples
-from pictopic.collection.state.methods import DEFAULT
+from pictopic.collection.state.methods import DEFAULT, UNLEARNED, learning_digest
 from pictopic.collection.state.snapshot import Snapshots
 from pictopic.collection.state.word_vectors import WordVectors
 from pictopic.keywords import fold
 from pictopic.relevance.model import RelevanceModel
 from pictopic.store import Store
-from pictopic.store.learned import Basis, Learned
+from pictopic.store.learned import Basis, Learned, LearnedTable
 
 MIN_PHOTOS = 10
 QUICK_PHOTOS = 20_000
@@ -25,6 +25,13 @@ _ALWAYS_FULL_PHOTOS = 300
 _FULL_AFTER_SHARE = 0.05
 _DECIDED_SHARE = 0.001
 _NEW_KEYWORD_PHOTOS = 3
+
+
+class LearnedPhotos(NamedTuple):
+    """By photo id, what an update needs to know of the last learning."""
+
+    weights: Floats
+    signatures: Ids
 
 
 class Learning:
@@ -42,13 +49,17 @@ class Learning:
         """Unless `thorough`, a few decisions do not make a large collection learn in full."""
         examples = self._examples
         vocabulary = examples.vocabulary()
-        if len(examples.photo_ids) < MIN_PHOTOS or not len(vocabulary):
+        if method == UNLEARNED or len(examples.photo_ids) < MIN_PHOTOS or not len(vocabulary):
             self._store.learned.delete(method)
         elif method != DEFAULT:
             self._learn_by_paper(method, vocabulary, word_file)
         else:
             before = self._store.learned.open(method)
-            if before is None or not self._update(before, vocabulary, thorough):
+            if (
+                before is None
+                or self._store.learned.is_outdated(method, learning_digest())
+                or not self._update(before, vocabulary, thorough)
+            ):
                 self._learn(vocabulary)
 
     def _learn(self, vocabulary: Ids) -> None:
@@ -69,13 +80,12 @@ class Learning:
         )
         weights = np.zeros(self._snapshot.size, np.float32)
         weights[examples.photo_ids] = model.weights_
-        state = {"weights": weights, "neutral_word": neutral_word, **model.to_arrays()}
         self._save(
             DEFAULT,
             self._basis,
             vocabulary,
             self._by_id(model.log_odds_, examples.photo_ids),
-            state,
+            [LearnedPhotos(weights, examples.signatures), *model.parts()],
         )
         self._progress("Learning", 1, 1)
 
@@ -83,7 +93,8 @@ class Learning:
         """Judge new and changed photos by the model as it is. Returns whether that was enough."""
         examples, size = self._examples, self._snapshot.size
         photos = len(examples.photo_ids)
-        changed = np.flatnonzero(self._snapshot.padded(before["signatures"]) != examples.signatures)
+        known = before.part(LearnedPhotos)
+        changed = np.flatnonzero(self._snapshot.padded(known.signatures) != examples.signatures)
         basis = before.basis._replace(
             revision=self._basis.revision, photos_changed=before.basis.photos_changed + len(changed)
         )
@@ -91,7 +102,7 @@ class Learning:
             thorough or photos <= QUICK_PHOTOS or basis.photos_changed > _DECIDED_SHARE * photos
         )
         new_terms = np.setdiff1d(vocabulary, before.term_ids)
-        weights = self._snapshot.padded(before["weights"])
+        weights = self._snapshot.padded(known.weights)
         weights[changed] = 0
         if (
             (len(changed) and photos < _ALWAYS_FULL_PHOTOS)
@@ -101,20 +112,20 @@ class Learning:
             or not weights.any()
         ):
             return False
-        arrays = before.arrays()
-        cells = arrays.pop("log_odds"), arrays.pop("photos"), arrays.pop("starts")
+        stored, model = before.part(LearnedTable), RelevanceModel.from_parts(before.part)
+        cells = stored.log_odds, stored.photos, stored.starts
         table = sparse.csc_array(
-            cells, shape=(max(size, len(arrays["signatures"])), len(before.term_ids))
+            cells, shape=(max(size, len(known.signatures)), len(before.term_ids))
         )
         table.data[np.isin(table.indices, changed)] = 0
         table.eliminate_zeros()
         table.resize(size, table.shape[1])
         if len(rows := np.flatnonzero(np.isin(examples.photo_ids, changed))):
-            model = RelevanceModel.from_arrays(arrays)
             tags = examples.tags(before.term_ids)
             news = model.predict(examples, tags, weights[examples.photo_ids], rows)
             table += self._by_id(news, examples.photo_ids[rows])
-        self._save(DEFAULT, basis, before.term_ids, table, arrays | {"weights": weights})
+        parts: list[NamedTuple] = [LearnedPhotos(weights, examples.signatures), *model.parts()]
+        self._save(DEFAULT, basis, before.term_ids, table, parts)
         return True
 
     def _learn_by_paper(self, method: str, vocabulary: Ids, word_file: Path | None) -> None:
@@ -129,7 +140,7 @@ class Learning:
             words -= self._words.neutral_word
         self._progress("Learning", 0, 1)
         scores = paper_scores(method, examples[:], examples.tags(vocabulary), words)
-        self._save(method, self._basis, vocabulary, self._by_id(scores, examples.photo_ids), {})
+        self._save(method, self._basis, vocabulary, self._by_id(scores, examples.photo_ids), [])
         self._progress("Learning", 1, 1)
 
     def _by_id(self, table: Any, photo_ids: Ids) -> sparse.csc_array:
@@ -143,18 +154,14 @@ class Learning:
         basis: Basis,
         term_ids: Ids,
         table: sparse.csc_array,
-        state: dict[str, Any],
+        parts: list[NamedTuple],
     ) -> None:
         examples = self._examples
-        arrays = {
-            "term_ids": term_ids,
-            "signatures": examples.signatures,
-            "starts": table.indptr,
-            "photos": table.indices.astype(np.int32),
-            "log_odds": table.data,
-            "typed": _among(table, self._by_id(examples.tags(term_ids), examples.photo_ids)),
-        }
-        self._store.learned.save(method, basis, state | arrays)
+        typed = _among(table, self._by_id(examples.tags(term_ids), examples.photo_ids))
+        cells = LearnedTable(
+            term_ids, table.indptr, table.indices.astype(np.int32), table.data, typed
+        )
+        self._store.learned.save(method, learning_digest(), basis, [cells, *parts])
 
 
 def _among(table: sparse.csc_array, tags: sparse.csc_array) -> Mask:

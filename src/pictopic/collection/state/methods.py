@@ -1,5 +1,6 @@
 """The names by which a way of ranking is chosen."""
 
+from pictopic.collection.state.subjects import general_digest
 from pictopic.errors import QueryError
 
 DEFAULT = "default"
@@ -16,6 +17,13 @@ PAPER_METHODS = (
 )
 METHODS = (DEFAULT, UNLEARNED, *PAPER_METHODS)
 COMPARED = (DEFAULT, UNLEARNED, "c2mr", "rc2mr")
+
+_RECIPE = 2  # raise it when earlier learned files would be read wrongly, or rank worse
+
+
+def learning_digest() -> str:
+    """What learning depends on, apart from the catalogue."""
+    return f"{_RECIPE} {general_digest()}"
 
 
 def checked_method(name: str) -> str:

@@ -17,6 +17,9 @@ class IndexModel:
         self._encoder: Encoder | None = None
         self._loading = threading.Lock()
 
+    def close(self) -> None:
+        self._encoder = None
+
     @property
     def encoder(self) -> Encoder:
         record = self._store.model

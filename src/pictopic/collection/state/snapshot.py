@@ -7,10 +7,11 @@ import numpy as np
 
 from pictopic.arrays import Floats, Ids, Mask, mask_of
 from pictopic.collection.state.model import IndexModel
+from pictopic.collection.state.subjects import general_digest
 from pictopic.collection.state.word_vectors import WordVectors
 from pictopic.errors import StoreError
 from pictopic.keywords import fold
-from pictopic.relevance.ranking import Baselines
+from pictopic.relevance.ranking import Baselines, baseline_similarities
 from pictopic.store import Store
 from pictopic.store.photos import Subset
 
@@ -100,5 +101,15 @@ class Snapshots:
     def current(self) -> Snapshot:
         snapshot = self._last
         if snapshot is None or snapshot.revision != self._store.revision:
+            if self._store.derivations.is_outdated("baselines", general_digest()):
+                self._renew_baselines()
             snapshot = self._last = Snapshot(self._store, self._words.model)
         return snapshot
+
+    def _renew_baselines(self) -> None:
+        """From the stored vectors, so that nothing is embedded again."""
+        store, general = self._store, self._words.general
+        with store.transaction():
+            store.vectors.renew_baselines(lambda vectors: baseline_similarities(vectors, general))
+            store.derivations.note_renewed("baselines", general_digest())
+            store.raise_revision()

@@ -49,14 +49,26 @@ def general_vocabulary() -> list[str]:
     return listed_subjects("general_vocabulary.txt")
 
 
+def _digest(subjects: Sequence[str]) -> str:
+    return hashlib.sha256(repr(list(map(_wordings, subjects))).encode()).hexdigest()[:12]
+
+
+def general_digest() -> str:
+    """Changes with the general vocabulary, and with how subjects are worded."""
+    return _digest(general_vocabulary())
+
+
+def wording_digest() -> str:
+    return _digest(["subject", "a scene in several words"])
+
+
 def general_vectors(encoder: Encoder, progress: Progress = no_progress) -> Floats:
     return remembered_vectors(encoder, general_vocabulary(), progress)
 
 
 def remembered_vectors(encoder: Encoder, subjects: Sequence[str], progress: Progress) -> Floats:
     """The vectors of a fixed list, computed once for each model."""
-    digest = hashlib.sha256(repr(list(map(_wordings, subjects))).encode()).hexdigest()[:12]
-    path = encoder.cache_dir / f"subjects-{digest}.npz"
+    path = encoder.cache_dir / f"subjects-{_digest(subjects)}.npz"
     # Absent or damaged, which the zip's checksum reveals.
     with suppress(Exception), path.open("rb") as file:
         return np.load(file)["vectors"]

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import shutil
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -67,4 +66,7 @@ def _file_identity(path: str) -> bytes:
 
 
 def drop_thumbnails(store: Store) -> None:
-    shutil.rmtree(store.folder / _FOLDER, ignore_errors=True)
+    """The index's folder may hold the user's own files, so only our names go."""
+    for path in (store.folder / _FOLDER).glob("??/*-small.jpg"):
+        with suppress(OSError):
+            path.unlink()

@@ -8,7 +8,12 @@ import numpy as np
 from pictopic.arrays import Floats
 from pictopic.collection.progress import Progress
 from pictopic.collection.state.model import IndexModel
-from pictopic.collection.state.subjects import encode_subjects, general_vectors, remembered_vectors
+from pictopic.collection.state.subjects import (
+    encode_subjects,
+    general_vectors,
+    remembered_vectors,
+    wording_digest,
+)
 from pictopic.store import Store
 
 
@@ -43,15 +48,26 @@ class WordVectors:
     def of_terms(self, term_ids: Sequence[int]) -> Floats:
         """Computed once, and kept in the index."""
         keywords = self._store.keywords
-        if new := sorted(set(term_ids) - keywords.vectors(term_ids).keys()):
+        if new := sorted(set(term_ids) - self._stored(term_ids).keys()):
             spellings = keywords.terms()
-            keywords.add_vectors(new, self.of_texts([spellings[term] for term in new]))
+            vectors = self.of_texts([spellings[term] for term in new])
+            with self._store.transaction():
+                keywords.add_vectors(new, vectors)
+                self._store.derivations.note_added("term vectors", wording_digest())
         stored = keywords.vectors(term_ids)
         return np.array([stored[term] for term in term_ids], np.float32)
+
+    def _stored(self, term_ids: Sequence[int]) -> dict[int, Floats]:
+        store = self._store
+        if term_ids and store.derivations.is_outdated("term vectors", wording_digest()):
+            with store.transaction():
+                store.keywords.delete_vectors()
+                store.derivations.note_renewed("term vectors", wording_digest())
+        return store.keywords.vectors(term_ids)
 
     def _of_text(self, text: str) -> Floats:
         """A keyword that was learned has its vector in the index, so no model need be loaded."""
         term = self._store.keywords.term(text)
-        stored = self._store.keywords.vectors([term.id] if term else [])
+        stored = self._stored([term.id] if term else [])
         vector: Floats = next(iter(stored.values() or encode_subjects(self.model.encoder, [text])))
         return vector

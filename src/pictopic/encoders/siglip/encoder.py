@@ -21,6 +21,7 @@ from pictopic.encoders.cache import (
 from pictopic.encoders.defaults import DEFAULT_MODEL
 from pictopic.encoders.onnx.accuracy import is_accurate
 from pictopic.encoders.onnx.runtime import ALL_CORES, CPU, Session, find_provider
+from pictopic.encoders.scales import SIGLIP_SCALES
 from pictopic.encoders.siglip.inputs import TextInput, image_patches
 from pictopic.parallel import core_count, on_all_cores
 
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
 
 class SiglipEncoder:
     """A `RegionEncoder` whose towers are each loaded when first used."""
+
+    scales = SIGLIP_SCALES
 
     def __init__(self, model: str, device: str, exact: bool) -> None:
         self._provider = find_provider(device)
@@ -71,8 +74,9 @@ class SiglipEncoder:
     def reconvert_if_damaged(self, prefixes: tuple[str, ...] = ("",)) -> bool:
         """Convert the model again if its files are damaged. Returns whether they were."""
         if damaged := self.files.discard_if_damaged(prefixes):
-            self.files, self._image = _converted(self.name), None
-            self._text_input, self._text = None, {}
+            # Windows deletes no file that is still mapped.
+            self._image, self._text_input, self._text = None, None, {}
+            self.files = _converted(self.name)
         return damaged
 
     def _image_tower(self) -> Session:
