@@ -17,7 +17,8 @@ def sabotage(event, arguments):
     if event != "open" or not str(arguments[0]).endswith(".jpg"):
         return
     fault, _, stage = os.environ.get("SABOTAGE", Path(arguments[0]).stem).partition("-")
-    modules = {Path(frame.f_code.co_filename).stem for frame, _ in traceback.walk_stack(None)}
+    files = [Path(frame.f_code.co_filename) for frame, _ in traceback.walk_stack(None)]
+    modules = {name for file in files for name in (file.stem, file.parent.name)}
     if stage in modules and fault == "crash":
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         ctypes.string_at(0)

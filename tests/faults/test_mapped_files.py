@@ -27,5 +27,6 @@ def test_learning_goes_on_beside_a_reader(decided):
             assert len(reader.search(f"keyword:{name}")) == 10
         writer.forget(decided.folder / "spring")
         assert (writer.check(), reader.status().photos) == ([], 10)
+    decided.scan()  # learns again
     decided.scan()
     assert len(list((decided.index / "learned").iterdir())) == 1
