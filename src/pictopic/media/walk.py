@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pictopic.errors import FileError
+from pictopic.media.apple_library import holds_derivatives
 from pictopic.media.suffixes import PHOTO_SUFFIXES
 
 # Besides these, every name that starts with a dot is skipped.
@@ -99,7 +100,11 @@ class _Walk:
         pending = [top]
         while pending:
             folder = pending.pop()
-            if folder.real in self.visited or folder.real in self.skip:
+            if (
+                folder.real in self.visited
+                or folder.real in self.skip
+                or holds_derivatives(folder.real)
+            ):
                 continue
             self.visited.add(folder.real)
             try:

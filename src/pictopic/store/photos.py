@@ -1,5 +1,6 @@
 """The catalogue's photos: where they are, what state they are in, and their metadata."""
 
+import json
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -58,7 +59,18 @@ class Photo:
     offline: bool
     title: str
     caption: str
+    comment: str
+    people: list[str]
+    """The names of faces and of persons shown. They are not keywords."""
+    creator: str
+    rights: str
+    label: str
+    """The colour label, in lower-case English if it names a usual colour."""
     place: str
+    """All that is known of it, from the spot to the country."""
+    city: str
+    region: str
+    country: str
     camera: str
     taken: str | None
     latitude: float | None
@@ -70,7 +82,7 @@ class Photo:
 
 DETAILS = (
     "title", "caption", "place", "camera", "taken", "latitude", "longitude", "rating", "width",
-    "height",
+    "height", "comment", "creator", "rights", "label", "city", "region", "country",
 )  # fmt: skip
 
 _JOINED = "photos JOIN folders ON folders.id = folder_id"
@@ -136,12 +148,16 @@ class Photos:
 
     def details(self, ids: Iterable[int]) -> dict[int, dict[str, Any]]:
         """The fields of `Photo`, apart from the keywords."""
-        rows = self._select(", ".join(("state", *DETAILS)), f"{_AMONG} AND listed", id_list(ids))
+        columns = ", ".join(("state", "people", *DETAILS))
+        rows = self._select(columns, f"{_AMONG} AND listed", id_list(ids))
         return {
             photo_id: dict(
-                zip(DETAILS, rest, strict=True), path=path, offline=state == State.OFFLINE
+                zip(DETAILS, rest, strict=True),
+                path=path,
+                offline=state == State.OFFLINE,
+                people=json.loads(people),
             )
-            for photo_id, path, state, *rest in rows
+            for photo_id, path, state, people, *rest in rows
         }
 
     def problems(self, column: Literal["error", "warning"]) -> list[tuple[str, str]]:
@@ -218,7 +234,8 @@ class Photos:
 
     def describe(self, photo_id: int, metadata: "Metadata", **columns: object) -> None:
         details = {column: getattr(metadata, column) for column in DETAILS}
-        self.update([photo_id], **details, **columns)
+        people = json.dumps(metadata.people, ensure_ascii=False)
+        self.update([photo_id], **details, people=people, **columns)
 
     def delete(self, ids: Iterable[int]) -> None:
         self._db.run(f"DELETE FROM photos WHERE {_AMONG}", id_list(ids))

@@ -235,8 +235,8 @@ class Scan:
         self._store.keywords.set(FROM_FILE, {photo_id: metadata.keywords})
         self._store.words.set(
             photo_id,
-            caption=f"{metadata.title}\n{metadata.caption}",
-            context=f"{metadata.place}\n{metadata.camera}",
+            caption=metadata.description,
+            context=metadata.context,
             path=path_words(file.path, file.root),
         )
 

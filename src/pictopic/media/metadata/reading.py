@@ -19,6 +19,7 @@ from pictopic.media.metadata import xmp
 from pictopic.media.metadata.exif import read_exif
 from pictopic.media.metadata.fields import Fields
 from pictopic.media.metadata.iptc import read_iptc
+from pictopic.media.metadata.ownership import is_sidecar_of
 
 MAX_KEYWORDS = 10_000
 
@@ -43,7 +44,15 @@ class Metadata:
     keywords: tuple[Keyword, ...] = ()
     title: str = ""
     caption: str = ""
+    comment: str = ""
+    people: tuple[str, ...] = ()
+    creator: str = ""
+    rights: str = ""
+    label: str = ""
     place: str = ""
+    city: str = ""
+    region: str = ""
+    country: str = ""
     camera: str = ""
     taken: str | None = None
     latitude: float | None = None
@@ -52,6 +61,16 @@ class Metadata:
     width: int = 0
     height: int = 0
     problems: tuple[FileError, ...] = ()
+
+    @property
+    def description(self) -> str:
+        """The words on what the photo shows."""
+        return "\n".join((self.title, self.caption, self.comment, *self.people))
+
+    @property
+    def context(self) -> str:
+        """The words on where it was taken, with what and by whom."""
+        return "\n".join((self.place, self.camera, self.creator))
 
 
 def examine(path: Path, sidecar: Path | None) -> tuple[bytes, Metadata]:
@@ -64,7 +83,7 @@ def read_metadata(path: Path, sidecar: Path | None = None) -> Metadata:
     """Read a photo's metadata. A damaged sidecar or XMP block is passed over, as a problem."""
     problems: list[FileError] = []
     edited = Fields()
-    if sidecar is not None:
+    if sidecar is not None and is_sidecar_of(sidecar, path):
         try:
             edited = xmp.read_sidecar(sidecar)
         except FileError as error:

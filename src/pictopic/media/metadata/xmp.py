@@ -20,6 +20,8 @@ NAMESPACES = {
     "tiff": "http://ns.adobe.com/tiff/1.0/",
     "photoshop": "http://ns.adobe.com/photoshop/1.0/",
     "Iptc4xmpCore": "http://iptc.org/std/Iptc4xmpCore/1.0/xmlns/",
+    "crs": "http://ns.adobe.com/camera-raw-settings/1.0/",
+    "xmpMM": "http://ns.adobe.com/xap/1.0/mm/",
     "digiKam": "http://www.digikam.org/ns/1.0/",
     "MicrosoftPhoto": "http://ns.microsoft.com/photo/1.0/",
     "mediapro": "http://ns.iview-multimedia.com/mediapro/1.0/",
@@ -55,11 +57,17 @@ def parse(packet: bytes) -> etree._Element:
     return root
 
 
-def read_packet(packet: bytes) -> Fields:
-    properties = properties_of(parse(packet))
+def first(properties: Properties, *names: str) -> str:
+    return next((value for name in names for value in properties.get(name, ()) if value), "")
 
+
+def read_packet(packet: bytes) -> Fields:
+    return _fields(properties_of(parse(packet)))
+
+
+def _fields(properties: Properties) -> Fields:
     def text(*names: str) -> str:
-        return next((value for name in names for value in properties.get(name, ()) if value), "")
+        return first(properties, *names)
 
     return Fields(
         keywords=_keywords(properties),
@@ -81,10 +89,14 @@ def read_packet(packet: bytes) -> Fields:
 
 
 def read_sidecar(path: Path) -> Fields:
+    return _fields(sidecar_properties(path))
+
+
+def sidecar_properties(path: Path) -> Properties:
     try:
         if path.stat().st_size > MAX_BLOCK_BYTES:
             raise FileError(path, f"the sidecar is larger than {MAX_BLOCK_BYTES >> 20} MB")
-        return read_packet(path.read_bytes())
+        return properties_of(parse(path.read_bytes()))
     except OSError as error:
         raise FileError(path, error.strerror or str(error)) from error
     except Unreadable as error:
