@@ -16,6 +16,7 @@ from pictopic.store.keywords import Keywords
 from pictopic.store.learned import LearnedFiles
 from pictopic.store.permissions import restrict_to_owner
 from pictopic.store.photos import Photo, Photos
+from pictopic.store.pictures import Pictures
 from pictopic.store.settings import Settings
 from pictopic.store.tag_tables import TagTables
 from pictopic.store.vectors import VectorFile
@@ -44,6 +45,7 @@ class Store:
         self.settings = Settings(self.database)
         self.derivations = Derivations(self.database)
         self.photos = Photos(self.database)
+        self.pictures = Pictures(self.database)
         self.words = Words(self.database)
         self.decisions = Decisions(self.database)
         self.keywords = Keywords(self.database, self.decisions)

@@ -1,4 +1,4 @@
-"""Embed on a Dask cluster. Workers read the photos themselves, and send back only vectors."""
+"""Embed on a Dask cluster. Workers read the photos themselves, and send back what is stored."""
 
 import re
 import threading

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 
@@ -19,9 +19,12 @@ from pictopic.relevance.ranking import baseline_similarities
 from pictopic.store import Store
 from pictopic.store.photos import Entry, State
 
+if TYPE_CHECKING:
+    from pictopic.media.miniature import Miniature
+
 PHOTOS_A_TASK = 8
 
-Outcome = tuple[int, Floats | FileError]
+Outcome = tuple[int, "tuple[Floats, Miniature] | FileError"]
 Embedder = Callable[[Encoder, Sequence[Entry]], Iterator[Outcome]]
 """Runs `embed_photos` on them all, somewhere, and yields the outcomes in any order."""
 
@@ -37,12 +40,15 @@ def embed_file(encoder: Encoder, source: str | Path | BinaryIO) -> Floats:
 def embed_photos(encoder: Encoder, photos: Sequence[Entry]) -> list[Outcome]:
     from pictopic.media.decode.pixels import load_pixels
     from pictopic.media.isolation import each_isolated
+    from pictopic.media.miniature import miniature_of
 
     images = each_isolated(
         load_pixels, [(Path(photo.path), encoder.image_size) for photo in photos]
     )
     return [
-        (photo.id, image if isinstance(image, FileError) else encoder.encode_images([image])[0])
+        (photo.id, image)
+        if isinstance(image, FileError)
+        else (photo.id, (encoder.encode_images([image])[0], miniature_of(image)))
         for photo, image in zip(photos, images, strict=True)
     ]
 
@@ -84,7 +90,8 @@ def embed_waiting(
             with store.transaction():
                 for photo_id, result in batch:
                     if not isinstance(result, FileError):
-                        vectors[photo_id] = result
+                        vectors[photo_id], miniature = result
+                        store.pictures.set_miniature(photo_id, miniature)
                     elif os.path.exists(result.path):
                         store.photos.update([photo_id], error=result.reason)
                     else:  # its drive may have gone; the next scan will tell

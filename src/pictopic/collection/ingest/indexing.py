@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, nullcontext
 from pictopic.collection.decisions.log import complete_backup
 from pictopic.collection.ingest.checking import drop_damaged_learning, drop_damaged_vectors
 from pictopic.collection.ingest.embedding import Embedder, embed_here, embed_waiting
+from pictopic.collection.ingest.pictures import update_pictures
 from pictopic.collection.ingest.scan import Scan
 from pictopic.collection.ingest.tag_tables import TableUpdate, read_table_file
 from pictopic.collection.progress import Progress
@@ -41,6 +42,7 @@ def index_folders(
         drop_damaged_learning(store)
         if store.photos.awaiting_vectors():
             embedded = embed_waiting(store, model.adopt(), progress, embed)
+        update_pictures(store, model, progress)
     learner.learn()
     return IndexReport(
         added=scan.counts["added"],

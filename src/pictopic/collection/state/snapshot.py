@@ -55,6 +55,18 @@ class Snapshot:
         return self.store.photos.ratings(self.size)
 
     @cached_property
+    def monochrome(self) -> Mask:
+        """Black and white, or toned."""
+        return self.mask(self.store.pictures.monochrome())
+
+    @cached_property
+    def pictures(self) -> Ids:
+        """By id, the best file of the photo's picture: itself, unless it has copies or versions."""
+        own = np.arange(self.size)
+        best = self.store.pictures.best_files(self.size)
+        return np.where(self.listed & self.listed[best], best, own)
+
+    @cached_property
     def folders(self) -> dict[int, str]:
         """Their paths as they are compared, by folder id."""
         folders = self.store.photos.folders()

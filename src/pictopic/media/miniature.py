@@ -1,0 +1,64 @@
+"""A photo in a few hundred bytes: enough to tell its versions from look-alikes."""
+
+import io
+import math
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from pictopic.arrays import Floats
+from pictopic.media.decode.pixels import load_pixels
+
+_AREA = 44 * 44
+_SIDES = 12, 160
+_QUALITY = 60
+_LEAST_DECODED = 224  # as for embedding, so that both ways give the same
+
+# In levels of 255.
+_STRONGEST_TONE = 40.0
+_STRAY_COLOUR = 4.5
+_STRAY_HUE = 3.5
+_UNEVEN_TONE = 0.15  # of the tone's strength
+
+
+class Miniature(NamedTuple):
+    pixels: bytes
+    """Grey WebP of the photo's shape, at full contrast."""
+    monochrome: bool
+
+
+def miniature_of(image: Image.Image) -> Miniature:
+    scale = math.sqrt(_AREA / (image.width * image.height))
+    width, height = np.clip(np.rint(np.multiply(image.size, scale)), *_SIDES).astype(int).tolist()
+    small = image.resize((width, height), Image.Resampling.HAMMING).convert("YCbCr")
+    grey = ImageOps.autocontrast(small.getchannel(0))
+    grey.save(webp := io.BytesIO(), "WEBP", quality=_QUALITY, method=2)
+    return Miniature(webp.getvalue(), _is_monochrome(np.asarray(small, np.float32).reshape(-1, 3)))
+
+
+def load_miniature(path: Path) -> Miniature:
+    return miniature_of(load_pixels(path, _LEAST_DECODED))
+
+
+def grey_levels(pixels: bytes) -> Floats:
+    with Image.open(io.BytesIO(pixels), formats=["WEBP"]) as image:
+        return np.asarray(image.convert("L"), np.float32)
+
+
+def _is_monochrome(pixels: Floats) -> bool:
+    """Grey or toned: the colour of a pixel is weak, and follows from its brightness."""
+    brightness, colour = pixels[:, 0] / 128 - 1, pixels[:, 1:] - 128
+    strength = np.hypot(*colour.T).mean()
+    if strength > _STRONGEST_TONE:
+        return False
+    powers = np.vander(brightness, 5)
+    stray = colour - powers @ np.linalg.lstsq(powers, colour)[0]
+    if np.quantile(np.hypot(*stray.T), 0.995) < _STRAY_COLOUR:
+        return True
+    # Compression and scaling blur the strength of a tone at edges, but leave its hue.
+    across, along = (stray @ np.linalg.eigh(colour.T @ colour)[1]).T
+    return bool(
+        np.quantile(abs(across), 0.995) < _STRAY_HUE and along.std() < _UNEVEN_TONE * strength
+    )

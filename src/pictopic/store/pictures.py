@@ -1,0 +1,131 @@
+"""Which files show one picture, and the miniatures and matches from which that follows."""
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from pictopic.arrays import Ids
+from pictopic.store.database import ID_LIST, Database, id_list
+
+if TYPE_CHECKING:
+    from pictopic.media.miniature import Miniature
+
+Match = tuple[int, int, float]
+"""Two photos and their likeness."""
+
+
+class Capture(NamedTuple):
+    """What is known of a file without its pixels."""
+
+    id: int
+    folder: str
+    name: str
+    fingerprint: bytes | None
+    taken: str | None
+    camera: str
+    width: int
+    height: int
+    monochrome: bool
+
+
+class Pictures:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def set_miniature(self, photo_id: int, miniature: "Miniature") -> None:
+        sql = "INSERT OR REPLACE INTO miniatures (photo_id, pixels, monochrome) VALUES (?, ?, ?)"
+        self._db.run(sql, photo_id, *miniature)
+
+    def share_miniatures(self) -> None:
+        """Give unsettled copies the miniatures of their originals."""
+        self._db.run(
+            "INSERT INTO miniatures SELECT copy.id, monochrome, pixels"
+            " FROM unsettled CROSS JOIN photos AS copy ON copy.id = unsettled.photo_id"
+            " JOIN miniatures ON miniatures.photo_id = ("
+            "   SELECT id FROM photos JOIN miniatures ON photo_id = id"
+            "   WHERE fingerprint = copy.fingerprint LIMIT 1)"
+            " WHERE copy.id NOT IN (SELECT photo_id FROM miniatures)"
+        )
+
+    def awaiting_miniatures(self) -> Ids:
+        """One file within reach for each picture that has none."""
+        return self._db.ids(
+            "SELECT min(id) FROM unsettled CROSS JOIN photos ON id = photo_id"
+            " WHERE listed AND state = 0 AND embedded"
+            " AND id NOT IN (SELECT photo_id FROM miniatures) GROUP BY fingerprint ORDER BY 1"
+        )
+
+    def miniatures(self, ids: Iterable[int]) -> dict[int, bytes]:
+        sql = f"SELECT photo_id, pixels FROM miniatures WHERE photo_id IN {ID_LIST}"
+        return {photo: pixels for photo, pixels in self._db.run(sql, id_list(ids)) if pixels}
+
+    def delete_miniatures(self) -> None:
+        self._db.run("DELETE FROM miniatures")
+
+    def monochrome(self) -> Ids:
+        return self._db.ids("SELECT photo_id FROM miniatures WHERE monochrome")
+
+    def captures(self, ids: Iterable[int]) -> dict[int, Capture]:
+        """Of those that are listed."""
+        rows = self._db.run(
+            "SELECT photos.id, path, name, fingerprint, taken, camera, coalesce(width, 0),"
+            " coalesce(height, 0), coalesce(monochrome, 0)"
+            " FROM photos JOIN folders ON folders.id = folder_id"
+            " LEFT JOIN miniatures ON photo_id = photos.id"
+            f" WHERE photos.id IN {ID_LIST} AND listed",
+            id_list(ids),
+        )
+        return {
+            photo: Capture(photo, os.fsdecode(folder), os.fsdecode(name), *rest)
+            for photo, folder, name, *rest in rows
+        }
+
+    def comparable(self) -> Ids:
+        """One file for each fingerprint that has a vector."""
+        return self._db.ids(
+            "SELECT min(id) FROM photos WHERE fingerprint IS NOT NULL AND listed AND embedded"
+            " GROUP BY fingerprint"
+        )
+
+    def unsettled(self, *, to_compare: bool = False) -> Ids:
+        return self._db.ids("SELECT photo_id FROM unsettled WHERE compare >= ?", to_compare)
+
+    def unsettle_all(self, *, to_compare: bool) -> None:
+        self._db.run(
+            "INSERT INTO unsettled SELECT id, ? FROM photos WHERE fingerprint IS NOT NULL"
+            " ON CONFLICT DO UPDATE SET compare = max(compare, excluded.compare)",
+            to_compare,
+        )
+
+    def best_files(self, size: int) -> Ids:
+        """By id. A photo without copies or versions is its own."""
+        packed = self._db.ids("SELECT best_id << 32 | photo_id FROM picture_files WHERE position")
+        best, ids = np.divmod(packed, 1 << 32)
+        known = (ids < size) & (best < size)
+        files = np.arange(size)
+        files[ids[known]] = best[known]
+        return files
+
+    def files(self, ids: Iterable[int]) -> list[list[int]]:
+        """The listed files of each picture that these photos share with others, the best first."""
+        rows = self._db.run(
+            "SELECT best_id, photo_id FROM picture_files JOIN photos ON id = photo_id"
+            f" WHERE best_id IN (SELECT best_id FROM picture_files WHERE photo_id IN {ID_LIST})"
+            " AND listed ORDER BY best_id, position",
+            id_list(ids),
+        )
+        files: dict[int, list[int]] = {}
+        for best, photo in rows:
+            files.setdefault(best, []).append(photo)
+        return list(files.values())
+
+    def settle(self, ids: Sequence[int], pictures: Iterable[Sequence[int]]) -> None:
+        """Replace what is stored on these photos by pictures, each with its best file first."""
+        for table in "picture_files", "unsettled":
+            self._db.run(f"DELETE FROM {table} WHERE photo_id IN {ID_LIST}", id_list(ids))
+        self._db.run_many(
+            "INSERT INTO picture_files VALUES (?, ?, ?)",
+            ((photo, files[0], at) for files in pictures for at, photo in enumerate(files)),
+        )
