@@ -9,7 +9,7 @@ from pictopic.media.containers.source import Span, Unreadable, parts
 
 _FRAMES = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 _PROGRESSIVE_FRAMES = (0xC2, 0xC6, 0xCA, 0xCE)
-_APP1, _APP2, _APP13, _SCAN = 0xE1, 0xE2, 0xED, 0xDA
+_APP1, _APP2, _APP13, _COMMENT, _SCAN = 0xE1, 0xE2, 0xED, 0xFE, 0xDA
 _MARKER = re.compile(rb"\xff[\xc0-\xcf\xda-\xfe]")
 _END = b"\xff\xd9"
 _NOT_SCAN_DATA = re.compile(rb"\xff[^\x00\xd0-\xd7\xc4\xda\xdd\xff]")
@@ -41,7 +41,7 @@ class Jpeg(Container):
         if not all(self.size):
             raise Unreadable("its JPEG header gives no size")
         self._scan_start = position
-        self.iptc += iptc_in_resources(bytes(self._resources))
+        self.read_resources(bytes(self._resources))
         if self._extended_xmp:
             # Each piece starts with an identifier, the full length and its offset: 40 bytes.
             self.xmp.append(b"".join(piece[40:] for piece in sorted(self._extended_xmp)))
@@ -64,6 +64,8 @@ class Jpeg(Container):
                 self.xmp.append(body[len(_XMP) :])
             elif body.startswith(_EXTENDED_XMP):
                 self._extended_xmp.append(body[len(_EXTENDED_XMP) :])
+        elif marker == _COMMENT:
+            self.comments.append(self.source.read(*span))
         elif marker == _APP13:
             self._resources += self.source.read(*span).removeprefix(_PHOTOSHOP)
         elif marker == _APP2 and self.source.peek(span.start, 4) == b"MPF\0":
@@ -97,16 +99,3 @@ class Jpeg(Container):
             if (end := self.source.peek(start, _WINDOW + 1).find(_END)) >= 0:
                 return start + end
         return self.source.size
-
-
-def iptc_in_resources(resources: bytes) -> list[bytes]:
-    """The IPTC blocks among Photoshop's image resources."""
-    blocks = []
-    position = 0
-    while 0 <= (position := resources.find(b"8BIM", position)) < len(resources) - 12:
-        start = position + 12 + (resources[position + 6] & ~1)  # the name is padded to even
-        length = int.from_bytes(resources[start - 4 : start])
-        if resources[position + 4 : position + 6] == b"\x04\x04":
-            blocks.append(resources[start : start + length])
-        position = start + length
-    return blocks

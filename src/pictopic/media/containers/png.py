@@ -4,7 +4,6 @@ import zlib
 
 from pictopic.media.containers.base import Container, Picture
 from pictopic.media.containers.directory import directory_in, exif_under
-from pictopic.media.containers.jpeg import iptc_in_resources
 from pictopic.media.containers.source import (
     TRUNCATED,
     Span,
@@ -16,7 +15,10 @@ from pictopic.media.containers.source import (
 _FRAMING = 12  # length, type and checksum
 _CHANNELS = {0: 1, 2: 3, 3: 4, 4: 2, 6: 4}
 _TEXT_CHUNKS = (b"tEXt", b"zTXt", b"iTXt")
-_TEXT_KEYS = (b"XML:com.adobe.xmp", b"Raw profile type ", b"Title\0", b"Description\0")
+_TEXT_KEYS = (
+    b"xml:com.adobe.xmp", b"raw profile type ", b"title\0", b"description\0", b"comment\0",
+    b"author\0", b"copyright\0", b"creation time\0",
+)  # fmt: skip
 
 
 class Png(Container):
@@ -28,7 +30,6 @@ class Png(Container):
         self.interlaced = bool(interlaced)
         self.bit_depth = depth
         self.pixel_bytes = _CHANNELS.get(colour, 4) * (2 if depth == 16 else 1)
-        self.texts: dict[str, str] = {}
         self._parameters = bytearray()
         self._start = self._end = 0
         position = 8
@@ -62,7 +63,9 @@ class Png(Container):
             self._parameters += self.source.read(*span)
         elif kind == b"eXIf":
             self.exif = exif_under(directory_in(self.source.read(*span)))
-        elif kind in _TEXT_CHUNKS and self.source.peek(span.start, 20).startswith(_TEXT_KEYS):
+        elif kind in _TEXT_CHUNKS and self.source.peek(span.start, 20).lower().startswith(
+            _TEXT_KEYS
+        ):
             self.spend(span.length)
             self._read_text(kind, *self.source.read(*span).split(b"\0", 1))
 
@@ -72,14 +75,15 @@ class Png(Container):
         elif kind == b"iTXt":
             _language, _translated_key, body = text[2:].split(b"\0", 2)
             text = self._inflate(body) if text[0] else body
-        if key.startswith(b"XML:"):
+        key = key.lower()
+        if key.startswith(b"xml:"):
             self.xmp.append(text)
-        elif key.startswith(b"Raw profile"):
+        elif key.startswith(b"raw profile"):
             # ImageMagick's convention: a name, a length, then hexadecimal digits.
             _name, _length, digits = text.split(None, 2)
-            self._read_profile(key.split()[-1].lower(), bytes.fromhex(digits.decode()))
+            self._read_profile(key.split()[-1], bytes.fromhex(digits.decode()))
         else:
-            self.texts[key.decode()] = text.decode("utf-8" if kind == b"iTXt" else "latin-1")
+            self.texts[key.decode()] = text
 
     def _inflate(self, data: bytes) -> bytes:
         try:
@@ -92,8 +96,10 @@ class Png(Container):
     def _read_profile(self, name: bytes, block: bytes) -> None:
         if name == b"xmp":
             self.xmp.append(block)
+        elif name in (b"iptc", b"8bim") and block.startswith(b"\x1c"):
+            self.iptc.append(block)
         elif name in (b"iptc", b"8bim"):
-            self.iptc += [block] if block.startswith(b"\x1c") else iptc_in_resources(block)
+            self.read_resources(block)
         elif name in (b"exif", b"app1") and not self.exif.image:
             self.exif = exif_under(directory_in(block))
 

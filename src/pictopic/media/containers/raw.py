@@ -49,6 +49,7 @@ class Raw(Container):
             self.exif = jpeg.exif if jpeg.exif.image else self.exif
             self.xmp += jpeg.xmp
             self.iptc += jpeg.iptc
+            self.iptc_digest = jpeg.iptc_digest
 
 
 class TiffRaw(Raw, Tiff):

@@ -66,6 +66,9 @@ class Gif(Container):
             extension = self.source.read(start, position - start)
             if extension.startswith(b"!\xff\x0bXMP DataXMP"):
                 self.xmp.append(extension[14:-258])
+            elif extension.startswith(b"!\xfe"):
+                pieces = range(3, len(extension), 256)  # each follows its length
+                self.comments.append(b"".join(extension[at : at + 255] for at in pieces))
             elif extension.startswith(b"!\xf9"):  # names the transparent colour
                 self._parameters += extension
         self._start = position

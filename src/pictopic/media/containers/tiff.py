@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from pictopic.media.containers.base import Container, Picture
 from pictopic.media.containers.directory import Directory, exif_under, first_directory
-from pictopic.media.containers.jpeg import iptc_in_resources
 from pictopic.media.containers.source import MAX_PARTS, Span
 
 _SUBFILE_TYPE, _WIDTH, _HEIGHT, _BITS, _COMPRESSION, _PHOTOMETRIC = 254, 256, 257, 258, 259, 262
@@ -27,7 +26,8 @@ class Tiff(Container):
         self.size = (page.integer(_WIDTH) or 0, page.integer(_HEIGHT) or 0)
         self.exif = exif_under(page)
         self.xmp += filter(None, [page.data(_XMP)])
-        self.iptc += [page.data(_IPTC), *iptc_in_resources(page.data(_PHOTOSHOP))]
+        self.iptc.append(page.data(_IPTC))
+        self.read_resources(page.data(_PHOTOSHOP))
 
     def holds_sensor_data(self) -> bool:
         is_cr2 = self.source.peek(8, 3) == b"CR\x02"

@@ -1,50 +1,60 @@
 """What one source of metadata says about a photo, in a form common to EXIF, IPTC and XMP."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from datetime import datetime
+from typing import NamedTuple
 
-from pictopic.keywords import Keyword, tidy
-from pictopic.tables import detect_encoding
+from pictopic.keywords import Keyword, fold
 
-_DATE = re.compile(
-    r"(\d{4})(?:[-:/.]?(\d\d)(?:[-:/.]?(\d\d)(?:[T ](\d\d):?(\d\d)(?::?(\d\d))?)?)?)?"
-)
+
+class Place(NamedTuple):
+    spot: str = ""
+    city: str = ""
+    region: str = ""
+    country: str = ""
+
+    def __str__(self) -> str:
+        return ", ".join(dict.fromkeys(filter(None, self)))
+
+    def contradicts(self, other: "Place") -> bool:
+        return any(a and b and fold(a) != fold(b) for a, b in zip(self, other, strict=True))
 
 
 @dataclass
 class Fields:
     keywords: list[Keyword] | None = None  # an empty list says that there are none
+    assigned: set[Keyword] = field(default_factory=set)  # those that a list of paths holds
     title: str = ""
     caption: str = ""
-    place: str = ""
+    comments: list[str] = field(default_factory=list)
+    people: list[str] | None = None
+    creator: str = ""
+    rights: str = ""
+    label: str | None = None
+    places: list[Place] = field(default_factory=list)
+    also_shown: list[Place] = field(default_factory=list)
     make: str = ""
     model: str = ""
-    taken: str | None = None
-    digitised: str | None = None
+    taken: datetime | None = None
+    digitised: datetime | None = None
+    modified: datetime | None = None
     position: tuple[float, float] | None = None
     rating: int | None = None
 
 
-def decode(raw: bytes) -> str:
-    """EXIF and IPTC text, which ends at a NUL and is seldom in the encoding that it declares."""
-    raw = raw.partition(b"\0")[0]
-    return tidy(raw.decode(detect_encoding(raw) or "utf-8", "replace")) if raw else ""
+def one_place(places: Iterable[Place]) -> Place:
+    """The first, with its gaps filled from those that do not contradict it."""
+    known = Place()
+    for place in places:
+        if not known.contradicts(place):
+            known = Place(*(a or b for a, b in zip(known, place, strict=True)))
+    return known
 
 
-def first_date(*texts: str) -> str | None:
-    """The first real date, as the clock showed it. A bare year or month stands for its start."""
-    for match in filter(None, map(_DATE.match, texts)):
-        year, month, day, hour, minute, second = (int(part or 0) for part in match.groups())
-        try:
-            return datetime(year, month or 1, day or 1, hour, minute, second).isoformat()
-        except ValueError:
-            continue
-    return None
-
-
-def join_place(*names: str) -> str:
-    return ", ".join(dict.fromkeys(filter(None, names)))
+def join_names(names: Iterable[str]) -> str:
+    return "; ".join(dict.fromkeys(filter(None, names)))
 
 
 def coordinates(latitude: float | None, longitude: float | None) -> tuple[float, float] | None:

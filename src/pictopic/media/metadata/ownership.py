@@ -17,7 +17,7 @@ def is_sidecar_of(sidecar: Path, photo: Path) -> bool:
     if loosen(stem_of(sidecar.name)) != loosen(stem_of(photo.name)):
         return True
     try:
-        properties = xmp.sidecar_properties(sidecar)
+        properties = xmp.properties_of(xmp.parse_sidecar(sidecar))
     except FileError:
         return True
     own = suffix_of(photo.name)

@@ -1,40 +1,35 @@
-"""One view of a photo's EXIF, IPTC, XMP and sidecar."""
+"""One view of a photo's EXIF, IPTC, XMP and sidecars."""
 
-import re
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
 from pictopic.errors import FileError
-from pictopic.keywords import MAX_KEYWORD_CHARACTERS, Keyword, fold, merge_keywords, tidy
+from pictopic.keywords import MAX_KEYWORD_CHARACTERS, Keyword, fold, merge_keywords
 from pictopic.media.containers import open_container
 from pictopic.media.containers.base import Container
-from pictopic.media.containers.png import Png
 from pictopic.media.containers.raw import Raw
 from pictopic.media.containers.source import Unreadable
 from pictopic.media.fingerprint import fingerprint
 from pictopic.media.isolation import isolated
 from pictopic.media.metadata import xmp
-from pictopic.media.metadata.exif import read_exif
-from pictopic.media.metadata.fields import Fields
-from pictopic.media.metadata.iptc import read_iptc
+from pictopic.media.metadata.boilerplate import is_boilerplate
+from pictopic.media.metadata.code_pages import decode
+from pictopic.media.metadata.dates import date_in_name, first_date, local_time
+from pictopic.media.metadata.exif import plain_comment, read_exif
+from pictopic.media.metadata.fields import Fields, join_names, one_place
+from pictopic.media.metadata.iptc import with_iptc
+from pictopic.media.metadata.keyword_lists import without_internal_tags, without_repeated_parents
 from pictopic.media.metadata.ownership import is_sidecar_of
+from pictopic.media.metadata.takeout import read_takeout
+from pictopic.media.takeout_names import takeout_name
 
 MAX_KEYWORDS = 10_000
+MAX_COMMENT_CHARACTERS = 10_000
 
 _Value = TypeVar("_Value")
-
-_INTERNAL_ROOTS = ("darktable", "_digikam_internal_tags_")
-# What cameras and scientific software put where a caption belongs, in folded form.
-_BOILERPLATE = re.compile(
-    r"(olympus|minolta|konica minolta|sanyo|samsung|kodak|pentax|vivitar) digital( still)? camera"
-    r"|digital (still )?camera|(exif_)?jpeg[_ ]?(picture|420|422)|sony dsc|samsung( csc)?"
-    r"|samsung camera pictures|default|dcim[\\/].*|created with gimp"
-    r"|<.{0,200} samsung .{0,200}>|<samsung .*>"
-    r"|dav|cof|sdr|hdr|mde|nor|rhdr|oznor|ptr|smart|fbt|rbt|bty|mmexport\d+|oplus_\d+"
-    r'|imagej=.*|\{"shape":.*|<\?xml .*|\W*'
-)
 
 
 @dataclass(frozen=True)
@@ -82,49 +77,47 @@ def examine(path: Path, sidecar: Path | None) -> tuple[bytes, Metadata]:
 def read_metadata(path: Path, sidecar: Path | None = None) -> Metadata:
     """Read a photo's metadata. A damaged sidecar or XMP block is passed over, as a problem."""
     problems: list[FileError] = []
-    edited = Fields()
-    if sidecar is not None and is_sidecar_of(sidecar, path):
-        try:
-            edited = xmp.read_sidecar(sidecar)
-        except FileError as error:
-            problems.append(error)
-
+    edited, takeout = _read_beside(path, sidecar, problems)
     with open_container(path) as container:
         width, height = _upright_size(container)
-        embedded = []
-        for packet in container.xmp:
-            try:
-                embedded.append(xmp.read_packet(packet))
-            except Unreadable as error:
-                problems.append(FileError(path, str(error)))
+        packets = _read_packets(container, path, problems)
+        embedded = with_iptc(packets, container.iptc, container.iptc_digest)
         names = (name for source in embedded for each in source.keywords or () for name in each)
-        iptc = read_iptc(container.iptc, names)
-        exif = read_exif(container.exif)
-        sources = [edited, *embedded, iptc, exif]
-        if isinstance(container, Png):
-            title, caption = (container.texts.get(key, "") for key in ("Title", "Description"))
-            sources.append(Fields(title=tidy(title), caption=tidy(caption)))
-
-    keywords = edited.keywords
-    if keywords is None:
-        keywords = [keyword for source in sources for keyword in source.keywords or ()]
-    if len(keywords) > MAX_KEYWORDS or any(map(_is_too_long, keywords)):
-        keywords = [keyword for keyword in keywords[:MAX_KEYWORDS] if not _is_too_long(keyword)]
-        limits = f"{MAX_KEYWORDS:,} keywords of {MAX_KEYWORD_CHARACTERS:,} characters"
-        holder = sidecar if sidecar and edited.keywords else path
-        problems.append(FileError(holder, f"it goes past the limit of {limits}"))
+        exif = read_exif(container.exif, names)
+        texts = _read_texts(container)
+    sources = [edited, takeout, *embedded, exif, texts]
     # For what the camera recorded, EXIF is the original and the embedded XMP a copy.
-    recorded = [edited, exif, *embedded, iptc]
-    position = _first(source.position for source in recorded)
+    recorded = [edited, takeout, exif, *embedded, texts]
+
+    holder = path if sidecar is None or edited.keywords is None else sidecar
+    keywords = _keywords(sources if edited.keywords is None else [edited], holder, problems)
     camera = _first(map(_camera, [exif, *sources])) or ""
+
+    def written(texts: Iterable[str]) -> list[str]:
+        return [text for text in texts if text and not is_boilerplate(text, camera)]
+
+    title = _first(written(source.title for source in sources)) or ""
+    caption = _first(written(source.caption for source in sources)) or ""
+    comments = written(text for source in sources for text in source.comments)
+    comments = _distinct(text for text in comments if text not in (title, caption))
+    place = one_place(place for source in sources for place in source.places)
+    shown = next((source.also_shown for source in sources if source.also_shown), [])
+    position = _first(source.position for source in recorded)
     return Metadata(
-        keywords=merge_keywords(_without_internal_tags(keywords)),
-        title=_written_by_a_person((source.title for source in sources), camera),
-        caption=_written_by_a_person((source.caption for source in sources), camera),
-        place=_first(source.place for source in sources) or "",
+        keywords=keywords,
+        title=title,
+        caption=caption,
+        comment="\n".join(comments)[:MAX_COMMENT_CHARACTERS],
+        people=tuple(_distinct(_first(source.people for source in sources) or ())),
+        creator=_first(written(source.creator for source in sources)) or "",
+        rights=_first(written(source.rights for source in sources)) or "",
+        label=next((source.label for source in sources if source.label is not None), ""),
+        place=join_names(map(str, [place, *filter(place.contradicts, shown)])),
+        city=place.city,
+        region=place.region,
+        country=place.country,
         camera=camera,
-        taken=_first(source.taken for source in recorded)
-        or _first(source.digitised for source in recorded),
+        taken=_taken(recorded, exif, path.name),
         latitude=position[0] if position else None,
         longitude=position[1] if position else None,
         rating=_first(source.rating for source in sources),
@@ -132,6 +125,77 @@ def read_metadata(path: Path, sidecar: Path | None = None) -> Metadata:
         height=height,
         problems=tuple(problems),
     )
+
+
+def _read_beside(
+    path: Path, sidecar: Path | None, problems: list[FileError]
+) -> tuple[Fields, Fields]:
+    """What the photo's sidecar says, and its file from Google Takeout."""
+    edited = takeout = Fields()
+    try:
+        if sidecar is not None and is_sidecar_of(sidecar, path):
+            edited = xmp.read_sidecar(sidecar)
+    except FileError as error:
+        problems.append(error)
+    try:
+        if name := takeout_name(path.name, lambda name: os.path.isfile(path.with_name(name))):
+            takeout = read_takeout(path.with_name(name))
+    except FileError as error:
+        problems.append(error)
+    return edited, takeout
+
+
+def _read_packets(container: Container, path: Path, problems: list[FileError]) -> list[Fields]:
+    packets = []
+    for packet in container.xmp:
+        try:
+            packets.append(xmp.read_packet(packet))
+        except Unreadable as error:
+            problems.append(FileError(path, str(error)))
+            packets.append(xmp.salvage(packet))
+    return packets
+
+
+def _read_texts(container: Container) -> Fields:
+    """The format's own comments, and PNG's named texts."""
+
+    def text(key: str) -> str:
+        return decode(container.texts.get(key, b""))
+
+    return Fields(
+        title=text("title"),
+        caption=text("description"),
+        comments=[text("comment"), *map(plain_comment, container.comments[:16])],
+        creator=text("author"),
+        rights=text("copyright"),
+        digitised=first_date(text("creation time")),
+    )
+
+
+def _keywords(
+    sources: list[Fields], holder: Path, problems: list[FileError]
+) -> tuple[Keyword, ...]:
+    keywords = [keyword for source in sources for keyword in source.keywords or ()]
+    keywords = list(dict.fromkeys(keywords))
+    if len(keywords) > MAX_KEYWORDS or any(map(_is_too_long, keywords)):
+        keywords = [keyword for keyword in keywords[:MAX_KEYWORDS] if not _is_too_long(keyword)]
+        limits = f"{MAX_KEYWORDS:,} keywords of {MAX_KEYWORD_CHARACTERS:,} characters"
+        problems.append(FileError(holder, f"it goes past the limit of {limits}"))
+    assigned = {keyword for source in sources for keyword in source.assigned}
+    return merge_keywords(without_repeated_parents(without_internal_tags(keywords), assigned))
+
+
+def _taken(sources: list[Fields], exif: Fields, name: str) -> str | None:
+    named = date_in_name(name)
+    dates = [*(each.taken for each in sources), *(each.digitised for each in sources)]
+    return local_time([*dates, named, exif.modified], clocks=[exif.taken, exif.digitised, named])
+
+
+def _distinct(texts: Iterable[str]) -> list[str]:
+    spellings: dict[str, str] = {}
+    for text in filter(None, texts):
+        spellings.setdefault(fold(text), text)
+    return list(spellings.values())
 
 
 def _is_too_long(keyword: Keyword) -> bool:
@@ -157,21 +221,3 @@ def _camera(source: Fields) -> str:
     if brand in fold(source.model):
         return source.model
     return f"{source.make} {source.model}".strip()
-
-
-def _written_by_a_person(texts: Iterable[str], camera: str) -> str:
-    for text in filter(None, texts):
-        folded = fold(text)
-        if folded != fold(camera) and not _BOILERPLATE.fullmatch(folded):
-            return text
-    return ""
-
-
-def _without_internal_tags(keywords: list[Keyword]) -> list[Keyword]:
-    """Hide an editor's own branch, and the flat names that were written out from it."""
-    paths = [keyword for keyword in keywords if len(keyword) > 1]
-    internal = {path for path in paths if fold(path[0]) in _INTERNAL_ROOTS}
-    hidden: set[Keyword] = {(name,) for path in internal for name in path}
-    hidden -= {(name,) for path in paths if path not in internal for name in path}
-    hidden |= internal
-    return [keyword for keyword in keywords if keyword not in hidden]
