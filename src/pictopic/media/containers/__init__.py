@@ -8,9 +8,11 @@ from typing import BinaryIO
 
 from pictopic.errors import FileError
 from pictopic.media.containers.base import Container
+from pictopic.media.containers.boxed import Jpeg2000, JpegXl
 from pictopic.media.containers.heif import Heif
 from pictopic.media.containers.jpeg import Jpeg
 from pictopic.media.containers.png import Png
+from pictopic.media.containers.psd import Psd
 from pictopic.media.containers.raw import Cr3, Raf, Raw, Rw2, TiffRaw
 from pictopic.media.containers.simple import Bmp, Gif, WebP
 from pictopic.media.containers.source import TRUNCATED, Source, Unreadable
@@ -26,6 +28,9 @@ _SIGNATURES: tuple[tuple[int, tuple[bytes, ...], type[Container]], ...] = (
     (0, (b"FUJIFILM",), Raf),
     (0, (b"GIF87a", b"GIF89a"), Gif),
     (0, (b"BM",), Bmp),
+    (0, (b"8BPS",), Psd),
+    (0, (b"\xff\x0a", b"\0\0\0\x0cJXL \r\n\x87\n"), JpegXl),
+    (0, (b"\xff\x4f\xff\x51", b"\0\0\0\x0cjP  \r\n\x87\n"), Jpeg2000),
     (8, (b"WEBP",), WebP),
     (4, (b"ftypcrx ",), Cr3),
     (4, (b"ftyp",), Heif),

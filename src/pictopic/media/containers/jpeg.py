@@ -40,7 +40,7 @@ class Jpeg(Container):
                 position += 2 + length
         if not all(self.size):
             raise Unreadable("its JPEG header gives no size")
-        self._scan_start = position
+        self.scan_start = position
         self.read_resources(bytes(self._resources))
         if self._extended_xmp:
             # Each piece starts with an identifier, the full length and its offset: 40 bytes.
@@ -83,19 +83,19 @@ class Jpeg(Container):
 
     def picture(self) -> Picture:
         tables = b"".join(self.source.read(*span) for _, span in self._tables)
-        return Picture([Span(self._scan_start, self._scan_end() - self._scan_start)], tables)
+        return Picture([Span(self.scan_start, self._scan_end() - self.scan_start)], tables)
 
     def _scan_end(self) -> int:
         """Where the picture ends. Previews, videos or metadata may follow, and come and go."""
         limit = self.source.size
-        if self._scan_start < self._second_image < limit:
+        if self.scan_start < self._second_image < limit:
             limit = self._second_image
-        start = max(self._scan_start, limit - _WINDOW)
+        start = max(self.scan_start, limit - _WINDOW)
         tail = self.source.read(start, limit - start)
         end = tail.find(_END)
         if end > 0 and not _NOT_SCAN_DATA.search(tail, 0, end):
             return start + end
-        for start in range(self._scan_start, self.source.size, _WINDOW):
+        for start in range(self.scan_start, self.source.size, _WINDOW):
             if (end := self.source.peek(start, _WINDOW + 1).find(_END)) >= 0:
                 return start + end
         return self.source.size

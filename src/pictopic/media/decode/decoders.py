@@ -9,13 +9,16 @@ from typing import Any, BinaryIO, NamedTuple
 from PIL import Image, ImageFile
 
 from pictopic.media.containers.base import Container
+from pictopic.media.containers.boxed import Jpeg2000, JpegXl
 from pictopic.media.containers.heif import Heif
 from pictopic.media.containers.jpeg import Jpeg
 from pictopic.media.containers.png import Png
+from pictopic.media.containers.psd import Psd
 from pictopic.media.containers.raw import Raw
 from pictopic.media.containers.source import TRUNCATED, Source, Unreadable, skip_if_damaged
 from pictopic.media.containers.tiff import Tiff
 from pictopic.media.decode.budget import check_size, reserve
+from pictopic.media.decode.unended import completions
 
 # Pillow warns of damaged metadata, which is not read through it. Filters cannot be per thread.
 warnings.filterwarnings("ignore", module=r"PIL\.")
@@ -35,6 +38,7 @@ class _Plugin(NamedTuple):
 
 _PLUGINS = {
     "JPEG": _Plugin("PIL.JpegImagePlugin", "JpegImageFile", 4),
+    "JPEG2000": _Plugin("PIL.Jpeg2KImagePlugin", "Jpeg2KImageFile", 24),
     "PNG": _Plugin("PIL.PngImagePlugin", "PngImageFile", 4),
     "TIFF": _Plugin("PIL.TiffImagePlugin", "TiffImageFile", 8),
     "GIF": _Plugin("PIL.GifImagePlugin", "GifImageFile", 2),
@@ -46,6 +50,7 @@ _PLUGINS = {
 _STREAMED_PNG_PIXELS = 16_000_000
 _BAND_PIXELS = 1 << 20
 _RAW_PIXEL_BYTES = 6
+_JXL_PIXEL_BYTES = 16
 
 
 def decode(container: Container, size: int) -> Decoded:
@@ -56,10 +61,14 @@ def decode(container: Container, size: int) -> Decoded:
     if isinstance(container, Heif) and container.format == "HEIF" and container.has_rotation_box:
         orientation = 1  # libheif applies the box
     # Some decoders fill in what is missing. JPEG's own notices, and finding its end costs a read.
-    if not isinstance(container, Jpeg):
-        spans = container.picture().spans
-        if any(start + length > container.source.size for start, length in spans):
-            raise Unreadable(TRUNCATED)
+    if isinstance(container, Jpeg):
+        return Decoded(*_decode_jpeg(container, size), orientation)
+    if any(start + length > container.source.size for start, length in container.picture().spans):
+        raise Unreadable(TRUNCATED)
+    if isinstance(container, JpegXl):
+        return Decoded(*_decode_jxl(container, size), orientation)
+    if isinstance(container, Psd):
+        return Decoded(*_decode_psd(container, size), orientation)
     if isinstance(container, Tiff) and container.is_eight_bit_lab:
         # libvips fails on these. Pillow turns a TIFF upright as it loads it.
         return Decoded(_decode_with_pillow(container, size)[0], None, 1)
@@ -90,15 +99,74 @@ def _decode_with_pillow(container: Container, size: int) -> tuple[Image.Image, b
     image = _open(container.format, container.source.file)
     image.draft(None, (size, size))
     needed = image.width * image.height * _PLUGINS[container.format].pixel_bytes
+    if isinstance(container, Jpeg2000):
+        halvings = _usable_halvings(container, size)
+        image.reduce = halvings  # type: ignore[assignment, method-assign]
+        needed = needed // 4**halvings + container.source.size
     with reserve(needed + (container.coefficient_bytes if isinstance(container, Jpeg) else 0)):
         image.load()
+        if isinstance(container, Jpeg2000):
+            image.reduce = 0  # type: ignore[assignment, method-assign]  # makes it a method again
         profile = image.info.get("icc_profile")
         reduced = _reduce(image, size)
         del image  # before its memory is promised to another thread
     return reduced, profile
 
 
+def _usable_halvings(container: Jpeg2000, size: int) -> int:
+    """Pillow fails where it rounds a side down, since OpenJPEG rounds it up."""
+    most = min(container.halvings(), _factor(container.size, size).bit_length() - 1)
+    return max(
+        count
+        for count in range(most + 1)
+        if all(-side % 2**count <= 2**count // 2 for side in container.size)
+    )
+
+
+def _decode_jpeg(container: Jpeg, size: int) -> tuple[Image.Image, bytes | None]:
+    try:
+        return _decode_with_pillow(container, size)
+    except OSError:
+        # At a small size, the last scans of a progressive file leave no trace.
+        compared = max(size, min(container.size) // 3) if container.coefficient_bytes else size
+        (image, profile), (other, _) = (
+            _decode_with_pillow(Jpeg(Source(io.BytesIO(data))), compared)
+            for data in completions(container)
+        )
+        if image.tobytes() != other.tobytes():
+            raise
+        return _reduce(image, size), profile
+
+
+def _decode_jxl(container: JpegXl, size: int) -> tuple[Image.Image, bytes | None]:
+    import pylibjxl
+
+    (width, height), source = container.size, container.source
+    with reserve(width * height * _JXL_PIXEL_BYTES + source.size):
+        # Only the codestream, so that the library unpacks no boxes.
+        codestream = b"".join(source.peek(*span) for span in container.picture().spans)
+        pixels, metadata = pylibjxl.decode(codestream, metadata=True)
+        return _reduce(Image.fromarray(pixels), size), metadata.get("icc")
+
+
+def _decode_psd(container: Psd, size: int) -> tuple[Image.Image, bytes | None]:
+    from psd_tools import PSDImage
+
+    if not container.is_flattened:
+        if not container.thumbnail:
+            raise Unreadable('it has only layers; save it with "Maximize Compatibility"')
+        return _decode_jpeg(Jpeg(Source(io.BytesIO(container.thumbnail))), size)
+    width, height = container.size
+    with reserve(height * (3 * container.channels * container.row_bytes + 8 * width)):
+        image = PSDImage.open(io.BytesIO(container.without_layers())).topil(apply_icc=False)
+        if image is None:
+            raise Unreadable("it holds no picture")
+        return _reduce(image, size), None if image.mode == "LAB" else container.profile
+
+
 def _reduce(image: Image.Image, size: int) -> Image.Image:
+    if image.mode == "I;16":
+        image = image.point(lambda value: value / 256).convert("L")
     factor = _factor(image.size, size)
     if image.has_transparency_data:
         mode = "LA" if image.mode in ("1", "L", "LA") else "RGBA"
