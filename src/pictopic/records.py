@@ -39,6 +39,7 @@ class IndexStatus:
     offline: int
     awaiting_embedding: int
     failed: list[FileProblem]
+    unread_formats: dict[str, int]
     folders: list[str]
     vocabulary: Vocabulary
 
@@ -63,6 +64,7 @@ def index_status(status: Status, most_failures: int | None = None) -> IndexStatu
         offline=status.offline,
         awaiting_embedding=status.awaiting_embedding,
         failed=file_problems(status.failed[:most_failures]),
+        unread_formats=status.unread_formats,
         folders=status.folders,
         vocabulary=status.vocabulary,
     )

@@ -69,9 +69,11 @@ def xmp(**properties):
     ).encode()
 
 
-def add_iptc(path, *records):
+def add_iptc(path, *records, digest=None):
+    """`digest` makes the stored digest from the block."""
     block = b"".join(struct.pack(">BBBH", 0x1C, 2, tag, len(v)) + v for tag, v in records)
-    body = b"Photoshop 3.0\x008BIM\x04\x04\0\0" + struct.pack(">I", len(block)) + block
+    body = b"Photoshop 3.0\0" + resource(0x0404, block)
+    body += resource(0x0425, digest(block)) if digest else b""
     data = path.read_bytes()
     path.write_bytes(data[:2] + b"\xff\xed" + struct.pack(">H", len(body) + 2) + body + data[2:])
     return path
@@ -109,4 +111,19 @@ def dng(path, scene, orientation=1, preview=None):
         tags[330] = directory(preview.size, jpeg, {254: 1, 258: 8, 259: 7, 262: 6, 277: 3})
     data[4:8] = long(directory(scene.size, mosaic.tobytes(), tags))
     path.write_bytes(data)
+    return path
+
+
+def resource(number, block):
+    """One of Photoshop's image resources."""
+    return b"8BIM" + struct.pack(">HHI", number, 0, len(block)) + block + bytes(len(block) % 2)
+
+
+def psd(path, image, resources=b"", depth=8, version=1, layers=b""):
+    planes = np.atleast_3d(image).transpose(2, 0, 1)
+    pixels = (planes.astype("u2") * 257).astype(">u2") if depth == 16 else planes
+    mode = {"L": 1, "RGB": 3}[image.mode]
+    header = struct.pack(">4sH6xHIIHHI", b"8BPS", version, *planes.shape, depth, mode, 0)
+    sections = len(resources).to_bytes(4) + resources + len(layers).to_bytes(4 * version) + layers
+    path.write_bytes(header + sections + bytes(2) + pixels.tobytes())
     return path

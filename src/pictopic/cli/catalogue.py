@@ -33,6 +33,10 @@ def status_record(status: "Status") -> dict[str, Any]:
     return vars(index_status(status)) | more | {"tables": status.tables}
 
 
+def unread_summary(status: "Status") -> list[str]:
+    return [counted(files, f".{suffix} file") for suffix, files in status.unread_formats.items()]
+
+
 def vocabulary_summary(vocabulary: "Vocabulary") -> str:
     parts = [f"{counted(vocabulary.learned, 'keyword')} learned"]
     if vocabulary.not_visual:
@@ -63,6 +67,7 @@ def status(index: Index = None, as_json: Json = False) -> None:
         "Folder": status.folders,
         "Table": status.tables,
         "Failed": [f"{path}: {reason}" for path, reason in status.failed],
+        "Not read": unread_summary(status),
         "Warning": [f"{path}: {reason}" for path, reason in status.warnings],
     }
     for label, values in lines.items():

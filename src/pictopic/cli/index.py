@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from pictopic.cli.catalogue import status_record, vocabulary_summary
+from pictopic.cli.catalogue import status_record, unread_summary, vocabulary_summary
 from pictopic.cli.options import Device, Folders, Index, Json, Method, Model, opened
 from pictopic.cli.output import counted, note, note_some, print_json
 
@@ -34,6 +34,7 @@ def index(
     status = report.status
     note_some("Out of reach", [f"{path}: {reason}" for path, reason in report.unreadable])
     note_some("Skipped", [f"{path}: {reason}" for path, reason in status.failed])
+    note_some("In formats that are not read", unread_summary(status))
     note_some("Read in part", [f"{path}: {reason}" for path, reason in status.warnings])
     note_some(
         "Table rows left out",

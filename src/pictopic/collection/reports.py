@@ -41,6 +41,8 @@ class Status:
     """Files that could not be read. Each scan tries them again."""
     warnings: list[Problem]
     """Photos that were indexed without some of their metadata."""
+    unread_formats: dict[str, int]
+    """By suffix, the number of pictures in a format that is not read."""
     model: str | None
     folders: list[str]
     tables: list[str]
@@ -82,6 +84,7 @@ def status_of(store: Store, method: str) -> Status:
         awaiting_embedding=photos.count(Subset.AWAITING_EMBEDDING),
         failed=list(map(Problem._make, photos.problems("error"))),
         warnings=list(map(Problem._make, photos.problems("warning"))),
+        unread_formats=store.unread_formats.counts(),
         model=model.name if model else None,
         folders=photos.volumes(roots_only=True),
         tables=[table.path for table in store.tag_tables.all()],

@@ -1,7 +1,9 @@
 """The name that Google Takeout gives to a photo's JSON file."""
 
+import os
 import re
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 _MAX_STEM = 46  # longer names are cut before ".json"
 _COUNTER = re.compile(r"\(\d+\)$")
@@ -14,6 +16,10 @@ _EDITED = re.compile(
 def takeout_name(photo: str, exists: Callable[[str], bool]) -> str | None:
     """The name of the photo's JSON file, among those of its folder."""
     return next(filter(exists, _candidates(photo)), None)
+
+
+def takeout_beside(photo: Path) -> str | None:
+    return takeout_name(photo.name, lambda name: os.path.isfile(photo.with_name(name)))
 
 
 def _candidates(photo: str) -> Iterator[str]:

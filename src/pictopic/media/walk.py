@@ -2,8 +2,9 @@
 
 import os
 import unicodedata
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from pathlib import Path
@@ -11,7 +12,8 @@ from typing import NamedTuple
 
 from pictopic.errors import FileError
 from pictopic.media.apple_library import holds_derivatives
-from pictopic.media.suffixes import PHOTO_SUFFIXES
+from pictopic.media.suffixes import PHOTO_SUFFIXES, UNREAD_SUFFIXES
+from pictopic.media.takeout_names import takeout_beside, takeout_name
 
 # Besides these, every name that starts with a dot is skipped.
 _SKIPPED_FOLDERS = frozenset(
@@ -35,6 +37,8 @@ _SKIPPED_FOLDERS = frozenset(
 )
 _SKIPPED_FOLDER_ENDINGS = (".lrdata", ".lrcat-data")
 
+_File = Path | os.DirEntry[str]
+
 
 class Found(NamedTuple):
     """A photo. Paths are relative to the root and separated by "/"."""
@@ -51,6 +55,7 @@ class Listing:
     photos: list[Found] = field(default_factory=list)
     volumes: list[str] = field(default_factory=list)
     unreadable: list[FileError] = field(default_factory=list)
+    unread_formats: Counter[tuple[str, str]] = field(default_factory=Counter)  # by folder, suffix
 
 
 def walk(root: Path, skip: Collection[Path] = ()) -> Listing:
@@ -118,13 +123,19 @@ class _Walk:
         device = os.stat(folder.real).st_dev
         if folder.parent_device not in (None, device):
             self.listing.volumes.append(folder.prefix[:-1])
-        photos, sidecars, subfolders = sort_entries(folder.real)
+        photos, sidecars, subfolders, others = _sort_entries(folder.real)
+        suffixes = (suffix_of(entry.name) for entry in others)
+        self.listing.unread_formats.update(
+            (folder.prefix, suffix) for suffix in suffixes if suffix in UNREAD_SUFFIXES
+        )
+        json_names = {entry.name for entry in others if entry.name.endswith(".json")}
         finder = SidecarFinder(sidecar.name for sidecar in sidecars)
         by_name: dict[str | None, os.DirEntry[str]] = {entry.name: entry for entry in sidecars}
         for entry in photos:
             try:
                 sidecar = by_name.get(finder.find(entry.name)) if sidecars else None
-                found = _found(folder.prefix, entry, sidecar)
+                takeout = takeout_name(entry.name, json_names.__contains__) if json_names else None
+                found = _found(folder.prefix, entry, sidecar, takeout)
             except FileNotFoundError:
                 if os.stat(folder.real).st_dev != device:
                     raise  # its drive has gone
@@ -159,7 +170,11 @@ def suffix_of(name: str) -> str:
 
 def sort_entries(folder: str) -> tuple[list[os.DirEntry[str]], ...]:
     """The photos, sidecars and subfolders of a folder."""
-    photos, sidecars, subfolders = [], [], []
+    return _sort_entries(folder)[:3]
+
+
+def _sort_entries(folder: str) -> tuple[list[os.DirEntry[str]], ...]:
+    photos, sidecars, subfolders, others = [], [], [], []
     with os.scandir(folder) as entries:
         for entry in entries:
             name = entry.name
@@ -171,11 +186,13 @@ def sort_entries(folder: str) -> tuple[list[os.DirEntry[str]], ...]:
                     photos.append(entry)
                 elif suffix == "xmp":
                     sidecars.append(entry)
+                else:
+                    others.append(entry)
             elif entry.is_dir():
                 name = name.lower()
                 if name not in _SKIPPED_FOLDERS and not name.endswith(_SKIPPED_FOLDER_ENDINGS):
                     subfolders.append(entry)
-    return photos, sidecars, subfolders
+    return photos, sidecars, subfolders, others
 
 
 def loosen(name: str) -> str:
@@ -206,16 +223,26 @@ class SidecarFinder:
         return None
 
 
-def stamp_of(photo: Path | os.DirEntry[str], sidecar: Path | os.DirEntry[str] | None) -> int:
+def stamp_of(photo: Path, sidecar: Path | None) -> int:
+    return _stamp(photo, sidecar, takeout_beside(photo))
+
+
+def _stamp(photo: _File, sidecar: _File | None, takeout: str | None) -> int:
     status = photo.stat()
     state = b"%d %d" % (status.st_size, status.st_mtime_ns)
     if sidecar:
         status = sidecar.stat()
         state += b" %d %d %b" % (status.st_size, status.st_mtime_ns, os.fsencode(sidecar.name))
+    if takeout:  # it may come in a later archive than its photo
+        with suppress(FileNotFoundError):
+            status = Path(photo).with_name(takeout).stat()
+            state += b" %d %d" % (status.st_size, status.st_mtime_ns)
     return int.from_bytes(blake2b(state, digest_size=8).digest(), signed=True)
 
 
-def _found(prefix: str, photo: os.DirEntry[str], sidecar: os.DirEntry[str] | None) -> Found:
-    if sidecar and os.path.exists(sidecar.path):
-        return Found(prefix + photo.name, prefix + sidecar.name, stamp_of(photo, sidecar))
-    return Found(prefix + photo.name, None, stamp_of(photo, None))
+def _found(
+    prefix: str, photo: os.DirEntry[str], sidecar: _File | None, takeout: str | None
+) -> Found:
+    if sidecar and os.path.exists(sidecar):
+        return Found(prefix + photo.name, prefix + sidecar.name, _stamp(photo, sidecar, takeout))
+    return Found(prefix + photo.name, None, _stamp(photo, None, takeout))

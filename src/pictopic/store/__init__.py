@@ -19,6 +19,7 @@ from pictopic.store.photos import Photo, Photos
 from pictopic.store.pictures import Pictures
 from pictopic.store.settings import Settings
 from pictopic.store.tag_tables import TagTables
+from pictopic.store.unread_formats import UnreadFormats
 from pictopic.store.vectors import VectorFile
 from pictopic.store.words import Words
 
@@ -51,6 +52,7 @@ class Store:
         self.keywords = Keywords(self.database, self.decisions)
         self.learned = LearnedFiles(self.database, folder / "learned")
         self.tag_tables = TagTables(self.database, self.keywords)
+        self.unread_formats = UnreadFormats(self.database)
 
     def close(self) -> None:
         self.database.close()

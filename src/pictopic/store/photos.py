@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 import numpy as np
 
 from pictopic.arrays import Ids
+from pictopic.media.metadata import READER_VERSION
 from pictopic.store.database import ID_LIST, Database, id_list
 
 if TYPE_CHECKING:
@@ -165,6 +166,19 @@ class Photos:
         rows = self._select(column, f"{column} IS NOT NULL AND state = 0 ORDER BY path, name")
         return [(path, reason) for _, path, reason in rows]
 
+    def read_by_older_reader(self) -> set[int]:
+        """Those whose files may say more than the catalogue holds."""
+        sql = "SELECT id FROM photos WHERE reader < ?"
+        return set(self._db.ids(sql, READER_VERSION).tolist())
+
+    def is_as_written(self, photo_id: int, stamp: int) -> bool:
+        """Whether only a newer reader reads it again, after its decisions went to its sidecar.
+
+        Its keywords in the catalogue are then those from before the decisions, which undo needs.
+        """
+        sql = "SELECT 1 FROM photos JOIN written ON photo_id = id WHERE id = ? AND stamp = ?"
+        return bool(self._db.value(f"{sql} AND reader < ?", photo_id, stamp, READER_VERSION))
+
     def count(self, subset: Subset = Subset.LISTED) -> int:
         return int(self._db.value(f"SELECT count(*) FROM photos WHERE {subset.value}"))
 
@@ -235,7 +249,7 @@ class Photos:
     def describe(self, photo_id: int, metadata: "Metadata", **columns: object) -> None:
         details = {column: getattr(metadata, column) for column in DETAILS}
         people = json.dumps(metadata.people, ensure_ascii=False)
-        self.update([photo_id], **details, people=people, **columns)
+        self.update([photo_id], **details, people=people, reader=READER_VERSION, **columns)
 
     def delete(self, ids: Iterable[int]) -> None:
         self._db.run(f"DELETE FROM photos WHERE {_AMONG}", id_list(ids))

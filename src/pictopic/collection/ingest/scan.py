@@ -126,6 +126,7 @@ class Scan:
         known = {entry.path: entry for entry in self._photos.under(folder)}
         # A sidecar that could not be read may have come within reach, with no new stamp.
         in_part = {path for path, _ in self._photos.problems("warning")}
+        outdated = self._photos.read_by_older_reader()
         returned = []
         prefix = os.path.join(folder, "")
         for found in listing.photos:
@@ -134,6 +135,7 @@ class Scan:
                 entry is None
                 or entry.stamp != found.stamp
                 or entry.error
+                or entry.id in outdated
                 or (found.sidecar and entry.path in in_part)
             ):
                 yield _File(folder, found, entry)
@@ -141,6 +143,7 @@ class Scan:
                 returned.append(entry.id)
         with self._store.transaction():
             self._photos.add_volume(folder, is_root=True)
+            self._store.unread_formats.replace(folder, listing.unread_formats)
             for volume in listing.volumes:
                 self._photos.add_volume(str(Path(folder, volume)), is_root=False)
             self._photos.update(returned, state=State.PRESENT)
@@ -225,6 +228,7 @@ class Scan:
 
     def _write(self, photo_id: int, reading: _Reading) -> None:
         file, metadata = reading.file, reading.metadata
+        is_as_written = self._photos.is_as_written(photo_id, file.found.stamp)
         self._photos.update(
             [photo_id], state=State.PRESENT, stamp=file.found.stamp, error=reading.error
         )
@@ -232,7 +236,8 @@ class Scan:
             return
         warning = "; ".join(problem.reason for problem in metadata.problems) or None
         self._photos.describe(photo_id, metadata, fingerprint=reading.fingerprint, warning=warning)
-        self._store.keywords.set(FROM_FILE, {photo_id: metadata.keywords})
+        if not is_as_written:
+            self._store.keywords.set(FROM_FILE, {photo_id: metadata.keywords})
         self._store.words.set(
             photo_id,
             caption=metadata.description,

@@ -1,6 +1,5 @@
 """One view of a photo's EXIF, IPTC, XMP and sidecars."""
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,7 +23,7 @@ from pictopic.media.metadata.iptc import with_iptc
 from pictopic.media.metadata.keyword_lists import without_internal_tags, without_repeated_parents
 from pictopic.media.metadata.ownership import is_sidecar_of
 from pictopic.media.metadata.takeout import read_takeout
-from pictopic.media.takeout_names import takeout_name
+from pictopic.media.takeout_names import takeout_beside
 
 MAX_KEYWORDS = 10_000
 MAX_COMMENT_CHARACTERS = 10_000
@@ -138,7 +137,7 @@ def _read_beside(
     except FileError as error:
         problems.append(error)
     try:
-        if name := takeout_name(path.name, lambda name: os.path.isfile(path.with_name(name))):
+        if name := takeout_beside(path):
             takeout = read_takeout(path.with_name(name))
     except FileError as error:
         problems.append(error)
