@@ -56,8 +56,8 @@ def test_a_newer_reader_reads_again_and_disturbs_nothing(collection, folder, enc
     save(quadrants(), folder / "a.jpg", xmp=xmp(dc_subject=["old", "otter"], dc_creator=["Ines"]))
     collection.index(folder)
     (photo,) = collection.photos()
-    collection.remove_keyword([photo.id], "old")
-    collection.write_xmp(apply=True)
+    collection.remove_keyword("old", photo.path)
+    collection.write_sidecars(apply=True)
     collection._store.photos.update([photo.id], creator="")
     encoder.images_seen = 0
     collection.index()

@@ -106,9 +106,9 @@ def test_boilerplate_is_told_from_captions():
 
 
 def test_credits_come_from_the_first_block_that_has_them(read):
-    camera = exif({0x013B: "Camera owner", 0x8298: "© Owner"})
+    camera = exif({0x013B: "Camera owner", 0x8298: "(c) Owner"})
     found = read(exif=camera, iptc=[(80, b"Ann"), (80, b"Bo")])
-    assert (found.creator, found.rights) == ("Ann; Bo", "© Owner")
+    assert (found.creator, found.rights) == ("Ann; Bo", "(c) Owner")
     found = read(**png_text(Author="Cy", Copyright="CC0"))
     assert (found.creator, found.rights) == ("Cy", "CC0")
 
