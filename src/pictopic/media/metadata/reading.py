@@ -101,13 +101,14 @@ def read_metadata(path: Path, sidecar: Path | None = None) -> Metadata:
     comments = _distinct(text for text in comments if text not in (title, caption))
     place = one_place(place for source in sources for place in source.places)
     shown = next((source.also_shown for source in sources if source.also_shown), [])
+    people = _first(source.people for source in sources)
     position = _first(source.position for source in recorded)
     return Metadata(
         keywords=keywords,
         title=title,
         caption=caption,
         comment="\n".join(comments)[:MAX_COMMENT_CHARACTERS],
-        people=tuple(_distinct(_first(source.people for source in sources) or ())),
+        people=tuple(_distinct(people or ())),
         creator=_first(written(source.creator for source in sources)) or "",
         rights=_first(written(source.rights for source in sources)) or "",
         label=next((source.label for source in sources if source.label is not None), ""),
