@@ -59,8 +59,7 @@ def with_keywords(content: bytes, keywords: Sequence[Keyword], shown: Collection
     implied = {(name,) for keyword in keywords for name in keyword[:-1]}
     for name, separator in _PATH_SEPARATORS.items():
         if name in used or (needs_paths and name == "lr:hierarchicalSubject"):
-            listed = used.get(name, ())
-            paths = [separator.join(k) for k in keywords if k not in implied or k[0] in listed]
+            paths = [separator.join(k) for k in keywords]
             kind = "Seq" if name == "digiKam:TagsList" else "Bag"
             packet.set_list(name, paths + kept(name, separator), kind)
     if _CATEGORIES in used:
