@@ -122,7 +122,7 @@ def resource(number, block):
 def psd(path, image, resources=b"", depth=8, version=1, layers=b""):
     planes = np.atleast_3d(image).transpose(2, 0, 1)
     pixels = (planes.astype("u2") * 257).astype(">u2") if depth == 16 else planes
-    mode = {"L": 1, "RGB": 3}[image.mode]
+    mode = {"L": 1, "RGB": 3, "RGBA": 3, "CMYK": 4}[image.mode]
     header = struct.pack(">4sH6xHIIHHI", b"8BPS", version, *planes.shape, depth, mode, 0)
     sections = len(resources).to_bytes(4) + resources + len(layers).to_bytes(4 * version) + layers
     path.write_bytes(header + sections + bytes(2) + pixels.tobytes())

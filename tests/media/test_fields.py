@@ -102,6 +102,7 @@ def test_boilerplate_is_told_from_captions():
         *("File written by Adobe Photoshop¨ 5.0", "filter: 0; mode: 8; touch: -1.0; x", "***"),
     ]
     typed = ["Fuji", "My first digital camera", "Canon at the fort", "Picture 3", "1987", "東京"]
+    typed += ["Fuji 2019", "Made in Jasper", "Madeleine by the adobe wall"]
     assert [text for text in stock + typed if not is_boilerplate(text)] == typed
 
 
@@ -176,6 +177,10 @@ def test_a_sidecars_date_is_given_in_local_time(read, zone, stated, taken):
 )
 def test_lesser_sources_of_the_date(read, options):
     assert read(**options).taken == "2018-06-14T10:15:00"
+
+
+def test_the_day_of_an_edit_is_no_date(read):
+    assert read(exif=exif({0x0131: "GIMP 2.4.5", 0x0132: "2018:06:14 10:15:00"})).taken is None
 
 
 def test_dates_in_names():

@@ -83,6 +83,13 @@ def test_jpeg_2000_of_any_size_and_depth(tmp_path, side, resolutions):
     assert image.getpixel((5, 5)) == (100, 100, 100)
 
 
+def test_a_documents_extra_channels_hide_nothing(tmp_path):
+    (with_mask := quadrants()).putalpha(0)
+    assert shows_quadrants(load_pixels(psd(tmp_path / "a.psd", with_mask), 32))
+    no_ink = Image.eval(quadrants().convert("CMYK"), lambda ink: 255 - ink)
+    assert shows_quadrants(load_pixels(psd(tmp_path / "a.psd", no_ink), 32))
+
+
 def test_a_document_of_layers_alone_is_seen_by_its_thumbnail(tmp_path):
     resources = resource(1057, b"\0\0\0\1\0") + resource(1036, bytes(28) + jpeg_bytes(quadrants()))
     assert shows_quadrants(load_pixels(psd(tmp_path / "a.psd", noise(96, 64), resources), 32))

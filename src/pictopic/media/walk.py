@@ -128,13 +128,17 @@ class _Walk:
         self.listing.unread_formats.update(
             (folder.prefix, suffix) for suffix in suffixes if suffix in UNREAD_SUFFIXES
         )
-        json_names = {entry.name for entry in others if entry.name.endswith(".json")}
+        json_names = {loosen(entry.name) for entry in others if suffix_of(entry.name) == "json"}
+
+        def is_json(name: str) -> bool:  # the file system decides whether case matters
+            return loosen(name) in json_names and os.path.isfile(os.path.join(folder.real, name))
+
         finder = SidecarFinder(sidecar.name for sidecar in sidecars)
         by_name: dict[str | None, os.DirEntry[str]] = {entry.name: entry for entry in sidecars}
         for entry in photos:
             try:
                 sidecar = by_name.get(finder.find(entry.name)) if sidecars else None
-                takeout = takeout_name(entry.name, json_names.__contains__) if json_names else None
+                takeout = takeout_name(entry.name, is_json) if json_names else None
                 found = _found(folder.prefix, entry, sidecar, takeout)
             except FileNotFoundError:
                 if os.stat(folder.real).st_dev != device:

@@ -6,6 +6,8 @@ from pictopic.media.containers.source import TRUNCATED, Span, Unreadable
 
 _THUMBNAIL, _PROFILE, _VERSION, _EXIF, _XMP = 1036, 1039, 1057, 1058, 1060
 _HEADER_BYTES, _THUMBNAIL_HEADER_BYTES = 26, 28
+# The flattened picture already lies on white, so no further channel is to be its transparency.
+_ONLY_MASKS = b"8BIM\x04\x1d\0\0" + (4).to_bytes(4) + (1).to_bytes(4)
 
 
 class Psd(Container):
@@ -42,7 +44,8 @@ class Psd(Container):
         """A document with just the flattened picture. Layers can be many times its size."""
         most = 2 * self.channels * self.size[1] * (self.row_bytes + 64)
         pixels = self.source.peek(self._flattened.start, min(self._flattened.length, most))
-        return self._head + bytes(4 + self._length_bytes) + pixels
+        resources = len(_ONLY_MASKS).to_bytes(4) + _ONLY_MASKS
+        return self._head + resources + bytes(self._length_bytes) + pixels
 
     def stated_orientation(self) -> int | None:
         """Photoshop stores the picture upright, whatever the camera's EXIF still says."""

@@ -9,12 +9,12 @@ _MAKERS = (
     " lumix medion minolta nikon olympus panasonic pentax polaroid praktica ricoh rollei samsung"
     " sanyo sigma sony toshiba traveler vivitar"
 )
-_DEVICE = "camera cam dsc dcf dcim exif jpeg jpg csc digicam"
+_DEVICE_WORDS = {"camera", "csc", "dcf", "dcim", "digicam", "dsc", "exif", "jpeg", "jpg"}
 _FILLER = "digital still picture pictures image photo ver version imaging corp co ltd"
-_DEVICE_WORDS = frozenset(f"{_MAKERS} {_DEVICE}".split())
 _PROGRAMS = (
     r"gimp|gd-jpeg|ijg|imagemagick|graphicsmagick|photoshop|jpegmini|irfanview|paint\.net|acdsee"
-    r"|acd systems|picasa|inkscape|ezgif|openjpeg|kakadu|jasper|matlab|ghostscript|pixia|vuescan"
+    r"|acd systems|picasa|inkscape|ezgif|openjpeg|kakadu-v|jasper v|matlab"
+    r"|ghostscript|vuescan|lightroom|darktable|digikam|affinity|snapseed|windows photo|quicktime"
 )
 # In folded form.
 _STOCK_TEXT = re.compile(
@@ -22,7 +22,8 @@ _STOCK_TEXT = re.compile(
     r"|dcim[\\/].*|<.{0,200} samsung .{0,200}>|<samsung .*>|<\w+ digital camera>"
     # The shooting modes of phones.
     r"|dav|cof|sdr|hdr|hdrpl|mde|nor|rhdr|oznor|ptr|smart|fbt|rbt|bty|mmexport\d+|oplus_\d+"
-    rf"|(file )?(creat|writt|generat|compress|optimi[sz]|process|made|resiz)\w*:? .{{0,30}}"
+    r"|(file )?(creator:|(created|written|generated|compressed|optimi[sz]ed|made|resized)"
+    r" (by|with|in|using)) (the |adobe )?"
     rf"({_PROGRAMS}).{{0,60}}|lead technologies.*|intel\(r\) .*|applemark|lavc[\d.]+"
     r"|handmade software.*|acd systems digital imaging|processed with vsco.*"
     # Settings and other data.
@@ -40,7 +41,12 @@ def is_boilerplate(text: str, camera: str = "") -> bool:
     if folded == fold(camera) or _STOCK_TEXT.fullmatch(folded) or _SHOUTED_CAMERA.fullmatch(text):
         return True
     words = set(_WORD.findall(folded))
-    others = words.difference(_DEVICE_WORDS, _FILLER.split(), _WORD.findall(fold(camera)))
-    # One such word alone may be the subject: Fuji, a camera.
-    is_subject = words == {folded} and not text.isupper()
-    return bool(words & _DEVICE_WORDS) and not others and not is_subject
+    makers = words.intersection(_MAKERS.split())
+    if words.difference(makers, _DEVICE_WORDS, _FILLER.split(), _WORD.findall(fold(camera))):
+        return False
+    # A person may mean Mount Fuji, or a photo of a camera.
+    return bool(words & _DEVICE_WORDS and folded != "camera") or bool(makers and text.isupper())
+
+
+def names_an_editor(software: str) -> bool:
+    return bool(re.search(_PROGRAMS, fold(software)))

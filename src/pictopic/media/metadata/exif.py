@@ -5,13 +5,14 @@ from datetime import datetime
 
 from pictopic.keywords import make_keyword, tidy
 from pictopic.media.containers.directory import Directory, Exif
+from pictopic.media.metadata.boilerplate import names_an_editor
 from pictopic.media.metadata.code_pages import decode
 from pictopic.media.metadata.dates import first_date
 from pictopic.media.metadata.fields import Fields, coordinates, join_names, rating
 from pictopic.media.metadata.keyword_lists import split_joined
 
 _DESCRIPTION, _MAKE, _MODEL, _RATING = 0x010E, 0x010F, 0x0110, 0x4746
-_ARTIST, _COPYRIGHT, _USER_COMMENT = 0x013B, 0x8298, 0x9286
+_SOFTWARE, _ARTIST, _COPYRIGHT, _USER_COMMENT = 0x0131, 0x013B, 0x8298, 0x9286
 # Each date with the tag of its zone.
 _TAKEN, _DIGITISED, _MODIFIED = (0x9003, 0x9011), (0x9004, 0x9012), (0x0132, 0x9010)
 _WINDOWS_TITLE, _WINDOWS_COMMENT, _WINDOWS_AUTHOR = 0x9C9B, 0x9C9C, 0x9C9D
@@ -44,7 +45,7 @@ def read_exif(exif: Exif, known_names: Iterable[str] = ()) -> Fields:
         model=decode(image.data(_MODEL)),
         taken=date(*_TAKEN),
         digitised=date(*_DIGITISED),
-        modified=date(*_MODIFIED),
+        modified=None if names_an_editor(decode(image.data(_SOFTWARE))) else date(*_MODIFIED),
         position=coordinates(_degrees(gps, _LATITUDE), _degrees(gps, _LONGITUDE)) if gps else None,
         rating=rating(image.integer(_RATING)),
     )
