@@ -8,6 +8,7 @@ from colour_world import write_photo
 from media.photo_files import quadrants, save, xmp
 
 from pictopic.media.apple_library import is_in_apple_library
+from pictopic.media.metadata.xmp import read_sidecar
 from pictopic.store import photos as photo_store
 
 
@@ -69,6 +70,17 @@ def test_a_newer_reader_reads_again_and_disturbs_nothing(collection, folder, enc
     assert (photo.creator, photo.keywords) == ("Ines", ["otter"])
     collection.undo()
     assert next(collection.photos()).keywords == ["old", "otter"]
+
+
+def test_parents_go_with_their_keyword(collection, folder):
+    photo = save(quadrants(), folder / "a.jpg")
+    flat, paths = ["Places", "Norway", "Bergen", "quay"], ["Places|Norway|Bergen", "quay"]
+    (sidecar := folder / "a.xmp").write_bytes(xmp(dc_subject=flat, lr_hierarchicalSubject=paths))
+    collection.index(folder)
+    collection.remove_keyword("Bergen", photo)
+    collection.write_sidecars(apply=True)
+    assert set(read_sidecar(sidecar).keywords) == {("quay",)}
+    assert next(collection.photos()).keywords == ["quay"]
 
 
 def test_the_shared_cases(shared_data, collection, folder):
