@@ -47,7 +47,7 @@ def rate(encode, items):
 
 def speed():
     images = photos("nuswide", 48)
-    all_cores = Session(EXACT.files.graph("image", "float32"))
+    all_cores = Session(EXACT.graph("image", "float32"))
 
     def in_batches(size, images):
         patches = np.stack([image_patches(image, EXACT.files) for image in images])

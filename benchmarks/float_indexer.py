@@ -15,7 +15,8 @@ from pictopic.encoders.onnx.runtime import Session
 from pictopic.encoders.siglip.inputs import image_patches
 
 BATCH = 8
-MODEL = load_encoder(exact=True).files
+ENCODER = load_encoder(exact=True)
+MODEL = ENCODER.files
 
 
 def decode(path: Path) -> np.ndarray:
@@ -25,7 +26,7 @@ def decode(path: Path) -> np.ndarray:
 
 
 if __name__ == "__main__":
-    session = Session(MODEL.graph("image", "float32"))
+    session = Session(ENCODER.graph("image", "float32"))
     paths = sorted(Path(sys.argv[1]).iterdir())
     with ThreadPoolExecutor(1) as pool:
         decoded = pool.map(decode, paths)

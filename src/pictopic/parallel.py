@@ -39,14 +39,16 @@ def in_batches(results: Iterable[Result]) -> Iterator[list[Result]]:
         yield batch
 
 
-def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def in_parallel(
+    work: Callable[[Item], Result], items: Iterable[Item], threads: int | None = None
+) -> Iterator[Result]:
     """Results as they finish. Few items are under way at a time, however many there are."""
-    waiting = iter(items)
-    pool = ThreadPoolExecutor(core_count())
+    waiting, threads = iter(items), threads or core_count()
+    pool = ThreadPoolExecutor(threads)
     running: set[Future[Result]] = set()
     try:
         while True:
-            room = 3 * core_count() - len(running)
+            room = 3 * threads - len(running)
             running.update(pool.submit(work, item) for item in islice(waiting, room))
             if not running:
                 return

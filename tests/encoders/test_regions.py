@@ -35,7 +35,7 @@ def test_regions_are_converted_on_demand_from_the_same_weights(
     tmp_path, empty_cache, pictures, monkeypatch
 ):
     encoder = load_encoder(str(write_tiny_model(tmp_path)))
-    assert not (encoder.cache_dir / "regions").exists()
+    assert not (encoder.cache_dir / "regions-int8").exists()
     monkeypatch.setattr(Checkpoint, "digest", lambda _: "other weights")
     with pytest.raises(ModelError, match="weights are no longer"):
         encoder.encode_regions(pictures[0])

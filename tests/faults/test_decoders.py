@@ -49,7 +49,7 @@ def test_only_that_file_is_lost(archive, monkeypatch, name, reason):
 def test_slow_files_are_not_taken_for_one_that_hangs(archive, monkeypatch):
     monkeypatch.setattr(isolation, "PATIENCE_SECONDS", 2.5)
     monkeypatch.setenv("SABOTAGE", "slow-pixels")
-    first = isolation._supervisor._running()
+    first = isolation._supervisor._workers[0]._running()
     images = isolation.each_isolated(load_pixels, [(archive.photo(n), 48) for n in range(8)])
     assert [image.size for image in images] == [(64, 48)] * 8
     assert first.alive

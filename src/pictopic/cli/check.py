@@ -4,7 +4,7 @@ from pictopic.cli.options import Device, Index, Json, opened
 from pictopic.cli.output import print_columns, print_json
 
 
-def check(device: Device = "cpu", index: Index = None, as_json: Json = False) -> None:
+def check(device: Device = "auto", index: Index = None, as_json: Json = False) -> None:
     """Verify the index and its model, and rebuild what is damaged. Exits with 1 if any remains."""
     with opened(index, device=device) as photos:
         found = photos.check()

@@ -20,7 +20,7 @@ def index(
     ] = None,
     method: Method = None,
     model: Model = None,
-    device: Device = "cpu",
+    device: Device = "auto",
     index: Index = None,
     as_json: Json = False,
 ) -> None:

@@ -57,7 +57,7 @@ def match(
     keywords_column: KeywordsColumn = None,
     page_id_column: IdColumn = None,
     page_text_column: TextColumn = None,
-    device: Device = "cpu",
+    device: Device = "auto",
     index: Index = None,
     as_json: Json = False,
 ) -> None:

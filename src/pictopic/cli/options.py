@@ -37,12 +37,18 @@ Method = Annotated[
     ),
 ]
 Csv = Annotated[Path | None, Option(metavar="FILE", help="Write a table for a spreadsheet.")]
-Device = Annotated[str, Option(metavar="NAME", help="An ONNX Runtime provider, such as cuda.")]
+Device = Annotated[
+    str,
+    Option(
+        metavar="NAME",
+        help="cpu, or an ONNX Runtime provider such as cuda. auto takes an installed GPU.",
+    ),
+]
 
 
 @contextmanager
 def opened(
-    index: Path | None, model: str | None = None, device: str = "cpu", *, create: bool = False
+    index: Path | None, model: str | None = None, device: str = "auto", *, create: bool = False
 ) -> Iterator["Collection"]:
     from pictopic.collection import Collection
 

@@ -35,7 +35,7 @@ def search(
     html: Annotated[Path | None, Option(metavar="FILE", help="Write a contact sheet.")] = None,
     method: Method = None,
     model: Model = None,
-    device: Device = "cpu",
+    device: Device = "auto",
     index: Index = None,
     as_json: Json = False,
 ) -> None:

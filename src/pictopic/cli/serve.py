@@ -38,7 +38,7 @@ def serve(
     watch: Annotated[bool, Option(help="Keep looking for new and changed files.")] = True,
     browser: Annotated[bool, Option(help="Open the app in a browser.")] = True,
     model: Model = None,
-    device: Device = "cpu",
+    device: Device = "auto",
     index: Index = None,
 ) -> None:
     """Start the web app and the REST API, and index in the background."""

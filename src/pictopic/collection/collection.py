@@ -43,14 +43,15 @@ class Collection(Indexing, Searching, Browsing, Deciding):
         index_dir: PathLike | None = None,
         *,
         model: PathLike | Encoder | None = None,
-        device: str = "cpu",
+        device: str = "auto",
         create: bool = True,
         progress: Progress = no_progress,
     ) -> Self:
         """Open an index, or create it.
 
         `model` is a SigLIP model's hub name or folder, or an `Encoder`; an index remembers its own.
-        `device` names an ONNX Runtime provider. `progress` hears of long work.
+        `device` is "cpu" or an ONNX Runtime provider; by default an installed GPU is used.
+        `progress` hears of long work.
         """
         folder = Path(resolved(default_index() if index_dir is None else index_dir))
         if not create and not (folder / CATALOGUE).exists():

@@ -21,7 +21,9 @@ FORMAT = 1
 MANIFEST = "model.json"
 
 Tower = Literal["image", "text"]
-Precision = Literal["float32", "int8"]
+Output = Literal["image", "text", "regions"]
+"""What a graph gives vectors of."""
+Precision = Literal["float32", "float16", "int8"]
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,10 @@ class ConvertedModel:
 
     def graph(self, tower: Tower, precision: Precision) -> Path:
         return self.folder / f"{tower}-{precision}.onnx"
+
+    def delete_graph(self, tower: Tower, precision: Precision) -> None:
+        for suffix in ".onnx", ".weights":
+            self.graph(tower, precision).with_suffix(suffix).unlink()
 
     def probes(self, tower: Tower) -> Path:
         """The sample inputs, with the vectors that the float graph gives for them."""
@@ -77,6 +83,10 @@ class ConvertedModel:
 
 Converter = Callable[[Path], ConvertedModel]
 """Writes a model's files into an empty folder."""
+
+
+def tower_of(output: Output) -> Tower:
+    return "text" if output == "text" else "image"
 
 
 def _checksum(path: Path) -> int:

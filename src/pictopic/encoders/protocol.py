@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
@@ -38,3 +38,18 @@ class RegionEncoder(Encoder, Protocol):
 
     def encode_regions(self, image: Image) -> NDArray[np.float32]:
         """One row for each of the 1 + 5 + 21 boxes in `pictopic.media.features.regions.REGIONS`."""
+
+
+@runtime_checkable
+class BatchEncoder(Encoder, Protocol):
+    """An encoder whose images can be prepared by the processes that decode them."""
+
+    @property
+    def prepare_image(self) -> Callable[[Image], NDArray[np.uint8]]:
+        """It can be pickled."""
+
+    @property
+    def batch_size(self) -> int:
+        """The number of images that it likes to get in one call."""
+
+    def encode_prepared(self, images: Iterable[NDArray[np.uint8]]) -> NDArray[np.float32]: ...

@@ -1,7 +1,7 @@
-"""Read files in a second process, so that a decoder that crashes or hangs costs only that file.
+"""Read files in other processes, so that a decoder that crashes or hangs costs only that file.
 
-One process serves all threads, which keeps decoding within one memory budget. It is a plain
-interpreter, not a `multiprocessing` child, which would run the caller's script again.
+Each serves several threads within one memory budget, and more are started only while all are busy.
+They are plain interpreters, not `multiprocessing` children, which would run the caller's script.
 """
 
 import atexit
@@ -27,11 +27,13 @@ from typing import IO, Any, ParamSpec, TypeVar
 from pictopic.errors import FileError, PictopicError
 from pictopic.media.containers import name_of
 from pictopic.media.decode.budget import MemoryBudget
+from pictopic.parallel import core_count
 
 PATIENCE_SECONDS = 90.0
 
 _CRASHED = "its decoder crashed"
 _THREADS = 64
+_CORES_A_PROCESS = 2  # decoders release the interpreter's lock for about half of the time
 _READY = b"!"
 
 _Parameters = ParamSpec("_Parameters")
@@ -39,7 +41,7 @@ _Result = TypeVar("_Result")
 
 
 def isolated(function: Callable[_Parameters, _Result]) -> Callable[_Parameters, _Result]:
-    """Run a function of a photo in the second process. If that fails, a FileError names the photo.
+    """Run a function of a photo in another process. If that fails, a FileError names the photo.
 
     The photo is the first argument, as a Path or an open file. Threads may call at the same time.
     """
@@ -71,7 +73,7 @@ def each_isolated(
 
 
 def _portable(argument: Any) -> Any:
-    """The second process has neither this one's open files nor its working folder."""
+    """The other process has neither this one's open files nor its working folder."""
     if isinstance(argument, Path):
         return argument.absolute()
     if hasattr(argument, "read") and not isinstance(argument, io.BytesIO):
@@ -148,7 +150,31 @@ class _Process:
 
 class _Supervisor:
     def __init__(self) -> None:
-        self._process: _Process | None = None
+        self._workers = [_Worker() for _ in range(max(core_count() // _CORES_A_PROCESS, 1))]
+        self._choosing = threading.Lock()
+
+    def call(self, function: str, calls: list[list[Any]], options: dict[str, Any]) -> list[Any]:
+        with self._choosing:
+            worker = min(self._workers, key=lambda worker: worker.callers)
+            worker.callers += 1
+        try:
+            return worker.call(function, calls, options)
+        finally:
+            with self._choosing:
+                worker.callers -= 1
+
+    def stop(self) -> None:
+        for worker in self._workers:
+            if worker.process:
+                worker.process.kill()
+
+
+class _Worker:
+    """A process, started again whenever it has ended."""
+
+    def __init__(self) -> None:
+        self.process: _Process | None = None
+        self.callers = 0
         self._starting = threading.Lock()
         self._seats = MemoryBudget(_THREADS)
 
@@ -166,15 +192,15 @@ class _Supervisor:
 
     def _running(self) -> _Process:
         with self._starting:
-            if not (self._process and self._process.alive):
-                self._process = _Process()
-            return self._process
+            if not (self.process and self.process.alive):
+                self.process = _Process()
+            return self.process
 
 
 def stop() -> None:
-    """End the second process. The next call starts another."""
-    if _supervisor and _supervisor._process:
-        _supervisor._process.kill()
+    """End the other processes. The next call starts another."""
+    if _supervisor:
+        _supervisor.stop()
 
 
 def _start_afresh() -> None:
@@ -182,7 +208,7 @@ def _start_afresh() -> None:
     _supervisor = _Supervisor()
 
 
-_supervisor: _Supervisor | None = _Supervisor()  # None in the second process
+_supervisor: _Supervisor | None = _Supervisor()  # None in the other processes
 atexit.register(stop)
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_start_afresh)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from pictopic.arrays import Floats
 from pictopic.collection.progress import Progress
 from pictopic.collection.state.subjects import general_digest, general_vectors
 from pictopic.encoders import Encoder
+from pictopic.encoders.protocol import BatchEncoder
 from pictopic.errors import FileError
 from pictopic.parallel import core_count, in_batches, in_parallel
 from pictopic.relevance.ranking import baseline_similarities
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from pictopic.media.miniature import Miniature
 
 PHOTOS_A_TASK = 8
+_WAITING_BATCHES = 4
 
 Outcome = tuple[int, "tuple[Floats, Miniature] | FileError"]
 Embedder = Callable[[Encoder, Sequence[Entry]], Iterator[Outcome]]
@@ -38,32 +40,41 @@ def embed_file(encoder: Encoder, source: str | Path | BinaryIO) -> Floats:
 
 
 def embed_photos(encoder: Encoder, photos: Sequence[Entry]) -> list[Outcome]:
-    from pictopic.media.decode.pixels import load_pixels
     from pictopic.media.isolation import each_isolated
-    from pictopic.media.miniature import miniature_of
+    from pictopic.media.prepared import load_prepared
 
-    images = each_isolated(
-        load_pixels, [(Path(photo.path), encoder.image_size) for photo in photos]
+    encode: Callable[[Any], Floats] = encoder.encode_images
+    prepare = None
+    if isinstance(encoder, BatchEncoder):
+        encode, prepare = encoder.encode_prepared, encoder.prepare_image
+    loaded = each_isolated(
+        load_prepared, [(Path(photo.path), encoder.image_size, prepare) for photo in photos]
     )
+    images = [each[0] for each in loaded if not isinstance(each, FileError)]
+    vectors = iter(encode(images) if images else ())
     return [
-        (photo.id, image)
-        if isinstance(image, FileError)
-        else (photo.id, (encoder.encode_images([image])[0], miniature_of(image)))
-        for photo, image in zip(photos, images, strict=True)
+        (photo.id, each if isinstance(each, FileError) else (next(vectors), each[1]))
+        for photo, each in zip(photos, loaded, strict=True)
     ]
 
 
-def in_tasks(photos: Sequence[Entry], threads: int) -> Iterator[Sequence[Entry]]:
+def in_tasks(
+    photos: Sequence[Entry], threads: int, batch_size: int = 1
+) -> Iterator[Sequence[Entry]]:
     """Several photos share the cost of a message; fewer near the end, so that no core waits."""
     start = 0
     while left := len(photos) - start:
-        size = min(max(left // (2 * threads), 1), PHOTOS_A_TASK)
+        size = min(max(left // (2 * threads), 1), max(batch_size, PHOTOS_A_TASK))
         yield photos[start : start + size]
         start += size
 
 
 def embed_here(encoder: Encoder, photos: Sequence[Entry]) -> Iterator[Outcome]:
-    for outcomes in in_parallel(partial(embed_photos, encoder), in_tasks(photos, core_count())):
+    batch_size = encoder.batch_size if isinstance(encoder, BatchEncoder) else 1
+    # While some threads wait for a GPU, the others keep the cores decoding.
+    threads = core_count() + _WAITING_BATCHES * (batch_size > 1)
+    tasks = in_tasks(photos, threads, batch_size)
+    for outcomes in in_parallel(partial(embed_photos, encoder), tasks, threads):
         yield from outcomes
 
 

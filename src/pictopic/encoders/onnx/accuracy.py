@@ -28,14 +28,18 @@ def agreement(session: Session, inputs: NDArray[Any], vectors: Floats) -> float:
     return float(np.vecdot(session.vectors(inputs), vectors).mean())
 
 
+def probe_agreement(session: Session, model: ConvertedModel, tower: Tower) -> float:
+    with np.load(model.probes(tower)) as probes:
+        return agreement(session, probes["inputs"], probes["vectors"])
+
+
 def is_accurate(session: Session, model: ConvertedModel, tower: Tower) -> bool:
     """Measured once for each machine and runtime, since a cache may be copied or shared."""
     record = model.folder / f"{tower}-on-{_machine()}.cosine"
     try:
         return float(record.read_text()) >= LEAST_COSINE
     except (OSError, ValueError):
-        with np.load(model.probes(tower)) as probes:
-            cosine = agreement(session, probes["inputs"], probes["vectors"])
+        cosine = probe_agreement(session, model, tower)
     with suppress(OSError):  # a read-only cache only means measuring again
         record.write_text(str(cosine))
     if cosine >= LEAST_COSINE:

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from onnx import TensorProto
 
 from pictopic.arrays import Floats, unit_rows
-from pictopic.encoders.cache import ConvertedModel, Tower
+from pictopic.encoders.cache import ConvertedModel, Precision, Tower
 from pictopic.encoders.onnx.accuracy import LEAST_COSINE, agreement
 from pictopic.encoders.onnx.graph import Graph
-from pictopic.encoders.onnx.layers import FloatLayers
+from pictopic.encoders.onnx.layers import FloatLayers, HalfLayers
 from pictopic.encoders.onnx.quantise import Int8Layers, Range, weight_limit
 from pictopic.encoders.onnx.runtime import Session
 
@@ -35,6 +36,16 @@ def write_tower(
         graph.save([build(Int8Layers(graph, ranges, limit))])
         if build is candidates[-1] or agreement(Session(path), samples, vectors) >= LEAST_COSINE:
             return
+
+
+def write_plain_graph(path: Path, build: Builder, precision: Precision) -> None:
+    """In float32 or float16, which need no samples. The vectors come out in float32."""
+    if precision == "float16":
+        graph = Graph(path, np.float16)
+        graph.save([graph.op("Cast", build(HalfLayers(graph)), to=TensorProto.FLOAT)])
+    else:
+        graph = Graph(path)
+        graph.save([build(FloatLayers(graph))])
 
 
 def _write_float_graph(

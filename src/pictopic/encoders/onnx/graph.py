@@ -22,8 +22,9 @@ def integers(*values: int) -> NDArray[np.int64]:
 
 
 class Graph:
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, floats: type[np.floating[Any]] = np.float32) -> None:
+        """All floating-point constants get the type `floats`."""
+        self._path, self._floats = path, floats
         self._weights = path.with_suffix(".weights")
         self._weights.write_bytes(b"")
         self._inputs: list[ValueInfoProto] = []
@@ -55,8 +56,8 @@ class Graph:
 
     def _constant(self, array: NDArray[Any]) -> str:
         name = f"constant{len(self._constants)}"
-        if array.dtype == np.float64:
-            array = array.astype(np.float32)
+        if array.dtype.kind == "f":
+            array = array.astype(self._floats, copy=False)
         if array.nbytes <= INLINE_BYTES:
             self._constants.append(numpy_helper.from_array(array, name))
             return name

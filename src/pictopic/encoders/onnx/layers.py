@@ -1,4 +1,4 @@
-"""The transformer's layers in float32. `quantise.py` overrides those that gain from int8.
+"""The transformer's layers in floating point. `quantise.py` overrides those that gain from int8.
 
 A *site* names an activation that feeds linear layers. Values have the shape (rows, width), with
 the tokens of a whole batch as rows.
@@ -7,6 +7,7 @@ the tokens of a whole batch as rows.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 from onnx import TensorProto
 
 from pictopic.arrays import Floats
@@ -47,3 +48,14 @@ class FloatLayers:
     def gelu_linear(self, site: str, x: str, layer: Affine) -> str:
         """GELU, then a linear layer."""
         return self.linear(site, self.graph.op("FastGelu", x), layer)
+
+
+class HalfLayers(FloatLayers):
+    """For a GPU. Its graph holds float16 constants."""
+
+    def pixel_linear(self, pixels: str, layer: Affine) -> str:
+        """Pixels are centred and scaled first, or the weights would be too small for float16."""
+        op, half = self.graph.op, np.float32(128)
+        x = op("Mul", op("Sub", op("Cast", pixels, to=TensorProto.FLOAT16), half), 1 / half)
+        weight = layer.weight * half
+        return self.exact_linear(x, Affine(weight, layer.bias + weight.sum(axis=0)))

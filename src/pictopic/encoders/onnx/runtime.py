@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import os
+import threading
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +19,13 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 CPU = "CPUExecutionProvider"
+AUTO = "auto"
 ALL_CORES = 0
+GPU_BATCH = 64
+
+# Only builds that were installed for a GPU have these. CoreML is in every build for macOS, and
+# leaves attention to the CPU, so it has to be asked for.
+_GPU_PROVIDERS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "DmlExecutionProvider")
 
 
 def _onnxruntime() -> Any:
@@ -29,6 +38,11 @@ def _onnxruntime() -> Any:
 
 def runtime_version() -> str:
     return str(_onnxruntime().__version__)
+
+
+def installed_gpu_provider() -> str | None:
+    installed = _onnxruntime().get_available_providers()
+    return next((provider for provider in _GPU_PROVIDERS if provider in installed), None)
 
 
 def find_provider(device: str) -> str:
@@ -63,6 +77,14 @@ class Session:
         options.log_severity_level = 3
         options.add_session_config_entry("session.force_spinning_stop", "1")
         options.add_session_config_entry("session.disable_prepacking", str(int(mapped)))
+        if provider.startswith("CUDA"):
+            runtime.preload_dlls()  # those that pip installed
+        options.enable_mem_pattern = not provider.startswith("Dml")  # which refuses it
+        self.provider, self.batch_size = provider, 1 if provider == CPU else GPU_BATCH
+        # A GPU is full with one batch, and DirectML allows no second.
+        self._turn: AbstractContextManager[object] = (
+            nullcontext() if provider == CPU else threading.Lock()
+        )
         try:
             self._session = runtime.InferenceSession(
                 graph, options, providers=[provider], enable_fallback=False
@@ -73,8 +95,15 @@ class Session:
             raise ModelError(f"{provider} is installed but did not start; check its drivers")
 
     def outputs(self, batch: NDArray[Any]) -> list[Floats]:
-        return list(self._session.run(None, {"input": batch}))
+        with self._turn:
+            try:
+                return list(self._session.run(None, {"input": batch}))
+            except Exception as error:
+                raise ModelError(f"{self.provider} failed: {error}") from error
 
     def vectors(self, items: Iterable[NDArray[Any]]) -> Floats:
-        """Unit vectors. Each item runs alone, so that its vector depends on no other."""
-        return unit_rows(np.concatenate([self.outputs(item[None])[0] for item in items]))
+        """Unit vectors. On a CPU each item runs alone, as int8 steps would follow the others."""
+        rest, vectors = iter(items), []
+        while batch := list(islice(rest, self.batch_size)):
+            vectors.append(self.outputs(np.stack(batch))[0])
+        return unit_rows(np.concatenate(vectors))

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,30 +15,41 @@ from pictopic.arrays import Floats, unit_rows
 from pictopic.encoders.cache import (
     ConvertedModel,
     Converter,
-    Tower,
+    Output,
+    Precision,
     cache_folder,
     convert_once,
     model_name,
+    tower_of,
 )
 from pictopic.encoders.defaults import DEFAULT_MODEL
-from pictopic.encoders.onnx.accuracy import is_accurate
-from pictopic.encoders.onnx.runtime import ALL_CORES, CPU, Session, find_provider
+from pictopic.encoders.onnx.accuracy import LEAST_COSINE, is_accurate, probe_agreement
+from pictopic.encoders.onnx.runtime import (
+    ALL_CORES,
+    AUTO,
+    CPU,
+    Session,
+    find_provider,
+    installed_gpu_provider,
+)
 from pictopic.encoders.scales import SIGLIP_SCALES
 from pictopic.encoders.siglip.inputs import TextInput, image_patches
+from pictopic.errors import ModelError
 from pictopic.parallel import core_count, on_all_cores
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
     from PIL.Image import Image
 
 
 class SiglipEncoder:
-    """A `RegionEncoder` whose towers are each loaded when first used."""
+    """A `RegionEncoder` and `BatchEncoder` whose towers are each loaded when first used."""
 
     scales = SIGLIP_SCALES
 
     def __init__(self, model: str, device: str, exact: bool) -> None:
-        self._provider = find_provider(device)
-        self._exact = exact or self._provider != CPU
+        self._provider = AUTO if device.lower() == AUTO else find_provider(device)
+        self._exact = exact
         self.name = model_name(model)
         self.files = _converted(self.name)
         self.identity = self.files.identity
@@ -53,7 +66,18 @@ class SiglipEncoder:
     def encode_images(self, images: Sequence[Image]) -> Floats:
         if not len(images):
             return np.empty((0, self.dimension), np.float32)
-        return self._image_tower().vectors(image_patches(image, self.files) for image in images)
+        return self.encode_prepared(map(self.prepare_image, images))
+
+    @property
+    def prepare_image(self) -> Callable[[Image], NDArray[np.uint8]]:
+        return partial(image_patches, model=self.files)
+
+    @property
+    def batch_size(self) -> int:
+        return self._image_tower().batch_size
+
+    def encode_prepared(self, images: Iterable[NDArray[np.uint8]]) -> Floats:
+        return self._image_tower().vectors(images)
 
     def encode_regions(self, image: Image) -> Floats:
         return self._region_tower().vectors([image_patches(image, self.files)])
@@ -62,7 +86,7 @@ class SiglipEncoder:
         if not len(texts):
             return np.empty((0, self.dimension), np.float32)
         # A core a text is the faster way, if there are enough of them.
-        in_parallel = len(texts) >= core_count() > 1 and self._provider == CPU
+        in_parallel = len(texts) >= core_count() > 1
         text_input, session = self._text_tower(1 if in_parallel else ALL_CORES)
 
         def encode(text: str) -> Floats:
@@ -83,17 +107,14 @@ class SiglipEncoder:
         with self._image_lock:
             if not self._image:
                 # A wrong vector would be stored for good, so these weights are always verified.
-                self.reconvert_if_damaged(
-                    ("image-float32",) if self._exact else ("image-int8", "image-probes")
-                )
-                self._image = self._open(self.files, "image", threads=1)
+                self.reconvert_if_damaged(("image-int8", "image-probes"))
+                self._image = self._open_image()
             return self._image
 
     def _region_tower(self) -> Session:
         with self._regions_lock:
             if not self._regions:
-                files = _converted_regions(self.name, self.files)
-                self._regions = self._open(files, "image", threads=1)
+                self._regions = self._open_on_cpu("regions", threads=1)
             return self._regions
 
     def _text_tower(self, threads: int) -> tuple[TextInput, Session]:
@@ -108,23 +129,67 @@ class SiglipEncoder:
     def _open_text(self, threads: int) -> tuple[TextInput, Session]:
         self._text_input = self._text_input or TextInput(self.files)
         if threads not in self._text:
-            self._text[threads] = self._open(self.files, "text", threads)
+            self._text[threads] = self._open_on_cpu("text", threads)
         return self._text_input, self._text[threads]
 
-    def _open(self, files: ConvertedModel, tower: Tower, threads: int) -> Session:
+    def _open_image(self) -> Session:
+        provider = installed_gpu_provider() if self._provider == AUTO else self._provider
+        if provider and provider != CPU:
+            try:
+                return self._open_on_device(provider)
+            except ModelError as error:
+                if self._provider != AUTO:
+                    raise
+                print(f"Using the CPU, because {error}", file=sys.stderr)
+        return self._open_on_cpu("image", threads=1)
+
+    def _open_on_device(self, provider: str) -> Session:
+        """Checked on every start, since a driver can change at any time."""
+        precisions: list[Precision] = ["float32"] if self._exact else ["float16", "float32"]
+        for precision in precisions:
+            session = Session(self.graph("image", precision), provider)
+            if (cosine := probe_agreement(session, self.files, "image")) >= LEAST_COSINE:
+                return session
+        raise ModelError(f"{provider} gives wrong vectors (cosine {cosine:.3f})")
+
+    def _open_on_cpu(self, output: Output, threads: int) -> Session:
         if not self._exact:
+            files, tower = self._files_of(output, "int8"), tower_of(output)
             fast = Session(files.graph(tower, "int8"), threads=threads)
             if is_accurate(fast, files, tower):
                 return fast
-        return Session(files.graph(tower, "float32"), self._provider, threads)
+        return Session(self.graph(output, "float32"), threads=threads)
+
+    def graph(self, output: Output, precision: Precision) -> Path:
+        return self._files_of(output, precision).graph(tower_of(output), precision)
+
+    def _files_of(self, output: Output, precision: Precision) -> ConvertedModel:
+        """All but the two int8 towers are converted only on a machine that runs them."""
+        if precision == "int8" and output != "regions":
+            return self.files
+
+        def load_converter(name: str) -> Converter:
+            from pictopic.encoders.siglip.convert import extra_converter
+
+            return extra_converter(name, self.files, output, precision)
+
+        folder, subject = (
+            self.cache_dir / f"{output}-{precision}",
+            f"{self.name} ({output}, {precision})",
+        )
+        files = convert_once(self.name, folder, load_converter, subject)
+        if files.discard_if_damaged(("",)):
+            return convert_once(self.name, folder, load_converter, subject)
+        return files
 
 
 def load_encoder(
-    model: str = DEFAULT_MODEL, device: str = "cpu", *, exact: bool = False
+    model: str = DEFAULT_MODEL, device: str = AUTO, *, exact: bool = False
 ) -> SiglipEncoder:
     """Opens a SigLIP model by hub name or folder, downloading and converting it on first use.
 
-    On the CPU it runs in int8 unless `exact` asks for float32. Other devices run float32.
+    It runs in int8 on the CPU, and encodes images in float16 on another `device`, by default on
+    an installed GPU. `exact` asks for float32.
     """
     return SiglipEncoder(model, device, exact)
 
@@ -133,12 +198,7 @@ def _converted(name: str) -> ConvertedModel:
     return convert_once(name, cache_folder("models", name), _load_converter)
 
 
-def _converted_regions(name: str, whole: ConvertedModel) -> ConvertedModel:
-    load = partial(_load_converter, regions_of=whole)
-    return convert_once(name, whole.folder / "regions", load, f"the region vectors of {name}")
-
-
-def _load_converter(name: str, regions_of: ConvertedModel | None = None) -> Converter:
+def _load_converter(name: str) -> Converter:
     from pictopic.encoders.siglip.convert import converter
 
-    return converter(name, regions_of)
+    return converter(name)
