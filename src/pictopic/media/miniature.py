@@ -17,10 +17,13 @@ _QUALITY = 60
 _LEAST_DECODED = 224  # as for embedding, so that both ways give the same
 
 # In levels of 255.
-_STRONGEST_TONE = 40.0
+_FAINTEST_TONE, _STRONGEST_TONE = 4.0, 40.0
 _STRAY_COLOUR = 4.5
-_STRAY_HUE = 3.5
-_UNEVEN_TONE = 0.15  # of the tone's strength
+_STRAY_HUE = 2.7
+_LEAST_CONTRAST = 50.0
+
+_UNEVEN_TONE = 0.2  # of the tone's strength
+_NEARLY_ALL = 0.995
 
 
 class Miniature(NamedTuple):
@@ -55,10 +58,14 @@ def _is_monochrome(pixels: Floats) -> bool:
         return False
     powers = np.vander(brightness, 5)
     stray = colour - powers @ np.linalg.lstsq(powers, colour)[0]
-    if np.quantile(np.hypot(*stray.T), 0.995) < _STRAY_COLOUR:
-        return True
+    if strength < _FAINTEST_TONE:
+        return bool(np.quantile(np.hypot(*stray.T), _NEARLY_ALL) < _STRAY_COLOUR)
+    # Sand or sky has one hue too, but not from shadows to highlights.
+    if np.ptp(np.quantile(pixels[:, 0], [0.1, 0.9])) < _LEAST_CONTRAST:
+        return False
     # Compression and scaling blur the strength of a tone at edges, but leave its hue.
     across, along = (stray @ np.linalg.eigh(colour.T @ colour)[1]).T
     return bool(
-        np.quantile(abs(across), 0.995) < _STRAY_HUE and along.std() < _UNEVEN_TONE * strength
+        np.quantile(abs(across), _NEARLY_ALL) < _STRAY_HUE
+        and along.std() < _UNEVEN_TONE * strength + 1
     )
