@@ -177,7 +177,9 @@ def report(title, photos, folder, sources, edits=None):
         print(f"  {name}: precision {right / len(found):.3f}, recall {right / len(true):.3f}")
         for edit, pairs in (edits or {}).items():
             print(f"    {edit}: {len(pairs & found)} of {len(pairs)} joined")
-    print("  wrongly joined:", *sorted({"+".join(sorted(map(sources.get, p))) for p in ours - true}))
+    print(
+        "  wrongly joined:", *sorted({"+".join(sorted(map(sources.get, p))) for p in ours - true})
+    )
 
 
 def main(archive: Path) -> None:

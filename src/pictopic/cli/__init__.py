@@ -11,6 +11,7 @@ from pictopic.cli import (
     catalogue,
     check,
     cluster,
+    duplicates,
     index,
     keyword,
     learning,
@@ -34,6 +35,7 @@ app.command()(serve.serve)
 app.command()(index.index)
 # With no short options, "-people" can only be a word of the query.
 app.command(context_settings={"ignore_unknown_options": True})(search.search)
+app.command()(duplicates.duplicates)
 app.command()(review.audit)
 app.command()(review.suggest)
 app.add_typer(keyword.app, name="keyword")

@@ -31,6 +31,10 @@ def search(
     limit: Annotated[int | None, Option(metavar="N", min=0, help="At most this many hits.")] = None,
     everything: Annotated[bool, Option("--all", help="Go on past the end of relevance.")] = False,
     group: Annotated[bool, Option("--group", help="Sort the hits into labelled scenes.")] = False,
+    stack: Annotated[
+        bool | None,
+        Option("--stack/--no-stack", help="Show each picture once, as is the default on a screen."),
+    ] = None,
     null: Annotated[bool, Option("--null", help="End each path with NUL, for xargs -0.")] = False,
     html: Annotated[Path | None, Option(metavar="FILE", help="Write a contact sheet.")] = None,
     method: Method = None,
@@ -57,6 +61,7 @@ def search(
                 limit=cap if limit is None else limit,
                 cut_off=not everything,
                 method=method,
+                stack=on_screen and not html if stack is None else stack,
             )
             groups = photos.group(hits, text) if group else [Group("", hits)]
             if html:
@@ -110,4 +115,7 @@ def _show(heading: str | None, groups: list["Group"]) -> None:
         if group.label:
             print_columns(f"## {group.label} ({len(group.hits):,})")
         for hit in group.hits:
-            print_columns(f"{hit.score:6.2f}  {hit.path}  {'offline; ' * hit.offline}{hit.why}")
+            files = f"{len(hit.stack) + 1} files; " if hit.stack else ""
+            print_columns(
+                f"{hit.score:6.2f}  {hit.path}  {files}{'offline; ' * hit.offline}{hit.why}"
+            )

@@ -3,6 +3,7 @@
 from pictopic.collection.api.browsing import Group, Scene
 from pictopic.collection.collection import Collection
 from pictopic.collection.decisions.deciding import Ruling
+from pictopic.collection.groups.duplicates import Duplicates
 from pictopic.collection.reports import IndexReport, Status, Vocabulary
 from pictopic.collection.review.audit import Finding
 from pictopic.collection.review.suggestions import Suggested, Suggestion
@@ -13,6 +14,7 @@ from pictopic.store.photos import Photo
 
 __all__ = [
     "Collection",
+    "Duplicates",
     "Finding",
     "Group",
     "Hit",

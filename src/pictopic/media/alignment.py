@@ -124,9 +124,16 @@ def _fitted(outer: Grey, inner: Grey, start: Place) -> Agreement:
             break
     area = min(place.width * place.height, inner.width * inner.height * _MIDDLE**2)
     wanted = inner.cells(math.sqrt(area) / _FINEST_CELL, _MIDDLE)
-    seen, tones = cell_means(outer.table, place, *wanted.shape), _powers(wanted)
-    toned = (_least_squares(tones, seen) @ tones).reshape(seen.shape)
-    return Agreement(*compare_edges(seen, toned))
+    seen = cell_means(outer.table, place, *wanted.shape)
+    # Either may have lost its highlights or shadows, which no curve brings back.
+    return max(_in_same_tones(seen, wanted), _in_same_tones(wanted, seen))
+
+
+def _in_same_tones(kept: Table, toned: Table) -> Agreement:
+    tones = _powers(toned)
+    return Agreement(
+        *compare_edges(kept, (_least_squares(tones, kept) @ tones).reshape(kept.shape))
+    )
 
 
 def _powers(cells: Table) -> Table:
@@ -137,7 +144,7 @@ def _powers(cells: Table) -> Table:
 
 def _least_squares(terms: Table, target: Table) -> Table:
     products = terms @ terms.T + _RIDGE[: len(terms), : len(terms)]
-    return np.linalg.solve(products, terms @ target.ravel())
+    return np.asarray(np.linalg.solve(products, terms @ target.ravel()), np.float64)
 
 
 def _is_near(place: Place, start: Place) -> bool:

@@ -97,8 +97,14 @@ def effects_of_moving(seen: Table, place: Place) -> Table:
             left, right = max(column - 1, 0), min(column + 1, columns - 1)
             above, below = max(row - 1, 0), min(row + 1, rows - 1)
             by_x = (seen[row, left] - seen[row, right]) / (right - left) * columns / place.width
-            by_y = (seen[above, column] - seen[below, column]) / (below - above) * rows / place.height
-            u, v, at = (column + 0.5) / columns - 0.5, (row + 0.5) / rows - 0.5, row * columns + column
+            by_y = (
+                (seen[above, column] - seen[below, column]) / (below - above) * rows / place.height
+            )
+            u, v, at = (
+                (column + 0.5) / columns - 0.5,
+                (row + 0.5) / rows - 0.5,
+                row * columns + column,
+            )
             effects[0, at], effects[1, at] = by_x, by_y
             effects[2, at], effects[3, at] = by_x * u, by_y * v
             effects[4, at] = by_y * u * place.width - by_x * v * place.height

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
@@ -12,8 +12,18 @@ from pictopic.store.database import ID_LIST, Database, id_list
 if TYPE_CHECKING:
     from pictopic.media.miniature import Miniature
 
-Match = tuple[int, int, float]
-"""Two photos and their likeness."""
+_HAS_TIME = "taken NOT LIKE '%T00:00:00'"  # a bare date is stored as its midnight
+_COMPARABLE = "fingerprint IS NOT NULL AND listed AND embedded"
+
+
+class Match(NamedTuple):
+    """Two photos, and the fields of their `Agreement`."""
+
+    one: int
+    other: int
+    likeness: float
+    detail: float
+    change: float
 
 
 class Capture(NamedTuple):
@@ -22,8 +32,10 @@ class Capture(NamedTuple):
     id: int
     folder: str
     name: str
-    fingerprint: bytes | None
+    listed: bool
+    fingerprint: bytes
     taken: str | None
+    """Only if the time of day is known."""
     camera: str
     width: int
     height: int
@@ -68,13 +80,12 @@ class Pictures:
         return self._db.ids("SELECT photo_id FROM miniatures WHERE monochrome")
 
     def captures(self, ids: Iterable[int]) -> dict[int, Capture]:
-        """Of those that are listed."""
         rows = self._db.run(
-            "SELECT photos.id, path, name, fingerprint, taken, camera, coalesce(width, 0),"
-            " coalesce(height, 0), coalesce(monochrome, 0)"
+            f"SELECT photos.id, path, name, listed, fingerprint, iif({_HAS_TIME}, taken, NULL),"
+            " camera, coalesce(width, 0), coalesce(height, 0), coalesce(monochrome, 0)"
             " FROM photos JOIN folders ON folders.id = folder_id"
             " LEFT JOIN miniatures ON photo_id = photos.id"
-            f" WHERE photos.id IN {ID_LIST} AND listed",
+            f" WHERE photos.id IN {ID_LIST} AND fingerprint IS NOT NULL",
             id_list(ids),
         )
         return {
@@ -84,13 +95,76 @@ class Pictures:
 
     def comparable(self) -> Ids:
         """One file for each fingerprint that has a vector."""
+        return self._db.ids(f"SELECT min(id) FROM photos WHERE {_COMPARABLE} GROUP BY fingerprint")
+
+    def to_compare(self) -> Ids:
         return self._db.ids(
-            "SELECT min(id) FROM photos WHERE fingerprint IS NOT NULL AND listed AND embedded"
-            " GROUP BY fingerprint"
+            "SELECT id FROM unsettled CROSS JOIN photos ON id = photo_id"
+            f" WHERE compare AND {_COMPARABLE} ORDER BY photo_id"
         )
 
-    def unsettled(self, *, to_compare: bool = False) -> Ids:
-        return self._db.ids("SELECT photo_id FROM unsettled WHERE compare >= ?", to_compare)
+    def in_order_of_names(self, shared: Literal["taken", "folder_id"]) -> tuple[Ids, Ids]:
+        """The photos that share this with one to compare, and for each the number of its set."""
+        rows = self._db.run(
+            f"SELECT dense_rank() OVER (ORDER BY {shared}) << 32 | id FROM photos WHERE {shared} IN"
+            f" (SELECT {shared} FROM unsettled CROSS JOIN photos ON id = photo_id WHERE compare)"
+            f" AND {_COMPARABLE} ORDER BY {shared}, name"
+        )
+        sets, ids = np.divmod(np.array(rows, np.int64).ravel(), 1 << 32)
+        return ids, sets
+
+    def successive(self, seconds: int) -> Ids:
+        """Rows of a photo and the next from its camera, if that came within these seconds."""
+        packed = self._db.ids(
+            "SELECT last << 32 | id FROM (SELECT id, lag(id) OVER frames AS last,"
+            "   strftime('%s', taken) - strftime('%s', lag(taken) OVER frames) AS gap"
+            f"  FROM photos WHERE {_HAS_TIME} AND listed"
+            "   WINDOW frames AS (PARTITION BY camera ORDER BY taken, name)) WHERE gap <= ?",
+            seconds,
+        )
+        return np.stack(np.divmod(packed, 1 << 32), axis=1)
+
+    def add_matches(self, compared: Iterable[int], matches: Iterable[Match]) -> None:
+        self._db.run_many(
+            "INSERT OR REPLACE INTO matches VALUES (?, ?, ?, ?, ?)",
+            (
+                (*pair, round(likeness * 1000), round(detail), round(change * 10))
+                for one, other, likeness, detail, change in matches
+                for pair in ((one, other), (other, one))
+            ),
+        )
+        sql = f"UPDATE unsettled SET compare = 0 WHERE photo_id IN {ID_LIST}"
+        self._db.run(sql, id_list(compared))
+
+    def matches(self, ids: Iterable[int]) -> list[Match]:
+        rows = self._db.run(
+            "SELECT photo_id, other_id, likeness / 1000.0, detail, change / 10.0 FROM matches"
+            f" WHERE photo_id IN {ID_LIST} AND photo_id < other_id",
+            id_list(ids),
+        )
+        return list(map(Match._make, rows))
+
+    def delete_matches(self) -> None:
+        self._db.run("DELETE FROM matches")
+
+    def connected(self, ids: Iterable[int]) -> list[int]:
+        """These photos, and all that a chain of matches, copies and pictures leads to."""
+        found = new = set(ids)
+        while new:
+            near = self._db.ids(
+                f"WITH given AS {ID_LIST} SELECT other_id FROM matches WHERE photo_id IN given"
+                " UNION SELECT id FROM photos WHERE fingerprint IN"
+                "   (SELECT fingerprint FROM photos WHERE id IN given)"
+                " UNION SELECT photo_id FROM picture_files WHERE best_id IN"
+                "   (SELECT best_id FROM picture_files WHERE photo_id IN given)",
+                id_list(new),
+            )
+            new = set(near.tolist()) - found
+            found.update(new)
+        return sorted(found)
+
+    def unsettled(self, limit: int) -> list[int]:
+        return self._db.ids("SELECT photo_id FROM unsettled LIMIT ?", limit).tolist()
 
     def unsettle_all(self, *, to_compare: bool) -> None:
         self._db.run(
@@ -119,7 +193,7 @@ class Pictures:
         files: dict[int, list[int]] = {}
         for best, photo in rows:
             files.setdefault(best, []).append(photo)
-        return list(files.values())
+        return [each for each in files.values() if len(each) > 1]
 
     def settle(self, ids: Sequence[int], pictures: Iterable[Sequence[int]]) -> None:
         """Replace what is stored on these photos by pictures, each with its best file first."""

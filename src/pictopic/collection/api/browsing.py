@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pictopic.collection.api.base import CollectionBase
+from pictopic.collection.groups.duplicates import Duplicates, find_duplicates
 from pictopic.collection.search.articles import Illustrating, Illustration
 from pictopic.collection.search.query import parse_query
 from pictopic.collection.search.ranking import Hit
@@ -67,6 +68,13 @@ class Browsing(CollectionBase):
             covers = typical[varied(snapshot.vectors.read(typical), COVERS)]
             scenes.append(Scene(label, len(ids), covers.tolist(), ids.tolist()))
         return scenes
+
+    def duplicates(self, *, limit: int | None = None, offset: int = 0) -> list[Duplicates]:
+        """The pictures that have several files, and then the bursts."""
+        if min(limit or 0, offset) < 0:
+            raise QueryError("a limit or an offset cannot be negative")
+        page = slice(offset, None if limit is None else offset + limit)
+        return find_duplicates(self._snapshots.current(), page)
 
     def match(
         self, text: str, limit: int | None = None, cut_off: bool = True

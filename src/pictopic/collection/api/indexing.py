@@ -12,6 +12,7 @@ from pictopic.collection.ingest.checking import Damage, check
 from pictopic.collection.ingest.external import add_external, checked_vectors
 from pictopic.collection.ingest.forgetting import forget
 from pictopic.collection.ingest.indexing import checked_roots, index_folders
+from pictopic.collection.ingest.pictures import update_pictures
 from pictopic.collection.reports import IndexReport, Vocabulary, vocabulary_of
 from pictopic.collection.state.methods import checked_method
 from pictopic.errors import PictopicError, QueryError
@@ -94,5 +95,6 @@ class Indexing(CollectionBase):
         """Drop a folder, or a keyword table, from the index. Returns the photos dropped."""
         with self._store.sole_writer():
             dropped = forget(self._store, resolved(path))
+            update_pictures(self._store, self._progress)
         self._learner.learn()
         return dropped

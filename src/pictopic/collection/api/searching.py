@@ -35,11 +35,12 @@ class Searching(CollectionBase):
         offset: int = 0,
         cut_off: bool = True,
         method: str | None = None,
+        stack: bool = False,
     ) -> list[Hit]:
         """The photos that answer a query, resemble examples, or both; the best first.
 
         Results end where relevance ends, unless `cut_off` is false. With that and no query, every
-        photo is a result.
+        photo is a result. With `stack`, a picture comes once, however many files it has.
         """
         parsed = parse_query(query)
         if min(limit or 0, offset) < 0:
@@ -50,7 +51,7 @@ class Searching(CollectionBase):
             self._learner.learn(method := checked_method(method))
         examples = self._example_vectors(like), self._example_vectors(unlike)
         search = self._search(parsed, method, *examples)
-        return search.hits(search.best(None if limit is None else offset + limit, cut_off)[offset:])
+        return search.page(limit, offset, cut_off, stack)
 
     def evaluate(
         self, truth: PathLike, methods: Sequence[str] | None = None, *, min_photos: int = 1
@@ -71,13 +72,15 @@ class Searching(CollectionBase):
                 self._progress(f"Scoring {method}", done, len(known.photos))
         return Evaluation(scores, len(known.judged), known.unmatched)
 
-    def newest(self, filters: str = "", *, limit: int | None = None, offset: int = 0) -> list[Hit]:
+    def newest(
+        self, filters: str = "", *, limit: int | None = None, offset: int = 0, stack: bool = False
+    ) -> list[Hit]:
         """The photos that pass a query's filters, the last taken first, then those with no date."""
         search = self._search(parse_query(filters))
         dated = self._store.photos.ids_by_date()
         dated = dated[dated < len(search.scores)]
         search.scores[dated] = np.arange(1, len(dated) + 1)
-        return search.hits(search.best(None if limit is None else offset + limit, False)[offset:])
+        return search.page(limit, offset, cut_off=False, stack=stack)
 
     def _search(
         self,

@@ -42,7 +42,7 @@ def index_folders(
         drop_damaged_learning(store)
         if store.photos.awaiting_vectors():
             embedded = embed_waiting(store, model.adopt(), progress, embed)
-        update_pictures(store, model, progress)
+        update_pictures(store, progress)
     learner.learn()
     return IndexReport(
         added=scan.counts["added"],

@@ -1,7 +1,7 @@
 """Rank a collection for a query."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from pictopic.arrays import Floats, Ids, best_first
 from pictopic.collection.search.filters import passing
 from pictopic.collection.search.query import Query
+from pictopic.collection.search.stacks import first_of_each, other_files
 from pictopic.collection.search.typed_words import Concept, find_concepts
 from pictopic.collection.search.word_evidence import (
     WORTH_SHOWING,
@@ -38,6 +39,8 @@ class Hit:
     why: str
     offline: bool
     id: int
+    stack: list[str] = field(default_factory=list, hash=False)
+    """In a stacked search, the paths of the picture's other files, the best first."""
 
 
 class _Likeness(NamedTuple):
@@ -86,6 +89,14 @@ class Search:
         return best_first(
             self.scores, self._allowed & self._relevant if cut_off else self._allowed, limit
         )
+
+    def page(self, limit: int | None, offset: int, cut_off: bool, stack: bool) -> list[Hit]:
+        end = None if limit is None else offset + limit
+        if not stack:
+            return self.hits(self.best(end, cut_off)[offset:])
+        ids = first_of_each(lambda depth: self.best(depth, cut_off), self._snapshot.pictures, end)
+        others = other_files(self._store, ids[offset:].tolist())
+        return [replace(hit, stack=others.get(hit.id, [])) for hit in self.hits(ids[offset:])]
 
     def hits(self, ids: Ids) -> list[Hit]:
         reasons: list[dict[str, None]] = [{} for _ in ids]

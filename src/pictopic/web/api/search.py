@@ -6,7 +6,7 @@ from fastapi import Query, Request
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.concurrency import run_in_threadpool
 
-from pictopic.collection import Collection, Hit
+from pictopic.collection import Collection, Duplicates, Hit
 from pictopic.collection.search.query import MAX_QUERY_CHARACTERS, parse_query
 from pictopic.web.api.common import SLOW, Json, Limit, Offset, Page, PhotoId, page, router, service
 
@@ -27,12 +27,14 @@ class Question(BaseModel):
     """Ids of photos that they should not."""
     all: bool = False
     """Go on past the end of relevance. With no words, that lists the newest photos first."""
+    stack: bool = False
+    """Give each picture once, with its other files in `stack`. Paging then counts pictures."""
     offset: Offset = 0
     limit: Limit = 100
 
     def hits(self, photos: Collection, *images: BinaryIO) -> list[Hit]:
         if self.all and not (self.like or self.unlike or images or parse_query(self.q).words):
-            return photos.newest(self.q, limit=self.limit, offset=self.offset)
+            return photos.newest(self.q, limit=self.limit, offset=self.offset, stack=self.stack)
         return photos.search(
             self.q,
             like=[*self.like, *images],
@@ -40,6 +42,7 @@ class Question(BaseModel):
             limit=self.limit,
             offset=self.offset,
             cut_off=not self.all,
+            stack=self.stack,
         )
 
 
@@ -73,6 +76,11 @@ class SceneCover:
     covers: list[int]
 
 
+@dataclass(frozen=True)
+class DuplicatesPage:
+    results: list[Duplicates]
+
+
 @routes.get("/search", response_model=Answer)
 async def search(request: Request, question: Annotated[Question, Query()]) -> Json:
     """The photos that answer a query, best first. A page shorter than `limit` is the last."""
@@ -104,6 +112,12 @@ def search_in_groups(request: Request, question: Annotated[QuestionToGroup, Quer
     photos = service(request).photos
     groups = photos.group(question.hits(photos), question.q)
     return Json(GroupedAnswer(question.q, [HitGroup(each.label, each.hits) for each in groups]))
+
+
+@routes.get("/duplicates", response_model=DuplicatesPage, dependencies=SLOW)
+def duplicates(request: Request, offset: Offset = 0, limit: Limit = 100) -> Json:
+    """Copies and versions, and then bursts. A page shorter than `limit` is the last."""
+    return Json(DuplicatesPage(service(request).photos.duplicates(limit=limit, offset=offset)))
 
 
 @routes.get("/scenes", response_model=Page[SceneCover], dependencies=SLOW)

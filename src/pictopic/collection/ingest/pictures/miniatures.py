@@ -1,7 +1,7 @@
 """Miniatures for the photos that embedding gave none: copies, and those of an older index."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,7 +11,7 @@ from pictopic.collection.progress import Progress
 from pictopic.errors import FileError
 from pictopic.parallel import core_count, in_batches, in_parallel
 from pictopic.store import Store
-from pictopic.store.photos import Entry
+from pictopic.store.photos import Entry, State
 
 if TYPE_CHECKING:
     from pictopic.media.miniature import Miniature
@@ -25,20 +25,24 @@ def make_miniatures(store: Store, progress: Progress) -> None:
     ):
         with store.transaction():
             for photo_id, miniature in batch:
-                store.pictures.set_miniature(photo_id, miniature)
+                if miniature:
+                    store.pictures.set_miniature(photo_id, miniature)
+                else:  # its drive may have gone; the next scan will tell
+                    store.photos.update([photo_id], state=State.OFFLINE)
             store.raise_revision()
         progress("Reading pixels", done := done + len(batch), len(photos))
     store.pictures.share_miniatures()
 
 
-def _load(photos: Sequence[Entry]) -> list[tuple[int, "Miniature"]]:
-    """A file that has gone since the scan is left out, to be read when it is back."""
+def _load(photos: Sequence[Entry]) -> Iterator[tuple[int, "Miniature | None"]]:
     from pictopic.media.isolation import each_isolated
     from pictopic.media.miniature import Miniature, load_miniature
 
     loaded = each_isolated(load_miniature, [(Path(photo.path),) for photo in photos])
-    return [
-        (photo.id, Miniature(b"", monochrome=False) if isinstance(each, FileError) else each)
+    undecodable = Miniature(b"", monochrome=False)  # or every scan would try again
+    return (
+        (photo.id, each)
+        if not isinstance(each, FileError)
+        else (photo.id, undecodable if os.path.exists(photo.path) else None)
         for photo, each in zip(photos, loaded, strict=True)
-        if os.path.exists(photo.path)
-    ]
+    )

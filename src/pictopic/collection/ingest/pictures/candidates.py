@@ -1,0 +1,48 @@
+"""For each photo, the few others that are worth comparing with it pixel by pixel."""
+
+from typing import Literal
+
+import numpy as np
+
+from pictopic.arrays import Floats, Ids, blocks, largest, unit_rows
+from pictopic.store import Store
+from pictopic.store.vectors import Vectors
+
+LOOK_ALIKES = 8
+_NAMES_EACH_WAY = 4
+_EXACT_PRODUCTS = 500_000_000
+_DIMENSIONS = 96
+_SAMPLE = 10_000
+
+
+def look_alikes(vectors: Vectors, ids: Ids, among: Ids) -> Ids:
+    """A row for each photo: those nearest by their vectors, which may include itself."""
+    count = min(LOOK_ALIKES + 1, len(among))
+    if len(ids) * len(among) <= _EXACT_PRODUCTS:
+        parts = (ids[rows] for rows in blocks(len(ids), len(among) // 4))
+        found = [largest(vectors.dot(vectors.read(some), among), count)[0] for some in parts]
+        return among[np.concatenate(found)]
+    from pictopic.latent.neighbours import nearest
+
+    sample = vectors.read(among[:: max(len(among) // _SAMPLE, 1)])
+    centre = sample.mean(axis=0)
+    axes = np.linalg.eigh(np.cov(sample.T))[1][:, -_DIMENSIONS:].astype(np.float32)
+
+    def reduced(photos: Ids) -> Floats:
+        points = np.empty((len(photos), axes.shape[1]), np.float32)
+        for rows in blocks(len(photos), len(centre)):
+            points[rows] = unit_rows((vectors.read(photos[rows]) - centre) @ axes)
+        return points
+
+    return among[nearest(reduced(among), count, reduced(ids))[0]]
+
+
+def next_by_name(store: Store, ids: Ids, shared: Literal["taken", "folder_id"]) -> Ids:
+    """A row for each photo: those beside it that share its time or folder, or else itself."""
+    photos, sets = store.pictures.in_order_of_names(shared)
+    found = np.repeat(ids[:, None], 2 * _NAMES_EACH_WAY + 1, axis=1)
+    _, rows, own = np.intersect1d(ids, photos, assume_unique=True, return_indices=True)
+    for column in range(found.shape[1]):
+        beside = (own + column - _NAMES_EACH_WAY).clip(0, len(photos) - 1)
+        found[rows, column] = photos[np.where(sets[beside] == sets[own], beside, own)]
+    return found
