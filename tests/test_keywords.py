@@ -18,6 +18,6 @@ def test_merging_keeps_the_first_spelling_and_the_hierarchy():
 def test_what_a_rescan_needs_loads_no_heavy_library():
     code = (
         "import sys, pictopic.media.walk, pictopic.media.keyword_table;"
-        "print({'PIL', 'lxml', 'numpy', 'charset_normalizer'} & set(sys.modules))"
+        "print({'PIL', 'lxml', 'numpy', 'chardet'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

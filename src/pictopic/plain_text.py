@@ -1,5 +1,6 @@
 """Small text files that a user names: queries, word lists."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from pictopic.errors import FileError
@@ -14,9 +15,10 @@ def read_text(path: Path) -> str:
         data = file.read(MAX_TEXT_BYTES + 1)
     if len(data) > MAX_TEXT_BYTES:
         raise FileError(path, f"it is larger than {MAX_TEXT_BYTES >> 20} MB")
-    if not (encoding := detect_encoding(data)):
-        raise FileError(path, "it is not text in a known encoding; save it as UTF-8")
-    return data.decode(encoding).removeprefix("\ufeff")
+    with suppress(UnicodeError):
+        if "\0" not in (text := data.decode(detect_encoding(data) or "utf-8")):
+            return text.removeprefix("\ufeff")
+    raise FileError(path, "it is not text in a known encoding; save it as UTF-8")
 
 
 def read_lines(path: Path) -> list[str]:

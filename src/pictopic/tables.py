@@ -9,11 +9,11 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from importlib import import_module
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from pictopic.errors import FileError
+from pictopic.errors import FileError, PictopicError
 
 MAX_LINE_CHARACTERS = 64 << 20
 MAX_UNSTREAMED_BYTES = 512 << 20  # a workbook, unpacked, or a JSON array
@@ -21,6 +21,10 @@ MAX_SHEET_CELLS = 50_000_000
 _HEADER_LINES = 50
 _JSON_ROWS_TO_FIND_COLUMNS = 10_000
 _ENCODING_SAMPLE_BYTES = 8 << 20
+_ENCODINGS = (
+    "utf-8", "utf-8-sig", "utf-16", "utf-32", "iso8859-1", "iso8859-9", "koi8-r", "cp874", "cp932",
+    "gb18030", "cp949", "big5", *(f"cp{number}" for number in range(1250, 1259)),
+)  # fmt: skip
 _SEPARATORS = ",\t;|"
 _REMARKS = ("#", "//", "```")  # around JSON Lines
 _COMPRESSIONS = {b"\x1f\x8b": "gzip", b"\xfd7zXZ\0": "lzma", b"BZh": "bz2"}
@@ -50,12 +54,15 @@ def read_table(
     optional: Columns | None = None,
     *,
     open_ended: Collection[str] = (),
+    encoding: str | None = None,
 ) -> Iterator[Row]:
     """The rows of a table. Columns map a canonical name to the other spellings of its header.
 
     A row that is longer than the header is an error, unless the last column is one of
-    `open_ended`, which then takes the rest of the line.
+    `open_ended`, which then takes the rest of the line. `encoding` overrules the detected one.
     """
+    if encoding is not None:
+        _check_encoding(encoding)
     reader = _Reader(path, required, optional or {}, open_ended)
     try:
         with ExitStack() as stack:
@@ -67,30 +74,42 @@ def read_table(
                 if magic.startswith(signature):
                     file = stack.enter_context(import_module(module).open(file))
             is_workbook = _peek(file, 4) in (_ZIP, _OLD_EXCEL)
-            yield from reader.workbook(file) if is_workbook else reader.text(file)
+            yield from reader.workbook(file) if is_workbook else reader.text(file, encoding)
     except FileError:
         raise
     except UnicodeError as error:
-        raise FileError(path, "its text encoding is mixed or unknown; save it as UTF-8") from error
+        cause = f"it is not {encoding}" if encoding else "its text encoding is mixed or unknown"
+        raise FileError(path, f"{cause}; save it as UTF-8") from error
     except Exception as error:  # each decompressor and workbook format has exceptions of its own
         reason = getattr(error, "strerror", None) or f"the table is damaged ({error})"
         raise FileError(path, reason) from error
 
 
 def detect_encoding(sample: bytes) -> str | None:
-    """UTF-8, UTF-16 or UTF-32 with a byte order mark, or Windows-1252."""
-    from charset_normalizer import from_bytes
+    """A Unicode encoding or a code page in common use; None if the bytes are not text."""
+    import chardet
 
-    # On short text the library's guesses between code pages, and its measure of how messy text
-    # looks, go wrong. With one character to measure, the first encoding that fits wins.
-    match = from_bytes(
-        sample,
-        steps=1,
-        chunk_size=1,
-        cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"],
-        preemptive_behaviour=False,
-    ).best()
-    return match.encoding if match else None
+    telling = sample if b"\0" in sample else _telling_words(sample)  # UTF-16 cannot be cut up
+    return chardet.detect(
+        telling,
+        include_encodings=_ENCODINGS,
+        prefer_superset=True,
+        max_bytes=len(telling) + 1,
+        no_match_encoding=None,
+    )["encoding"]
+
+
+def _telling_words(sample: bytes) -> bytes:
+    """File names, numbers and lines of plain ASCII would drown the few letters that tell."""
+    words = re.split(rb"[\s,;]", b" ".join(filterfalse(bytes.isascii, sample.splitlines())))
+    return b" ".join(word for word in words if word.isalpha() or not word.isascii())
+
+
+def _check_encoding(name: str) -> None:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise PictopicError(f"{name!r} is not an encoding, such as utf-8 or cp1250") from None
 
 
 def _peek(file: BinaryIO, length: int) -> bytes:
@@ -115,12 +134,11 @@ class _Reader:
             for name, spellings in {**optional, **required}.items()
         }
 
-    def text(self, file: BinaryIO) -> Iterator[Row]:
+    def text(self, file: BinaryIO, encoding: str | None) -> Iterator[Row]:
         sample = _peek(file, _ENCODING_SAMPLE_BYTES)
         if len(sample) == _ENCODING_SAMPLE_BYTES and (end := sample.rfind(b"\n")) > 0:
             sample = sample[: end + end % 2]  # whole characters, in UTF-16 too
-        if (encoding := detect_encoding(sample)) is None:
-            raise UnicodeError
+        encoding = encoding or detect_encoding(sample) or "utf-8"
         with io.TextIOWrapper(file, encoding, newline="") as text:
             lines = self._lines(text)
             head = list(islice(lines, _HEADER_LINES))

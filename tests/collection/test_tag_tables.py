@@ -1,10 +1,15 @@
+import shutil
 from pathlib import Path
 
 import pytest
 from colour_world import write_photo
 
+from pictopic import Collection
+from pictopic.collection import Ruling
+from pictopic.collection.ingest import sources
 from pictopic.collection.ingest.row_matching import Candidate, match_rows
-from pictopic.errors import FileError
+from pictopic.errors import FileError, PictopicError
+from pictopic.web.export import photo_table
 
 PATHS = ["2019/a.jpg", "2020/a.jpg", "2020/Über.JPG", "raw/b.nef", "raw/b.jpg", "top.jpg"]
 PHOTOS = [
@@ -92,3 +97,119 @@ def test_a_missing_table_stops_the_run_before_it_starts(collection, folder, tabl
     with pytest.raises(FileError, match=r"typo\.csv"):
         collection.index(folder, tags=table.with_name("typo.csv"))
     assert collection.status().photos == 0
+
+
+def by_name(collection):
+    return {Path(photo.path).name: photo.keywords for photo in collection.photos()}
+
+
+def shift(folder, numbers):
+    for number in sorted(numbers, reverse=True):
+        (folder / f"{number}.jpg").rename(folder / f"{number + 1}.jpg")
+
+
+@pytest.fixture
+def renumbered(collection, folder, tmp_path):
+    """Photos 1 to 3 are now 2 to 4. The third had no row, and the row of 4.jpg had no photo."""
+    for number in 1, 2, 3:
+        write_photo(folder / f"{number}.jpg")
+    table = tmp_path / "tags.csv"
+    table.write_text("file,keywords\n1.jpg,one\n2.jpg,two\n4.jpg,four\n")
+    collection.index(folder, tags=table)
+    shift(folder, [1, 2, 3])
+    write_photo(folder / "1.jpg", "blue")
+    return table
+
+
+@pytest.mark.parametrize("then", ["nothing", "touched", "given again", "edited"])
+def test_rows_stay_with_renumbered_photos(collection, folder, renumbered, then):
+    expected = {"1.jpg": [], "2.jpg": ["one"], "3.jpg": ["two"], "4.jpg": []}
+    collection.index()
+    if then != "nothing":
+        renumbered.touch()
+    if then == "edited":
+        renumbered.write_text(renumbered.read_text().replace("one", "first"))
+        expected["2.jpg"] = ["first"]
+    report = collection.index(folder, tags=renumbered if then == "given again" else None)
+    assert by_name(collection) == expected
+    assert [row.name for row in report.unmatched_rows] == ["4.jpg"]
+
+
+@pytest.mark.parametrize("scanned_between", [True, False])
+def test_a_table_written_anew_means_the_new_names(collection, renumbered, scanned_between):
+    if scanned_between:
+        collection.index()
+    renumbered.write_text("file,keywords\n1.jpg,new\n2.jpg,one; more\n3.jpg,two\n4.jpg,three\n")
+    collection.index()
+    assert keywords(collection) == [["new"], ["one", "more"], ["two"], ["three"]]
+
+
+def test_one_photo_can_be_renamed_to_fit_its_row(collection, folder, table):
+    typo = write_photo(folder / "latre.jpg")
+    collection.index(folder, tags=table)
+    typo.rename(folder / "later.jpg")
+    collection.index()
+    assert by_name(collection)["later.jpg"] == ["two"]
+
+
+def test_a_copy_that_has_its_own_row_takes_no_other(collection, folder, table):
+    collection.index(folder, tags=table)
+    shutil.copy(folder / "a.jpg", folder / "later.jpg")
+    collection.index()
+    assert keywords(collection) == [["one"], ["two"]]
+
+
+@pytest.mark.parametrize("to_another_drive", [True, False])
+def test_a_table_moves_with_its_library(collection, folder, table, to_another_drive):
+    table = table.rename(folder / "tags.csv")
+    collection.index(folder, tags=table)
+    new = folder.with_name("new")
+    if to_another_drive:
+        shutil.copytree(folder, new), shutil.rmtree(folder)
+    else:
+        folder.rename(new)
+    collection.index(new)
+    collection.forget(folder)
+    write_photo(new / "later.jpg")
+    assert collection.index().status.tables == [str(new / "tags.csv")]
+    assert keywords(collection) == [["one"], ["two"]]
+    (new / "tags.csv").write_text("file,keywords\na.jpg,three\n")
+    collection.index()
+    assert keywords(collection) == [["three"], []]
+
+
+def test_an_unchanged_rescan_matches_nothing_but_still_reports(
+    collection, folder, table, monkeypatch
+):
+    first = collection.index(folder, tags=table)
+    collection.add_keyword("three", folder)
+    monkeypatch.setattr(sources, "match_rows", None)
+    assert collection.index().unmatched_rows == first.unmatched_rows
+    assert collection.index(folder, tags=table).unmatched_rows == first.unmatched_rows
+
+
+def test_encoding_and_column_are_remembered(collection, folder, table):
+    table.write_bytes("file,il,tags\na.jpg,Muğla,sky\n".encode("cp1254"))
+    collection.index(folder, tags=table, encoding="cp1254", column="il")
+    table.write_bytes("file,il,tags\na.jpg,dağ,sky\n".encode("cp1254"))
+    collection.index()
+    assert keywords(collection) == [["dağ"]]
+    table.touch()
+    collection.index(folder, tags=table)
+    assert keywords(collection) == [["dağ"]]
+    with pytest.raises(PictopicError, match="name the keyword table that the encoding is for"):
+        collection.index(folder, encoding="cp1250")
+
+
+def test_the_csv_of_photos_reads_back_whole(collection, folder, tmp_path, encoder):
+    lists = [["Places|France|Paris", "People|Paris", "sky"], ["=1+1", "a; b"], ["Doe, Jo"], ["-5"]]
+    paths = [write_photo(folder / f"{number}.jpg") for number in range(len(lists))]
+    collection.index(folder)
+    collection.decide(
+        Ruling(path, name, True) for path, names in zip(paths, lists, strict=True) for name in names
+    )
+    (tmp_path / "list.csv").write_bytes(photo_table(list(collection.photos())))
+    with Collection.open(tmp_path / "second", model=encoder) as second:
+        second.index(folder, tags=tmp_path / "list.csv")
+        assert second.keywords() == collection.keywords()
+        assert list(map(set, keywords(second))) == list(map(set, keywords(collection)))

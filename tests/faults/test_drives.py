@@ -6,7 +6,7 @@ import pytest
 from colour_world import write_photo, xmp
 
 from pictopic import Collection, parallel
-from pictopic.collection.ingest import scan
+from pictopic.collection.ingest import readings
 from pictopic.media import walk
 
 
@@ -29,10 +29,10 @@ def test_nothing_is_lost(decided, monkeypatch, stage, leaves_mount_point):
                 decided.folder.mkdir()
 
     monkeypatch.setattr(parallel, "BATCH_SECONDS", 0)
-    monkeypatch.setattr(scan, "_FILES_A_CALL", 2)
+    monkeypatch.setattr(readings, "_FILES_A_CALL", 2)
     if stage == "Walking":
-        stamp_of = walk.stamp_of
-        monkeypatch.setattr(walk, "stamp_of", lambda *files: unplug() or stamp_of(*files))
+        stamp = walk._stamp
+        monkeypatch.setattr(walk, "_stamp", lambda *files: unplug() or stamp(*files))
     with Collection.open(decided.index, model=decided.encoder, progress=unplug) as photos:
         first, second = photos.index(), photos.index()
     assert (first.removed, first.status.failed, second.status.failed) == (0, [], [])

@@ -13,11 +13,9 @@ def list_photos(csv: Csv = None, index: Index = None, as_json: Json = False) -> 
     """Print every photo with its keywords."""
     with opened(index) as photos:
         if csv:
-            rows = (
-                (each.path, "; ".join(each.keywords), each.title, each.caption)
-                for each in photos.photos()
-            )
-            write_csv(csv, ("file", "keywords", "title", "caption"), rows)
+            from pictopic.records import PHOTO_COLUMNS, photo_row
+
+            write_csv(csv, PHOTO_COLUMNS, (photo_row(each, each.path) for each in photos.photos()))
             return
         for photo in photos.photos():
             if as_json:

@@ -1,4 +1,6 @@
 import logging
+import os
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +17,13 @@ def index(
         list[Path] | None,
         Option(metavar="TABLE", help="A table of file names and keywords. It is remembered."),
     ] = None,
+    encoding: Annotated[
+        str | None,
+        Option(metavar="NAME", help="The tables' encoding, such as cp1250. Default: detected."),
+    ] = None,
+    column: Annotated[
+        str | None, Option(metavar="HEADER", help="The tables' column that holds the keywords.")
+    ] = None,
     scheduler: Annotated[
         str | None, Option(metavar="URL", help="Embed on a Dask cluster: tcp://HOST:8786.")
     ] = None,
@@ -30,15 +39,23 @@ def index(
     if scheduler:
         logging.disable(logging.ERROR)  # Dask logs tracebacks of what it then mends or raises
     with opened(index, model, device, create=True) as photos:
-        report = photos.index(folders or [], tags=tags, method=method, scheduler=scheduler)
+        report = photos.index(
+            folders or [],
+            tags=tags,
+            encoding=encoding,
+            column=column,
+            method=method,
+            scheduler=scheduler,
+        )
     status = report.status
     note_some("Out of reach", [f"{path}: {reason}" for path, reason in report.unreadable])
     note_some("Skipped", [f"{path}: {reason}" for path, reason in status.failed])
     note_some("In formats that are not read", unread_summary(status))
     note_some("Read in part", [f"{path}: {reason}" for path, reason in status.warnings])
+    short_name = cache(os.path.basename)
     note_some(
         "Table rows left out",
-        [f"{Path(row.table).name}: {row.name}: {row.reason}" for row in report.unmatched_rows],
+        [f"{short_name(table)}: {name}: {reason}" for table, name, reason in report.unmatched_rows],
     )
     if report.added or report.updated or tags:
         note(vocabulary_summary(status.vocabulary))

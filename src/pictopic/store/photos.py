@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, IntEnum
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -22,7 +22,6 @@ class State(IntEnum):
 
     PRESENT = 0
     OFFLINE = 1  # its drive is away
-    REPLACED = 2  # other pixels are at its path: it was edited, or has moved
     GONE = 3
 
 
@@ -47,6 +46,19 @@ class Entry(NamedTuple):
     fingerprint: bytes | None
     embedded: bool
     error: str | None
+
+
+class FileFacts(NamedTuple):
+    """What tells a file from others: as it is now, or as it was when its photo was last read."""
+
+    id: int
+    path: str
+    state: int = State.PRESENT
+    fingerprint: bytes | None = None
+    taken: str | None = None
+    camera: str = ""
+    inode: int | None = None
+    modified: int | None = None
 
 
 @dataclass(frozen=True)
@@ -133,6 +145,51 @@ class Photos:
     def twins(self, fingerprint: bytes) -> list[Entry]:
         """Photos with the same pixels, those that have lost their file first."""
         return self._entries("fingerprint = ? ORDER BY state DESC LIMIT 16", fingerprint)
+
+    def _facts(self, where: str, *parameters: object) -> list[FileFacts]:
+        columns = ", ".join(FileFacts._fields[2:])
+        return list(map(FileFacts._make, self._select(columns, where, *parameters)))
+
+    def facts(self, ids: Iterable[int]) -> list[FileFacts]:
+        return self._facts(_AMONG, id_list(ids))
+
+    def showing(self, fingerprint: bytes) -> list[FileFacts]:
+        return self._facts("fingerprint = ? ORDER BY path, name", fingerprint)
+
+    def count_showing(self, fingerprint: bytes, at_most: int) -> int:
+        sql = "SELECT count(*) FROM (SELECT 1 FROM photos WHERE fingerprint = ? LIMIT ?)"
+        return int(self._db.value(sql, fingerprint, at_most))
+
+    def last_gone_from(self, path: str) -> FileFacts | None:
+        folder, name = os.path.split(path)
+        where = f"path = ? AND name = ? AND state = {State.GONE} ORDER BY photos.id DESC"
+        return next(iter(self._facts(where, _prefix(folder), os.fsencode(name))), None)
+
+    def formerly_showing(self, fingerprint: bytes) -> list[int]:
+        """The photos that had this picture before an edit."""
+        sql = "SELECT photo_id FROM former_fingerprints WHERE fingerprint = ?"
+        return [photo_id for (photo_id,) in self._db.run(sql, fingerprint)]
+
+    def add_former_fingerprint(self, photo_id: int, fingerprint: bytes) -> None:
+        sql = "INSERT OR IGNORE INTO former_fingerprints VALUES (?, ?)"
+        self._db.run(sql, fingerprint, photo_id)
+
+    def never_whole(self, ids: Iterable[int]) -> list[int]:
+        """Those whose file has been unreadable ever since it was first seen."""
+        sql = (
+            f"SELECT id FROM photos WHERE {_AMONG} AND error IS NOT NULL AND NOT embedded"
+            " AND NOT EXISTS (SELECT 1 FROM former_fingerprints WHERE photo_id = id)"
+        )
+        return [photo_id for (photo_id,) in self._db.run(sql, id_list(ids))]
+
+    @property
+    def layout(self) -> int:
+        """Rises whenever a photo comes, goes or moves."""
+        return int(self._db.value("SELECT number FROM layout"))
+
+    def renumbered(self) -> dict[int, int]:
+        """The layout at which each was last renamed together with others, if it ever was."""
+        return dict(self._db.run("SELECT id, renumbered FROM photos WHERE renumbered"))
 
     def awaiting_vectors(self) -> list[Entry]:
         return self._entries("NOT embedded AND listed AND state = 0 ORDER BY photos.id")
@@ -251,6 +308,15 @@ class Photos:
         people = json.dumps(metadata.people, ensure_ascii=False)
         self.update([photo_id], **details, people=people, reader=READER_VERSION, **columns)
 
+    def strip(self, ids: Collection[int]) -> None:
+        """Mark photos as gone, and keep of them only what recognises their files."""
+        sql = "SELECT name, coalesce(dflt_value, 'NULL') FROM pragma_table_info('photos')"
+        described = {*DETAILS, "people"}
+        blanks = [f"{name} = {blank}" for name, blank in self._db.run(sql) if name in described]
+        sql = f"UPDATE photos SET state = {State.GONE}, {', '.join(blanks)} WHERE {_AMONG}"
+        self._db.run(sql, id_list(ids))
+        self._db.run(f"DELETE FROM miniatures WHERE photo_id IN {ID_LIST}", id_list(ids))
+
     def delete(self, ids: Iterable[int]) -> None:
         self._db.run(f"DELETE FROM photos WHERE {_AMONG}", id_list(ids))
         self._db.run("DELETE FROM folders WHERE id NOT IN (SELECT folder_id FROM photos)")
@@ -266,3 +332,12 @@ class Photos:
 
     def delete_volume(self, path: str) -> None:
         self._db.run("DELETE FROM volumes WHERE path = ?", os.fsencode(path))
+
+    def excluded_folders(self) -> list[str]:
+        """Forgotten folders inside indexed ones, which scans leave out."""
+        return [os.fsdecode(path) for (path,) in self._db.run("SELECT * FROM excluded_folders")]
+
+    def set_excluded(self, folder: str, *, excluded: bool) -> None:
+        self._db.run("DELETE FROM excluded_folders WHERE path = ?", os.fsencode(folder))
+        if excluded:
+            self._db.run("INSERT INTO excluded_folders VALUES (?)", os.fsencode(folder))

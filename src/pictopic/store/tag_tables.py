@@ -1,27 +1,53 @@
-"""Keyword tables that the index remembers, and the photo that each of their rows belongs to."""
+"""Remembered sources of keywords, and the photos that each of their rows belongs to."""
 
 import json
 import os
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from pictopic.keywords import Keyword
-from pictopic.store.database import Database
+from pictopic.store.database import ID_LIST, Database, id_list
 from pictopic.store.keywords import Keywords
+
+
+class Source(NamedTuple):
+    """A file that gives keywords to photos by their names, and how to read it."""
+
+    path: str
+    kind: str
+    options: Mapping[str, str]
 
 
 class TagTable(NamedTuple):
     id: int
-    path: str
+    source: Source
     stamp: str
     folders: list[str]
+    """Those whose photos its rows may name."""
+    layout: int
+    """That of the photos when its rows were last matched."""
+
+    @property
+    def path(self) -> str:
+        return self.source.path
 
 
 class TableRow(NamedTuple):
-    name: str
     keywords: tuple[Keyword, ...]
-    photo_id: int | None
+    since: int
+    """The layout of the photos when the row was first read."""
+    photos: tuple[int, ...] = ()
+    copies: tuple[int, ...] = ()
+    """Photos that have the row only as copies of those that it named."""
+
+
+class LeftOut(NamedTuple):
+    """The names of the rows that have no photo."""
+
+    unmatched: list[str]
+    ambiguous: list[str]
 
 
 class TagTables:
@@ -32,57 +58,122 @@ class TagTables:
         self._keywords = keywords
 
     def all(self) -> list[TagTable]:
-        rows = self._db.run("SELECT id, path, stamp, folders FROM keyword_tables ORDER BY id")
+        sql = "SELECT id, path, kind, options, stamp, folders, layout FROM keyword_tables"
         return [
-            TagTable(table_id, os.fsdecode(path), stamp, json.loads(folders))
-            for table_id, path, stamp, folders in rows
+            TagTable(
+                table_id,
+                Source(os.fsdecode(path), kind, json.loads(options)),
+                stamp,
+                json.loads(folders),
+                layout,
+            )
+            for table_id, path, kind, options, stamp, folders, layout in self._db.run(
+                f"{sql} ORDER BY id"
+            )
         ]
 
-    def rows(self, table_id: int) -> list[TableRow]:
-        return self._rows("table_id = ?", table_id)
+    def add(self, source: Source) -> TagTable:
+        sql = "INSERT INTO keyword_tables (path, stamp, folders) VALUES (?, '', '[]') RETURNING id"
+        return TagTable(self._db.value(sql, os.fsencode(source.path)), source, "", [], 0)
 
-    def unmatched_rows(self, table_id: int) -> list[TableRow]:
-        return self._rows("table_id = ? AND photo_id IS NULL", table_id)
-
-    def _rows(self, where: str, *parameters: int) -> list[TableRow]:
-        sql = f"SELECT name, keywords, photo_id FROM table_rows WHERE {where} ORDER BY rowid"
-        return [
-            TableRow(name, tuple(map(tuple, json.loads(keywords))), photo_id)
-            for name, keywords, photo_id in self._db.run(sql, *parameters)
-        ]
-
-    def save(self, path: str, stamp: str, folders: list[str], rows: Iterable[TableRow]) -> None:
-        """Remember a table, in place of what the same file said before."""
-        table_id = self._db.value(
-            "INSERT INTO keyword_tables (path, stamp, folders) VALUES (?, ?, ?) ON CONFLICT"
-            " DO UPDATE SET stamp = excluded.stamp, folders = excluded.folders RETURNING id",
-            os.fsencode(path),
-            stamp,
-            json.dumps(folders),
+    def save(self, table: TagTable) -> None:
+        self._db.run(
+            "UPDATE keyword_tables"
+            " SET (path, kind, options, stamp, folders, layout) = (?, ?, ?, ?, ?, ?) WHERE id = ?",
+            os.fsencode(table.path),
+            table.source.kind,
+            json.dumps(table.source.options),
+            table.stamp,
+            json.dumps(table.folders),
+            table.layout,
+            table.id,
         )
-        self._db.run("DELETE FROM table_rows WHERE table_id = ?", table_id)
-        self._keywords.clear(table_id)
-        self._add_rows(table_id, list(rows))
-
-    def _add_rows(self, table_id: int, rows: list[TableRow]) -> None:
-        self._db.run_many(
-            "INSERT INTO table_rows VALUES (?, ?, ?, ?)",
-            ((table_id, row.name, json.dumps(row.keywords), row.photo_id) for row in rows),
-        )
-        carried: dict[int, list[Keyword]] = defaultdict(list)
-        for row in rows:
-            if row.photo_id is not None:
-                carried[row.photo_id] += row.keywords
-        self._keywords.set(table_id, carried)
-
-    def share(self, original: int, copy: int) -> None:
-        """Give a copy of a photo the rows of its original."""
-        for (table_id,) in self._db.run(
-            "SELECT DISTINCT table_id FROM table_rows WHERE photo_id = ?", original
-        ):
-            rows = self._rows("table_id = ? AND photo_id = ?", table_id, original)
-            self._add_rows(table_id, [row._replace(photo_id=copy) for row in rows])
 
     def delete(self, table_id: int) -> None:
         self._keywords.clear(table_id)
         self._db.run("DELETE FROM keyword_tables WHERE id = ?", table_id)
+
+    def left_out(self, table_id: int) -> LeftOut:
+        sql = "SELECT left_out FROM keyword_tables WHERE id = ?"
+        return LeftOut(*json.loads(self._db.value(sql, table_id)))
+
+    def set_left_out(self, table_id: int, names: LeftOut) -> None:
+        sql = "UPDATE keyword_tables SET left_out = ? WHERE id = ?"
+        self._db.run(sql, json.dumps(names), table_id)
+
+    def rows(self, table_id: int) -> dict[str, TableRow]:
+        """By the name or path that each gives for its photo."""
+        parse, rows = cache(_keywords_from), dict[str, TableRow]()
+        bound: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+        for name, keywords, since, photo_id, inherited in self._db.run(
+            "SELECT name, keywords, since, photo_id, inherited FROM table_rows"
+            " WHERE +table_id = ? ORDER BY rowid",
+            table_id,
+        ):
+            rows[name] = TableRow(parse(keywords), since)
+            if photo_id is not None:
+                bound[name][inherited].append(photo_id)
+        for name, (photos, copies) in bound.items():
+            rows[name] = TableRow(*rows[name][:2], tuple(photos), tuple(copies))
+        return rows
+
+    def replace_rows(
+        self, table_id: int, before: Mapping[str, TableRow], after: Mapping[str, TableRow]
+    ) -> None:
+        """Write the rows that differ, and the keywords of the photos that they bear on."""
+        old = {name: row for name, row in before.items() if after.get(name) != row}
+        new = {name: row for name, row in after.items() if before.get(name) != row}
+        sql = "DELETE FROM table_rows WHERE table_id = ? AND name = ?"
+        self._db.run_many(sql, ((table_id, name) for name in old))
+        self._db.run_many(
+            "INSERT INTO table_rows VALUES (?, ?, ?, ?, ?, ?)",
+            (
+                (table_id, name, json.dumps(row.keywords), photo_id, row.since, inherited)
+                for name, row in new.items()
+                for inherited, ids in enumerate(
+                    (row.photos, row.copies) if row.photos or row.copies else [(None,)]
+                )
+                for photo_id in ids
+            ),
+        )
+        changed = (*old.values(), *new.values())
+        self._renew_tags(table_id, {each for row in changed for each in row.photos + row.copies})
+
+    def _renew_tags(self, table_id: int, photo_ids: Collection[int]) -> None:
+        carried: dict[int, list[Keyword]] = {photo_id: [] for photo_id in photo_ids}
+        for photo_id, keywords in self._db.run(
+            f"SELECT photo_id, keywords FROM table_rows WHERE photo_id IN {ID_LIST}"
+            " AND +table_id = ? ORDER BY rowid",
+            id_list(photo_ids),
+            table_id,
+        ):
+            carried[photo_id] += _keywords_from(keywords)
+        if carried:
+            self._keywords.set(table_id, carried)
+
+    def _tables_of(self, photo_ids: Sequence[int]) -> list[int]:
+        sql = f"SELECT DISTINCT table_id FROM table_rows WHERE photo_id IN {ID_LIST}"
+        return [table_id for (table_id,) in self._db.run(sql, id_list(photo_ids))]
+
+    def share(self, original: int, copy: int) -> None:
+        """Give a copy of a photo the rows of its original."""
+        rows = "SELECT table_id, name, keywords, ?, since, 1 FROM table_rows WHERE photo_id = ?"
+        self._db.run(f"INSERT INTO table_rows {rows} ORDER BY rowid", copy, original)
+        for table_id in self._tables_of([copy]):
+            self._renew_tags(table_id, [copy])
+
+    def release(self, photo_ids: Sequence[int]) -> None:
+        """Take their rows from photos. A row that is left with none waits for another."""
+        tables = self._tables_of(photo_ids)
+        sql = f"UPDATE table_rows SET photo_id = NULL WHERE photo_id IN {ID_LIST}"
+        self._db.run(sql, id_list(photo_ids))
+        for table_id in tables:
+            self._renew_tags(table_id, photo_ids)
+
+    def photo_ids(self, table_id: int) -> list[int]:
+        sql = "SELECT DISTINCT photo_id FROM table_rows WHERE table_id = ? AND photo_id NOT NULL"
+        return list(self._db.ids(sql, table_id).tolist())
+
+
+def _keywords_from(text: str) -> tuple[Keyword, ...]:
+    return tuple(map(tuple, json.loads(text)))

@@ -50,7 +50,7 @@ def read_page(path: Path) -> str:
     if suffix in _HTML_SUFFIXES or _HTML_START.match(data):
         return main_text(data)
     encoding = None if data.startswith(_OTHER_DOCUMENTS) else detect_encoding(data)
-    if not encoding or "\0" in (text := data.decode(encoding).removeprefix("\ufeff")):
+    if not encoding or "\0" in (text := data.decode(encoding, "replace").removeprefix("\ufeff")):
         raise FileError(path, "it is not text, Markdown or HTML; save it as one of those, in UTF-8")
     return _markdown_text(text) if suffix in _MARKDOWN_SUFFIXES else text
 

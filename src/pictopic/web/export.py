@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pictopic.collection import Photo
+from pictopic.records import PHOTO_COLUMNS, photo_row
 from pictopic.spreadsheet import spreadsheet_csv
 
 _CHUNK_BYTES = 1 << 20
@@ -18,11 +19,8 @@ def file_name(photo: Photo) -> str:
 
 
 def photo_table(photos: Sequence[Photo], names: Sequence[str] = ()) -> bytes:
-    rows = (
-        (name, "; ".join(photo.keywords), photo.title, photo.caption)
-        for photo, name in zip(photos, names or [photo.path for photo in photos], strict=True)
-    )
-    return spreadsheet_csv(("file", "keywords", "title", "caption"), rows)
+    rows = map(photo_row, photos, names or [photo.path for photo in photos])
+    return spreadsheet_csv(PHOTO_COLUMNS, rows)
 
 
 class _Pipe(io.RawIOBase):

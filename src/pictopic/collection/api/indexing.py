@@ -13,6 +13,7 @@ from pictopic.collection.ingest.external import add_external, checked_vectors
 from pictopic.collection.ingest.forgetting import forget
 from pictopic.collection.ingest.indexing import checked_roots, index_folders
 from pictopic.collection.ingest.pictures import update_pictures
+from pictopic.collection.ingest.readers import keyword_tables
 from pictopic.collection.reports import IndexReport, Vocabulary, vocabulary_of
 from pictopic.collection.state.methods import checked_method
 from pictopic.errors import PictopicError, QueryError
@@ -27,18 +28,22 @@ class Indexing(CollectionBase):
         self,
         *folders: Paths,
         tags: Paths | None = None,
+        encoding: str | None = None,
+        column: str | None = None,
         method: str | None = None,
         scheduler: str | None = None,
     ) -> IndexReport:
         """Scan folders, by default those scanned before, embed what is new, and learn.
 
         `tags` names keyword tables for these folders. They are remembered, and so is `method`.
+        `encoding` overrules the one detected in those tables, and `column` names their column of
+        keywords; both are remembered with them.
         `scheduler` is the address of a Dask cluster that does the embedding.
         """
         if method:
             self._learner.method = checked_method(method)
         roots = [resolved(path) for some in folders for path in several(some)]
-        tables = list(map(resolved, several(tags)))
+        tables = keyword_tables(list(map(resolved, several(tags))), encoding, column)
         return index_folders(
             self._store, self._model, self._learner, self._progress, roots, tables, scheduler
         )

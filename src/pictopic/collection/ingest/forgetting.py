@@ -1,35 +1,61 @@
 """The one way in which an index drops what it knows: on request."""
 
+from pictopic.collection.ingest.sources import leave_folder
 from pictopic.collection.state.thumbnails import drop_thumbnails
 from pictopic.errors import FileError
 from pictopic.store import Store
+from pictopic.store.keywords import FROM_CALLER, FROM_FILE
 from pictopic.store.photos import is_under
 
 
 def forget(store: Store, path: str) -> int:
     """Drop a keyword table, or a folder's photos. Returns the number of photos dropped."""
-    ids = store.photos.ids_under(path)
-    volumes = [volume for volume in store.photos.volumes() if is_under(volume, path)]
+    photos = store.photos
+    ids = photos.ids_under(path)
+    volumes = [volume for volume in photos.volumes() if is_under(volume, path)]
     tables = [
         table
         for table in store.tag_tables.all()
-        if table.path == path or all(is_under(folder, path) for folder in table.folders)
+        if table.path == path or any(is_under(folder, path) for folder in table.folders)
     ]
     if not (len(ids) or volumes or tables):
         raise FileError(path, "not a folder or keyword table of this index")
-    listed = store.photos.count()
+    listed = photos.count()
     # In this order, an interruption leaves photos to embed again, never a vector with no photo.
-    store.photos.update(ids.tolist(), embedded=False)
+    photos.update(ids.tolist(), embedded=False)
     store.vectors.erase(ids)
     if len(ids):
         drop_thumbnails(store)
     store.learned.delete_all()  # it names photos and terms by ids that may now be used again
     with store.transaction():
-        store.words.delete(ids.tolist())
-        store.photos.delete(ids.tolist())
         for volume in volumes:
-            store.photos.delete_volume(volume)
+            photos.delete_volume(volume)
+        store.unread_formats.replace(path, {})
+        is_inside = any(is_under(path, root) for root in photos.volumes(roots_only=True))
+        for folder in photos.excluded_folders():
+            photos.set_excluded(folder, excluded=not is_under(folder, path))
+        if is_inside and all(table.path != path for table in tables):
+            photos.set_excluded(path, excluded=True)
+        _drop_photos(store, ids.tolist(), may_return=is_inside)
         for table in tables:
-            store.tag_tables.delete(table.id)
+            if table.path == path:
+                store.tag_tables.delete(table.id)
+            elif not is_inside:
+                leave_folder(store, table, path)
         store.keywords.drop_unused()
-    return listed - store.photos.count()
+    return listed - photos.count()
+
+
+def _drop_photos(store: Store, ids: list[int], *, may_return: bool) -> None:
+    """Of photos that may return, what their files cannot give again stays: decisions and rows."""
+    kept: set[int] = set()
+    if may_return:
+        with_rows = [store.tag_tables.photo_ids(table.id) for table in store.tag_tables.all()]
+        kept = set(ids) & set(store.decisions.decided_photos()).union(*with_rows)
+        for source in FROM_FILE, FROM_CALLER:
+            store.keywords.set(source, dict.fromkeys(kept, ()))
+        store.photos.strip(kept)
+    dropped = [photo_id for photo_id in ids if photo_id not in kept]
+    store.words.delete(ids)
+    store.tag_tables.release(dropped)
+    store.photos.delete(dropped)

@@ -9,13 +9,14 @@ from pictopic.collection.ingest.checking import drop_damaged_learning, drop_dama
 from pictopic.collection.ingest.embedding import Embedder, embed_here, embed_waiting
 from pictopic.collection.ingest.pictures import update_pictures
 from pictopic.collection.ingest.scan import Scan
-from pictopic.collection.ingest.tag_tables import TableUpdate, read_table_file
+from pictopic.collection.ingest.sources import SourceUpdate
 from pictopic.collection.progress import Progress
 from pictopic.collection.reports import IndexReport, Problem, status_of
 from pictopic.collection.state.learner import Learner
 from pictopic.collection.state.model import IndexModel
 from pictopic.errors import FileError, PictopicError
 from pictopic.store import Store
+from pictopic.store.tag_tables import Source
 
 
 def index_folders(
@@ -24,18 +25,19 @@ def index_folders(
     learner: Learner,
     progress: Progress,
     folders: Sequence[str],
-    table_paths: Sequence[str],
+    sources: Sequence[Source],
     scheduler: str | None,
 ) -> IndexReport:
     roots = checked_roots(store, folders)
-    given_tables = list(map(read_table_file, table_paths))
-    scan, tables = Scan(store, progress), TableUpdate(store)
+    scan, tables = Scan(store, progress), SourceUpdate(store, sources)
     embedded = 0
     with store.sole_writer(), _embedder(model.device, scheduler) as embed:
         if model.chosen:
             model.adopt()  # the wrong model is refused before anything changes
+        for folder in folders:  # named, a forgotten folder comes back
+            store.photos.set_excluded(folder, excluded=False)
         scan.run(roots)
-        tables.run(given_tables, roots)
+        tables.run(roots)
         if scan.counts.total():
             complete_backup(store)
         drop_damaged_vectors(store)

@@ -1,0 +1,234 @@
+"""Give each file that a scan has read its photo: the same, moved, copied, edited or new."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from pictopic.collection.ingest.identity import Origins, is_edit, is_same_file, trace
+from pictopic.collection.ingest.readings import Reading, store_reading
+from pictopic.store import Store
+from pictopic.store.photos import FileFacts, State, is_under
+
+
+class Placing:
+    """What is plain is stored at once. The rest waits, unchanged, until every file is read."""
+
+    def __init__(self, store: Store, scanned: Sequence[str], gone: set[int]) -> None:
+        """`gone` holds the photos that this scan found to have lost their files; it is kept so."""
+        self._store, self._photos = store, store.photos
+        self._scanned, self._gone = scanned, gone
+        self._doubtful: list[Reading] = []
+        self._doubtful_pictures: set[bytes | None] = set()
+        self._is_away = cache(_is_away)
+        self._volumes: list[str] = []
+        self._renamed: dict[str, list[int]] = defaultdict(list)
+        self.counts: Counter[str] = Counter()
+        self.moves: set[tuple[str, str]] = set()
+        """The folders from and to which photos went under their own names, also as copies."""
+        self.vacated: set[str] = set()
+        """The folders that files have provably left."""
+
+    def take(self, readings: Iterable[Reading]) -> None:
+        """Known paths must come first: one with other pixels frees a photo for a new path."""
+        self._volumes = self._photos.volumes()
+        for reading in readings:
+            known, picture = reading.file.known, reading.facts.fingerprint
+            if known and self._is_unchanged(reading):
+                self._refresh(known.id, reading)
+            elif (
+                known
+                or picture in self._doubtful_pictures
+                or (picture and self._photos.count_showing(picture, at_most=2) > 1)
+            ):
+                self._doubtful.append(reading)
+                self._doubtful_pictures |= {picture, known and known.fingerprint} - {None}
+            else:
+                self._settle([reading])
+        self._note_renumbering()
+
+    def finish(self) -> None:
+        self._settle(self._doubtful)
+        self._note_renumbering()
+
+    def _is_unchanged(self, reading: Reading) -> bool:
+        """The same picture at the same path may yet be an identical copy that took its place."""
+        known, facts = reading.file.known, reading.facts
+        if known is None or known.fingerprint != facts.fingerprint:
+            return False
+        return (
+            facts.fingerprint is None
+            or known.stamp == reading.file.found.stamp
+            or self._photos.count_showing(facts.fingerprint, at_most=2) < 2
+        )
+
+    def _settle(self, readings: Sequence[Reading]) -> None:
+        known = self._photos.facts(each.file.known.id for each in readings if each.file.known)
+        occupants = {photo.path: photo for photo in known}
+        by_picture: dict[bytes, list[FileFacts]] = defaultdict(list)
+        for reading in readings:
+            if reading.facts.fingerprint:
+                by_picture[reading.facts.fingerprint].append(reading.facts)
+        same, copied = origins = Origins({}, {})
+        for fingerprint, files in by_picture.items():
+            found = self._trace(fingerprint, files, occupants)
+            same |= found.same
+            copied |= found.copied
+        claimed = {same[each.facts.path].id: each for each in readings if each.facts.path in same}
+        for reading in claimed.values():
+            self._move(same[reading.facts.path], reading)
+        # A file that was caught on its way has only held the place for what it now is.
+        unfinished = set(self._photos.never_whole(photo.id for photo in known)) - claimed.keys()
+        edits: dict[bytes | None, int] = {}
+        others = []
+        for reading in (each for each in readings if each.facts.path not in same):
+            path, picture = reading.facts.path, reading.facts.fingerprint
+            occupant = occupants.get(path)
+            if occupant is None and picture and path not in copied:
+                occupant = self._photos.last_gone_from(path)
+            if occupant and picture and occupant.id in unfinished:
+                occupant = None
+            if occupant and (photo_id := self._edit(occupant, reading, origins, claimed)):
+                claimed[photo_id] = reading
+                edits.setdefault(picture, photo_id)
+            else:
+                others.append(reading)
+        for reading in others:  # after the edits, as they may be copies of those
+            photo_id = self._add(reading, copied.get(reading.facts.path), edits)
+            if reading.file.known and reading.file.known.id in unfinished:
+                self._share_decisions(reading.file.known.id, photo_id)
+        self._displace({photo.id for photo in known} - claimed.keys(), unfinished)
+
+    def _trace(
+        self, picture: bytes, files: list[FileFacts], occupants: dict[str, FileFacts]
+    ) -> Origins:
+        twins: dict[str, list[FileFacts]] = defaultdict(list)
+        for photo in self._photos.showing(picture):
+            twins[self._whereabouts(photo, occupants)].append(photo)
+        if not twins:
+            return Origins({}, {})
+        if twins["away"]:
+            self._photos.update([photo.id for photo in twins["away"]], state=State.OFFLINE)
+        return trace(
+            files,
+            missing=twins["missing"],
+            away=twins["away"],
+            in_place=twins["in place"],
+            long_gone=twins["long gone"],
+        )
+
+    def _whereabouts(self, photo: FileFacts, occupants: dict[str, FileFacts]) -> str:
+        if photo.state == State.GONE:
+            return "missing" if photo.id in self._gone else "long gone"
+        if photo.path in occupants:
+            return "missing"
+        if os.path.exists(photo.path):
+            return "in place"
+        if any(is_under(photo.path, folder) for folder in self._scanned):
+            return "away" if photo.state == State.OFFLINE else "missing"
+        volumes = (volume for volume in self._volumes if is_under(photo.path, volume))
+        return "away" if any(map(self._is_away, volumes)) else "missing"
+
+    def _refresh(self, photo_id: int, reading: Reading) -> None:
+        store_reading(self._store, photo_id, reading)
+        known = reading.file.known
+        is_news = known is None or known.stamp != reading.file.found.stamp
+        self.counts["updated"] += is_news and not reading.error
+
+    def _move(self, photo: FileFacts, reading: Reading) -> None:
+        if reading.file.known and reading.file.known.id == photo.id:
+            self._refresh(photo.id, reading)
+            return
+        path = reading.facts.path
+        self._photos.move(photo.id, path)
+        store_reading(self._store, photo.id, reading)
+        self._gone.discard(photo.id)
+        self.counts["moved"] += 1
+        if os.path.basename(path) != os.path.basename(photo.path):
+            self._renamed[os.path.dirname(path)].append(photo.id)
+        self._note_move(photo, reading)
+
+    def _edit(
+        self, occupant: FileFacts, reading: Reading, origins: Origins, claimed: dict[int, Reading]
+    ) -> int | None:
+        """Store a file as the edit of the photo that had its path, if it is that."""
+        facts, moved = reading.facts, claimed.get(occupant.id)
+        if facts.fingerprint is None:  # unreadable, for now
+            if moved:
+                return None
+            self._refresh(occupant.id, reading)
+            return occupant.id
+        if facts.path in origins.copied:  # a known picture is another photo's, unless restored
+            if moved or occupant.id not in self._photos.formerly_showing(facts.fingerprint):
+                return None
+        elif (moved and moved.file.known) or not is_edit(occupant, facts, moved and moved.facts):
+            return None
+        if moved:  # the original keeps the id, and with it the vector
+            photo_id = self._photos.add(facts.path)
+            self._share(occupant.id, photo_id)
+            self.counts.update(moved=-1, added=1)
+        else:
+            photo_id = occupant.id
+            if occupant.fingerprint:
+                self._photos.update([photo_id], embedded=False)
+        if occupant.fingerprint:
+            self._photos.add_former_fingerprint(photo_id, occupant.fingerprint)
+        self._refresh(photo_id, reading)
+        return photo_id
+
+    def _add(
+        self, reading: Reading, original: FileFacts | None, edits: dict[bytes | None, int]
+    ) -> int:
+        photo_id, picture = self._photos.add(reading.facts.path), reading.facts.fingerprint
+        if original:
+            self._share(original.id, photo_id)
+            self._note_move(original, reading)
+        elif picture and (source := edits.get(picture) or self._last_to_show(picture)):
+            self._share(source, photo_id)
+        store_reading(self._store, photo_id, reading)
+        self.counts["added"] += not reading.error
+        return photo_id
+
+    def _last_to_show(self, picture: bytes) -> int | None:
+        """The original of an edited photo may turn up later, as from a backup."""
+        return max(self._photos.formerly_showing(picture), default=None)
+
+    def _share(self, original: int, copy: int) -> None:
+        self._store.tag_tables.share(original, copy)
+        self._share_decisions(original, copy)
+
+    def _share_decisions(self, original: int, copy: int) -> None:
+        self._store.decisions.share(original, copy)
+        self._store.keywords.apply_decisions([copy])
+
+    def _displace(self, photo_ids: set[int], unfinished: set[int]) -> None:
+        """Other photos have taken their paths."""
+        if gone := photo_ids - unfinished:
+            self._photos.update(gone, state=State.GONE)
+            self._gone |= gone
+        if dropped := list(photo_ids & unfinished):
+            self._store.tag_tables.release(dropped)
+            self._store.words.delete(dropped)
+            self._photos.delete(dropped)
+
+    def _note_move(self, photo: FileFacts, reading: Reading) -> None:
+        (old, old_name), (new, name) = map(os.path.split, (photo.path, reading.facts.path))
+        if old != new and old_name == name:
+            self.moves.add((old, new))
+        if is_same_file(photo, reading.facts):
+            self.vacated.add(old)
+
+    def _note_renumbering(self) -> None:
+        """Names that several photos took at once say nothing of what a table meant by them."""
+        for ids in self._renamed.values():
+            if len(ids) > 1:
+                self._photos.update(ids, renumbered=self._photos.layout)
+                del ids[:-1]
+
+
+def _is_away(volume: str) -> bool:
+    """A mount point without its drive is missing or empty."""
+    try:
+        return not os.listdir(volume)
+    except OSError:
+        return True

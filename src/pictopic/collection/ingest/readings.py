@@ -1,0 +1,95 @@
+"""The files that a scan has to read, and storing what they say."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from pictopic.errors import FileError
+from pictopic.media.walk import Found
+from pictopic.store import Store
+from pictopic.store.keywords import FROM_FILE
+from pictopic.store.photos import Entry, FileFacts, State
+
+if TYPE_CHECKING:
+    from pictopic.media.metadata.reading import Metadata
+
+_FILES_A_CALL = 32
+
+
+class File(NamedTuple):
+    """A file that has to be read, and the photo that the catalogue has at its path."""
+
+    root: str
+    found: Found
+    known: Entry | None
+
+    @property
+    def path(self) -> str:
+        return os.path.normpath(os.path.join(self.root, self.found.path))
+
+    @property
+    def sidecar(self) -> Path | None:
+        return Path(self.root, self.found.sidecar) if self.found.sidecar else None
+
+
+class Reading(NamedTuple):
+    file: File
+    facts: FileFacts
+    metadata: "Metadata | None" = None
+    error: str | None = None
+
+
+def read_files(files: Sequence[File]) -> Iterator[Reading]:
+    for start in range(0, len(files), _FILES_A_CALL):
+        from pictopic.media.isolation import each_isolated
+        from pictopic.media.metadata.reading import examine
+
+        some = files[start : start + _FILES_A_CALL]
+        outcomes = each_isolated(examine, [(Path(file.path), file.sidecar) for file in some])
+        for file, outcome in zip(some, outcomes, strict=True):
+            if isinstance(outcome, FileError):
+                yield Reading(file, FileFacts(0, file.path), error=outcome.reason)
+            else:
+                yield Reading(file, _facts(file.path, *outcome), outcome[1])
+
+
+def _facts(path: str, fingerprint: bytes, metadata: "Metadata") -> FileFacts:
+    facts = FileFacts(0, path, State.PRESENT, fingerprint, metadata.taken, metadata.camera)
+    with suppress(OSError):
+        status = os.stat(path)
+        # SQLite's integers have 63 bits and a sign.
+        return facts._replace(inode=status.st_ino % 2**63, modified=status.st_mtime_ns % 2**63)
+    return facts
+
+
+def path_words(path: str, root: str) -> str:
+    """The part of a path that says something about the photo: from its root's name to its stem."""
+    return os.path.splitext(path.removeprefix(os.path.dirname(root)))[0]
+
+
+def store_reading(store: Store, photo_id: int, reading: Reading) -> None:
+    file, facts, metadata = reading.file, reading.facts, reading.metadata
+    is_as_written = store.photos.is_as_written(photo_id, file.found.stamp)
+    store.photos.update(
+        [photo_id], state=State.PRESENT, stamp=file.found.stamp, error=reading.error
+    )
+    if metadata is None:
+        return
+    store.photos.describe(
+        photo_id,
+        metadata,
+        fingerprint=facts.fingerprint,
+        inode=facts.inode,
+        modified=facts.modified,
+        warning="; ".join(problem.reason for problem in metadata.problems) or None,
+    )
+    if not is_as_written:
+        store.keywords.set(FROM_FILE, {photo_id: metadata.keywords})
+    store.words.set(
+        photo_id,
+        caption=metadata.description,
+        context=metadata.context,
+        path=path_words(file.path, file.root),
+    )

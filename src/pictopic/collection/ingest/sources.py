@@ -1,0 +1,141 @@
+"""Give photos the keywords of the sources that the index remembers, and keep them current."""
+
+import os
+from collections.abc import Collection, Iterable, Sequence
+from itertools import repeat
+
+from pictopic.collection.ingest.readers import READERS, Rows, stamp_of
+from pictopic.collection.ingest.row_binding import bind_rows
+from pictopic.collection.ingest.row_matching import Candidate, match_rows
+from pictopic.collection.reports import UnmatchedRow
+from pictopic.errors import FileError
+from pictopic.store import Store
+from pictopic.store.photos import is_under
+from pictopic.store.tag_tables import LeftOut, Source, TagTable
+
+
+class SourceUpdate:
+    def __init__(self, store: Store, given: Sequence[Source]) -> None:
+        """The given sources are read here, so that a bad one stops a run before it starts."""
+        self._store, self._tables = store, store.tag_tables
+        self._given: list[tuple[Source, str, Rows | None]] = []
+        self.unmatched: list[UnmatchedRow] = []
+        self.unreadable: list[FileError] = []
+        remembered = {table.path: table for table in self._tables.all()}
+        for source in given:
+            if before := remembered.get(source.path):
+                source = source._replace(options={**before.source.options, **source.options})
+            stamp = stamp_of(source) or ""
+            is_same = before is not None and before.stamp == stamp
+            rows = None if is_same else READERS[source.kind].read(source)
+            self._given.append((source, stamp, rows))
+
+    def run(self, folders: Sequence[str]) -> None:
+        """Apply the sources given for these folders, and look again at the remembered ones."""
+        remembered = {table.path: table for table in self._tables.all()}
+        roots = self._store.photos.volumes(roots_only=True)
+        for source, stamp, rows in self._given:
+            with self._store.transaction():
+                moved = (t for t in remembered.values() if source.path in _new_paths(t, t.folders))
+                table = remembered.get(source.path) or next(moved, None) or self._tables.add(source)
+                remembered.pop(table.path, None)
+                scope = sorted({*folders, *table.folders})
+                layout = table.layout if scope == table.folders else 0
+                self._apply(TagTable(table.id, source, stamp, scope, layout), rows)
+        for table in remembered.values():
+            left = [f for f in table.folders if not any(is_under(f, root) for root in roots)]
+            table, rows = self._reload_if_changed(_relocated(self._store, table, left))
+            with self._store.transaction():
+                self._apply(table, rows)
+
+    def _reload_if_changed(self, table: TagTable) -> tuple[TagTable, Rows | None]:
+        if (stamp := stamp_of(table.source)) and stamp != table.stamp:
+            try:
+                return table._replace(stamp=stamp), READERS[table.source.kind].read(table.source)
+            except FileError as error:
+                self.unreadable.append(error)
+        return table, None
+
+    def _apply(self, table: TagTable, rows: Rows | None) -> None:
+        """`rows` is None if the source is unchanged."""
+        layout = self._store.photos.layout
+        if rows is not None or table.layout != layout:
+            self._match(table, rows, layout)
+            self._tables.save(table._replace(layout=layout))
+        reasons = "matches no photo", "fits several photos"
+        for names, reason in zip(self._tables.left_out(table.id), reasons, strict=True):
+            self.unmatched += map(UnmatchedRow, repeat(table.path), names, repeat(reason))
+
+    def _match(self, table: TagTable, rows: Rows | None, layout: int) -> None:
+        photos, earlier = self._store.photos, self._tables.rows(table.id)
+        if rows is None:
+            rows = {name: row.keywords for name, row in earlier.items()}
+        candidates = {
+            entry.id: Candidate(entry.id, entry.path, folder, entry.fingerprint)
+            for folder in reversed(table.folders)  # the outermost of nested folders wins
+            for entry in photos.under(folder)
+        }
+        matches = match_rows(rows, candidates.values())
+        bound = bind_rows(rows, earlier, matches.photos, photos.renumbered(), layout)
+        self._tables.replace_rows(table.id, earlier, bound)
+        left_out = LeftOut([], [])
+        for name, row in bound.items():
+            if not (row.photos or row.copies):
+                left_out[name in matches.ambiguous].append(name)
+        self._tables.set_left_out(table.id, left_out)
+
+
+def follow_moves(store: Store, moves: Collection[tuple[str, str]]) -> None:
+    """Where a source's folder has gone and its photos turn up elsewhere, it applies there too."""
+    for table in store.tag_tables.all():
+        found = {
+            new.removesuffix(below)
+            for folder in table.folders
+            if not os.path.isdir(folder)
+            for old, new in moves
+            if is_under(old, folder) and new.endswith(below := old.removeprefix(folder))
+        }
+        if not found <= set(table.folders):
+            store.tag_tables.save(
+                table._replace(folders=sorted({*found, *table.folders}), layout=0)
+            )
+
+
+def leave_folder(store: Store, table: TagTable, folder: str) -> None:
+    """A source is forgotten with its last folder, unless photos elsewhere still have its rows."""
+    left = [each for each in table.folders if is_under(each, folder)]
+    folders = [each for each in table.folders if each not in left]
+    if not folders:
+        photos = store.photos.paths(store.tag_tables.photo_ids(table.id))
+        folders = [
+            root
+            for root in store.photos.volumes(roots_only=True)
+            if any(is_under(path, root) for path, _ in photos.values())
+        ]
+    if folders:
+        table = _relocated(store, table._replace(folders=left + folders), left)
+        store.tag_tables.save(table._replace(folders=folders, layout=0))
+    else:
+        store.tag_tables.delete(table.id)
+
+
+def _new_paths(table: TagTable, left: Iterable[str]) -> list[str]:
+    """Where a missing source is, if it has moved along with one of these folders."""
+    if os.path.exists(table.path):
+        return []
+    paths = [
+        os.path.normpath(os.path.join(new, os.path.relpath(table.path, old)))
+        for old in left
+        if os.path.splitdrive(old)[0] == os.path.splitdrive(table.path)[0]
+        and is_under(table.path, os.path.dirname(old))
+        and not os.path.isdir(old)
+        for new in table.folders
+    ]
+    return list(filter(os.path.isfile, paths))
+
+
+def _relocated(store: Store, table: TagTable, left: Iterable[str]) -> TagTable:
+    for path in _new_paths(table, left):
+        if all(other.path != path for other in store.tag_tables.all()):
+            return table._replace(source=table.source._replace(path=path), layout=0)
+    return table
