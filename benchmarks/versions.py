@@ -189,6 +189,10 @@ def main(archive: Path) -> None:
         with Collection.open(Path(scratch, "whole"), model=model) as photos:
             sources = {str(archive / "photos" / row["path"]): row["source"] for row in truth}
             report("As it is", photos, archive / "photos", sources)
+            monochrome = photos.photos(np.flatnonzero(photos._snapshots.current().monochrome))
+            grey = Counter(photo.path.endswith("-BW.jpg") for photo in monochrome)
+            total = sum(row["version"] == "-BW.jpg" for row in truth)
+            print(f"  monochrome: {grey[True]} of {total} grey files, and {grey[False]} others")
         with Collection.open(Path(scratch, "bare"), model=model) as photos:
             sources = withheld(archive, truth, folder := Path(scratch, "photos").resolve())
             report("Times and names withheld", photos, folder, sources)

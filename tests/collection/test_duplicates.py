@@ -178,3 +178,17 @@ def test_a_large_collection_finds_the_same_look_alikes(tmp_path, encoder, monkey
             monkeypatch.setattr(candidates, "_EXACT_PRODUCTS", most)
             found = candidates.look_alikes(photos._store.vectors.open(), ids[300:], ids)
             assert (found == ids[:300, None]).any(axis=1).all()
+
+
+def test_photos_from_before_miniatures_gain_them_when_their_drive_is_back(
+    collection, folder, family, encoder
+):
+    collection.index(folder)
+    for table in "picture_files", "matches", "miniatures":
+        collection._store.database.run(f"DELETE FROM {table}")
+    collection._store.pictures.unsettle_all(to_compare=True)
+    folder.rename(away := folder.with_name("unplugged"))
+    assert indexed(collection, folder) == []
+    away.rename(folder)
+    assert indexed(collection, folder) == family
+    assert encoder.images_seen == 5

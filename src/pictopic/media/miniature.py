@@ -14,15 +14,16 @@ from pictopic.media.decode.pixels import load_pixels
 _AREA = 44 * 44
 _SIDES = 12, 160
 _QUALITY = 60
+_FRAME = 3  # in pixels of the miniature
 _LEAST_DECODED = 224  # as for embedding, so that both ways give the same
 
 # In levels of 255.
 _FAINTEST_TONE, _STRONGEST_TONE = 4.0, 40.0
 _STRAY_COLOUR = 4.5
-_STRAY_HUE = 2.7
-_LEAST_CONTRAST = 50.0
+_STRAY_HUE = 2.3
+_LEAST_CONTRAST = 40.0
 
-_UNEVEN_TONE = 0.2  # of the tone's strength
+_UNEVEN_TONE = 0.15  # of the tone's strength
 _NEARLY_ALL = 0.995
 
 
@@ -38,7 +39,8 @@ def miniature_of(image: Image.Image) -> Miniature:
     small = image.resize((width, height), Image.Resampling.HAMMING).convert("YCbCr")
     grey = ImageOps.autocontrast(small.getchannel(0))
     grey.save(webp := io.BytesIO(), "WEBP", quality=_QUALITY, method=2)
-    return Miniature(webp.getvalue(), _is_monochrome(np.asarray(small, np.float32).reshape(-1, 3)))
+    unframed = np.asarray(ImageOps.crop(small, _FRAME), np.float32)
+    return Miniature(webp.getvalue(), _is_monochrome(unframed.reshape(-1, 3)))
 
 
 def load_miniature(path: Path) -> Miniature:

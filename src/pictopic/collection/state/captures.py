@@ -32,7 +32,8 @@ def same_moment(one: Capture, other: Capture) -> bool:
 
 
 def same_size(one: Capture, other: Capture) -> bool:
-    return (one.width, one.height) == (other.width, other.height)
+    """However the camera was held."""
+    return {one.width, one.height} == {other.width, other.height}
 
 
 def named_alike(one: Capture, other: Capture) -> bool:

@@ -8,7 +8,7 @@ from pictopic.store import Store
 from pictopic.store.derivations import Name
 
 # Raise one when its step would give another result: the next `index` starts again from there.
-RECIPES: dict[Name, str] = {"miniatures": "2", "matches": "1", "pictures": "1"}
+RECIPES: dict[Name, str] = {"miniatures": "3", "matches": "1", "pictures": "2"}
 
 
 def update_pictures(store: Store, progress: Progress) -> None:
