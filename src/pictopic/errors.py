@@ -29,3 +29,15 @@ class StoreError(PictopicError):
 
 class QueryError(PictopicError):
     """A query cannot be understood."""
+
+
+class AmbiguousKeyword(PictopicError):
+    """A name fits several keywords where one is needed. `paths` has the text for each."""
+
+    def __init__(self, name: str, paths: list[str]) -> None:
+        super().__init__(name, paths)
+        self.name, self.paths = name, paths
+
+    def __str__(self) -> str:
+        choices = ", ".join(f'"{path}"' for path in self.paths)
+        return f'"{self.name}" fits {len(self.paths)} keywords; give one of {choices}'

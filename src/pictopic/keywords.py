@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 Keyword = tuple[str, ...]
 """The names from root to leaf, as typed. A flat keyword has one."""
@@ -29,10 +30,41 @@ def make_keyword(names: Iterable[str]) -> Keyword:
     return tuple(filter(None, map(tidy, names)))
 
 
+@lru_cache(maxsize=1 << 16)
+def fold_path(keyword: Keyword) -> Keyword:
+    """The form in which keywords are compared: a keyword is its whole path."""
+    return tuple(map(fold, keyword))
+
+
+def path_text(keyword: Keyword) -> str:
+    """A keyword as text that fits no other: `Places|Paris`, or `|Paris` if it has no parent."""
+    return "|" * (len(keyword) == 1) + "|".join(keyword)
+
+
+def is_within(keyword: Keyword, branch: Keyword) -> bool:
+    """Whether it is that keyword, or lies below it."""
+    return fold_path(keyword)[: len(branch)] == fold_path(branch)
+
+
+def with_parents(keywords: Iterable[Keyword]) -> set[Keyword]:
+    """The keywords and all that they imply, as they are compared."""
+    paths = map(fold_path, keywords)
+    return {path[:depth] for path in paths for depth in range(1, len(path) + 1)}
+
+
+def has_already(keywords: Iterable[Keyword], keyword: Keyword) -> bool:
+    """Whether a keyword would add nothing: it is implied, or is flat and repeats a name."""
+    path = fold_path(keyword)
+    return any(
+        path[0] in other if len(path) == 1 else other[: len(path)] == path
+        for other in map(fold_path, keywords)
+    )
+
+
 def merge_keywords(keywords: Iterable[Keyword]) -> tuple[Keyword, ...]:
     """Drop repeats, and flat keywords that a hierarchical one ends in. Order is kept."""
     unique: dict[Keyword, Keyword] = {}
     for keyword in filter(None, keywords):
-        unique.setdefault(tuple(map(fold, keyword)), keyword)
+        unique.setdefault(fold_path(keyword), keyword)
     leaves = {folded[-1:] for folded in unique if len(folded) > 1}
     return tuple(keyword for folded, keyword in unique.items() if folded not in leaves)

@@ -12,7 +12,7 @@ from pictopic.media.metadata.reading import read_metadata
 @pytest.fixture
 def photos(collection, folder):
     write_photo(folder / "a.jpg", keywords=["Plants|Rose", "auto"])
-    write_photo(folder / "b.jpg", "blue", keywords=["car", "Things|auto|wheel"])
+    write_photo(folder / "b.jpg", "blue", keywords=["car", "auto|wheel"])
     collection.index(folder)
     return collection
 
@@ -44,7 +44,7 @@ def test_a_merge_holds_for_later_photos_and_at_every_level(photos, folder):
     assert photos.merge_keywords("Auto", into="car") == 2
     write_photo(folder / "c.jpg", keywords=["AUTO"])
     photos.index()
-    assert photos.keywords() == {("car",): 3, ("Plants", "Rose"): 1, ("Things", "car", "wheel"): 1}
+    assert photos.keywords() == {("car",): 3, ("Plants", "Rose"): 1, ("car", "wheel"): 1}
     photos.undo()
     assert keywords(photos) == {"a": ["Rose", "auto"], "b": ["car", "wheel"], "c": ["AUTO"]}
 

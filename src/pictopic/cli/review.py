@@ -37,7 +37,7 @@ def audit(
             if synonyms
             else ("path", "keyword", "problem", "probability")
         )
-        write_csv(csv, header, map(astuple, records))
+        write_csv(csv, header, (astuple(record)[: len(header)] for record in records))
     elif as_json:
         for record in records:
             print_json(record)
@@ -88,7 +88,11 @@ def suggest(
     if not any(offer.suggestions for offer in offers):
         note("Nothing likely to suggest. --top N shows the best guesses; --words takes a list.")
     if csv:
-        rows = ((offer.path, *astuple(each)) for offer in offers for each in offer.suggestions)
+        rows = (
+            (offer.path, each.keyword, each.probability)
+            for offer in offers
+            for each in offer.suggestions
+        )
         write_csv(csv, ("path", "keyword", "probability"), rows)
         return
     for offer in offers:

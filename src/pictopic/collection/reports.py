@@ -70,7 +70,7 @@ def vocabulary_of(store: Store, method: str) -> Vocabulary:
     traits = learned.part(KeywordTraits)
     visual, common = traits.visual > 0.5, traits.photos > 2.5
     not_visual = [
-        names[term] for term in learned.term_ids[common & ~visual].tolist() if term in names
+        names[term].label for term in learned.term_ids[common & ~visual].tolist() if term in names
     ]
     count = int((common & visual).sum())
     return Vocabulary(method, count, not_visual, len(names) - count - len(not_visual))

@@ -25,6 +25,7 @@ from pictopic.store.words import Words
 
 CATALOGUE = "catalogue.sqlite"
 _VECTORS = "vectors.bin"
+_REPLAY = "by path"  # a migration that changes how decisions apply blanks it in the catalogue
 
 
 class ModelRecord(NamedTuple):
@@ -53,6 +54,10 @@ class Store:
         self.learned = LearnedFiles(self.database, folder / "learned")
         self.tag_tables = TagTables(self.database, self.keywords)
         self.unread_formats = UnreadFormats(self.database)
+        if self.derivations.is_outdated("verdicts", _REPLAY):
+            with self.transaction():
+                self.keywords.apply_all_decisions()
+                self.derivations.note_renewed("verdicts", _REPLAY)
 
     def close(self) -> None:
         self.database.close()

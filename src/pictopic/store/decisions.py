@@ -2,19 +2,20 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Mapping
+from functools import cache
 from typing import NamedTuple
 
-from pictopic.keywords import Keyword, fold
+import numpy as np
+
+from pictopic.arrays import Ids
+from pictopic.keywords import Keyword, fold_path, with_parents
 from pictopic.store.database import ID_LIST, Database, id_list
+from pictopic.store.replay import Decision, Replay, Step
+from pictopic.store.terms import from_column, to_column
 
-
-class Decision(NamedTuple):
-    """A removal, an addition, or with both parts a merge, which holds for every photo."""
-
-    photo_id: int | None
-    dropped: str | None
-    gained: Keyword | None
+_STANDING = "NOT (SELECT undone FROM actions WHERE id = action_id)"
+_OF_ACTION = "action_id = (SELECT id FROM actions WHERE key = ?)"
 
 
 class Action(NamedTuple):
@@ -25,78 +26,58 @@ class Action(NamedTuple):
     time: str
 
 
-class Outcome(NamedTuple):
-    keywords: list[Keyword]
-    confirmed: set[str]
-    rejected: set[str]
-
-
-def replay(tags: Iterable[Keyword], history: Iterable[Decision]) -> Outcome:
-    """A photo's keywords after its decisions, and the names that were ruled in or out."""
-    keywords = list(tags)
-    verdicts: dict[str, bool] = {}
-    for _, dropped, gained in history:
-        if dropped and gained:
-            keywords = [_renamed(keyword, dropped, gained) for keyword in keywords]
-            if dropped in verdicts:
-                verdicts.setdefault(fold(gained[-1]), verdicts.pop(dropped))
-        elif dropped:
-            keywords = [keyword for keyword in keywords if fold(keyword[-1]) != dropped]
-            verdicts[dropped] = False
-        elif gained:
-            keywords.append(gained)
-            verdicts[fold(gained[-1])] = True
-    confirmed = {name for name, verdict in verdicts.items() if verdict}
-    return Outcome(list(dict.fromkeys(keywords)), confirmed, verdicts.keys() - confirmed)
-
-
-def _renamed(keyword: Keyword, name: str, target: Keyword) -> Keyword:
-    for level, part in enumerate(keyword):
-        if fold(part) == name:
-            parents = keyword[:level] if len(target) == 1 else ()
-            return parents + target + keyword[level + 1 :]
-    return keyword
-
-
 class Decisions:
     def __init__(self, database: Database) -> None:
         self._db = database
 
     def record(self, action: Action, decisions: Iterable[Decision]) -> None:
-        """Store an action, or add to one that is there."""
-        self._db.run("INSERT OR IGNORE INTO actions VALUES (NULL, ?, ?, ?)", *action)
+        """Store an action, or add to one that stands. What was undone cannot be redone after it."""
+        self._db.run("DELETE FROM actions WHERE undone")
+        sql = "INSERT OR IGNORE INTO actions (key, label, time) VALUES (?, ?, ?)"
+        self._db.run(sql, *action)
         action_id = self._db.value("SELECT id FROM actions WHERE key = ?", action.key)
         self._db.run_many(
-            "INSERT INTO decisions VALUES (?, ?, ?, ?)",
+            "INSERT INTO decisions VALUES (?, ?, ?, ?, ?)",
             (
-                (action_id, photo, dropped, gained and json.dumps(gained))
-                for photo, dropped, gained in decisions
+                (action_id, photo, old and to_column(old), new and json.dumps(new), match)
+                for photo, old, new, match in decisions
             ),
         )
 
-    def actions(self) -> list[Action]:
-        return list(
-            map(Action._make, self._db.run("SELECT key, label, time FROM actions ORDER BY id"))
+    def actions(self, *, undone: bool = False, empty: bool = False) -> list[Action]:
+        """The oldest first. One is `empty` if its photos were forgotten, or are yet to come."""
+        rows = self._db.run(
+            "SELECT key, label, time FROM actions WHERE undone = ?"
+            " AND (? OR EXISTS (SELECT 1 FROM decisions WHERE action_id = id)) ORDER BY id",
+            undone,
+            empty,
         )
+        return list(map(Action._make, rows))
 
     def of_action(self, action: Action) -> list[Decision]:
-        where = "action_id = (SELECT id FROM actions WHERE key = ?)"
-        return [decision for _, decision in self._select(where, action.key)]
+        return [step.decision for step in self._select(_OF_ACTION, action.key)]
 
-    def delete(self, action: Action) -> None:
-        self._db.run("DELETE FROM actions WHERE key = ?", action.key)
+    def set_undone(self, action: Action, undone: bool) -> None:
+        self._db.run("UPDATE actions SET undone = ? WHERE key = ?", undone, action.key)
 
     def stamp(self) -> str:
         """Changes whenever something is decided or undone."""
-        return str(self._db.run("SELECT count(*), max(id) FROM actions"))
+        return str(self._db.run("SELECT count(*), max(id) FROM actions WHERE NOT undone"))
 
     def share(self, original: int, copy: int) -> None:
-        rows = "SELECT action_id, ?, dropped, gained FROM decisions WHERE photo_id = ?"
-        self._db.run(f"INSERT INTO decisions {rows}", copy, original)
+        rows = "SELECT action_id, ?, dropped, gained, match FROM decisions WHERE photo_id = ?"
+        self._db.run(f"INSERT INTO decisions {rows} ORDER BY rowid", copy, original)
+        rows = "SELECT ?, origins FROM written WHERE photo_id = ? AND origins IS NOT NULL"
+        self._db.run(f"INSERT OR REPLACE INTO written {rows}", copy, original)
 
     def decided_photos(self) -> list[int]:
+        """Those with decisions of their own, even undone ones."""
         sql = "SELECT DISTINCT photo_id FROM decisions WHERE photo_id IS NOT NULL"
         return list(self._db.ids(sql).tolist())
+
+    def reviewed_photos(self) -> list[int]:
+        """Those with a keyword that was ruled in or out."""
+        return list(self._db.ids("SELECT DISTINCT photo_id FROM verdicts").tolist())
 
     def bearing_on(self, photo_ids: Collection[int]) -> Collection[int]:
         """Those of the photos that some decision may change."""
@@ -105,28 +86,88 @@ class Decisions:
         sql = f"SELECT DISTINCT photo_id FROM decisions WHERE photo_id IN {ID_LIST}"
         return list(self._db.ids(sql, id_list(photo_ids)).tolist())
 
-    def histories(self, photo_ids: Collection[int]) -> Iterator[tuple[int, list[Decision]]]:
-        """Each photo's own decisions and the merges, in the order in which they were made."""
-        merges = self._select("photo_id IS NULL")
+    def own_steps(self, photo_ids: Iterable[int]) -> dict[int | None, list[Step]]:
+        """Each photo's standing decisions, in the order in which they were made."""
         own = defaultdict(list)
-        for entry in self._select(f"photo_id IN {ID_LIST}", id_list(photo_ids)):
-            own[entry[1].photo_id].append(entry)
-        for photo_id in photo_ids:
-            entries = sorted(merges + own[photo_id], key=lambda entry: entry[0])
-            yield photo_id, [decision for _, decision in entries]
+        for step in self._select(f"photo_id IN {ID_LIST} AND {_STANDING}", id_list(photo_ids)):
+            own[step.decision.photo_id].append(step)
+        return own
 
-    def verdicts(self) -> dict[str, dict[int, bool]]:
-        """For each name and each photo on which it was ruled, whether it applies."""
-        verdicts: dict[str, dict[int, bool]] = defaultdict(dict)
-        for photo_id, history in self.histories(self.decided_photos()):
-            outcome = replay((), history)
-            for name in outcome.confirmed | outcome.rejected:
-                verdicts[name][photo_id] = name in outcome.confirmed
-        return verdicts
+    def replay(self) -> Replay:
+        """Valid until the next decision."""
 
-    def _select(self, where: str, *parameters: object) -> list[tuple[int, Decision]]:
-        sql = f"SELECT * FROM decisions WHERE {where} ORDER BY action_id, rowid"
+        @cache
+        def merges_of(dropped: Keyword) -> list[Step]:
+            where = f"photo_id IS NULL AND dropped = ? AND {_STANDING}"
+            return self._select(where, to_column(dropped))
+
+        @cache
+        def merges_naming(keyword: Keyword) -> list[Step]:
+            sources = [(path, "branch") for path in with_parents([keyword])]
+            sources += [((name,), "name") for name in set(fold_path(keyword))]
+            steps = (
+                step
+                for dropped, match in sources
+                for step in merges_of(dropped)
+                if step.decision.match == match
+            )
+            return sorted(steps)
+
+        @cache
+        def paths_named(name: str) -> list[Keyword]:
+            rows = self._db.run("SELECT path FROM terms WHERE name = ?", name)
+            return [from_column(path) for (path,) in rows]
+
+        return Replay(merges_naming, paths_named)
+
+    def note_outcomes(
+        self, verdicts: Mapping[int, Mapping[int, bool]], merges: Mapping[int, Iterable[int]]
+    ) -> None:
+        """For each photo: its verdicts by term id, and the actions that merged its keywords."""
+        for table in "verdicts", "merged":
+            self._db.run(f"DELETE FROM {table} WHERE photo_id IN {ID_LIST}", id_list(verdicts))
+        self._db.run_many(
+            "INSERT INTO verdicts VALUES (?, ?, ?)",
+            ((photo, *verdict) for photo, some in verdicts.items() for verdict in some.items()),
+        )
+        self._db.run_many(
+            "INSERT INTO merged VALUES (?, ?)",
+            ((photo, action) for photo, some in merges.items() for action in some),
+        )
+
+    def photos_merged_by(self, action: Action) -> list[int]:
+        sql = f"SELECT photo_id FROM merged WHERE {_OF_ACTION}"
+        return list(self._db.ids(sql, action.key).tolist())
+
+    def verdicts(self, term_id: int) -> dict[int, bool]:
+        """For each photo on which the term was ruled, whether it applies."""
+        rows = self._db.run("SELECT photo_id, applies FROM verdicts WHERE term_id = ?", term_id)
+        return {photo: bool(applies) for photo, applies in rows}
+
+    def verdict_pairs(self, photo_ids: Ids | None = None) -> tuple[Ids, Ids]:
+        """Each photo id with each term id that was ruled in or out for it."""
+        sql = "SELECT photo_id << 32 | term_id FROM verdicts"
+        if photo_ids is None:
+            return np.divmod(self._db.ids(sql), 1 << 32)
+        sql += f" WHERE photo_id IN {ID_LIST}"
+        return np.divmod(self._db.ids(sql, id_list(photo_ids.tolist())), 1 << 32)
+
+    def rejected(self, photo_ids: Iterable[int]) -> dict[int, set[Keyword]]:
+        """The keywords that were ruled out for each photo, as they are compared."""
+        rows = self._db.run(
+            "SELECT photo_id, path FROM verdicts JOIN terms ON id = term_id"
+            f" WHERE photo_id IN {ID_LIST} AND NOT applies",
+            id_list(photo_ids),
+        )
+        rejected = defaultdict(set)
+        for photo, path in rows:
+            rejected[photo].add(from_column(path))
+        return rejected
+
+    def _select(self, where: str, *parameters: object) -> list[Step]:
+        sql = f"SELECT rowid, * FROM decisions WHERE {where} ORDER BY action_id, rowid"
+        parse = cache(lambda levels: levels and tuple(json.loads(levels)))
         return [
-            (action_id, Decision(photo_id, dropped, gained and tuple(json.loads(gained))))
-            for action_id, photo_id, dropped, gained in self._db.run(sql, *parameters)
+            Step((action, row), Decision(photo, old and from_column(old), parse(new), match))
+            for row, action, photo, old, new, match in self._db.run(sql, *parameters)
         ]

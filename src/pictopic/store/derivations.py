@@ -4,7 +4,7 @@ from typing import Literal
 
 from pictopic.store.database import Database
 
-Name = Literal["baselines", "term vectors", "miniatures", "matches", "pictures"]
+Name = Literal["baselines", "term vectors", "miniatures", "matches", "pictures", "verdicts"]
 
 
 class Derivations:

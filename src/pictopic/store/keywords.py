@@ -2,59 +2,176 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from pictopic.arrays import Floats, Ids
-from pictopic.keywords import Keyword, fold, merge_keywords
+from pictopic.arrays import Ids
+from pictopic.keywords import Keyword, fold_path, merge_keywords
 from pictopic.store.database import ID_LIST, Database, id_list
-from pictopic.store.decisions import Decisions, replay
-from pictopic.store.words import phrase, searchable
+from pictopic.store.decisions import Decisions
+from pictopic.store.replay import Replay, Step
+from pictopic.store.terms import Terms, to_column
+from pictopic.store.written import Origins, Written
 
 # Where a photo's keywords came from. Keyword tables use their own, positive, ids.
 FROM_FILE = 0
 FROM_CALLER = -1
 _FROM_DECISIONS = 1 << 40  # listed last
 
+_PHOTOS_AT_ONCE = 5000
+# A flat keyword gives way to a path that ends in its name.
+_MAY_BE_HIDDEN = """(overruled OR EXISTS (
+    SELECT 1 FROM keywords JOIN terms AS flat ON flat.id = term_id JOIN terms AS other USING (name)
+    WHERE keywords.id = keyword_id AND flat.parent_id IS NULL AND other.parent_id IS NOT NULL))"""
 
-class Term(NamedTuple):
-    """A name in the owner's vocabulary, whatever its case or its place in a hierarchy."""
 
-    id: int
-    spelling: str
+class _Tag(NamedTuple):
+    source: int
+    position: int
+    keyword: Keyword
+    overruled: bool
 
 
-class Keywords:
+class _History(NamedTuple):
+    """All that a photo's keywords follow from, apart from the merges."""
+
+    photo_id: int
+    tags: list[_Tag]
+    origins: Origins | None
+    steps: list[Step]
+
+    @property
+    def in_file(self) -> list[Keyword]:
+        return [tag.keyword for tag in self.tags if tag.source == FROM_FILE]
+
+    @property
+    def given(self) -> list[Keyword]:
+        """Its keywords before any decision."""
+        own = self.origins.before_decisions(self.in_file) if self.origins else self.in_file
+        others = [t.keyword for t in self.tags if t.source not in (FROM_FILE, _FROM_DECISIONS)]
+        distinct = set(map(fold_path, merge_keywords(own + others)))
+        return [each for each in dict.fromkeys(own + others) if fold_path(each) in distinct]
+
+
+class Keywords(Terms):
     def __init__(self, database: Database, decisions: Decisions) -> None:
-        self._db = database
+        super().__init__(database)
         self._decisions = decisions
+        self.written = Written(database)
 
     def set(self, source: int, keywords: Mapping[int, Iterable[Keyword]]) -> None:
         """Replace what one source says of these photos."""
-        self._write(source, keywords)
-        self.apply_decisions(self._decisions.bearing_on(keywords))
+        carried = {photo_id: list(some) for photo_id, some in keywords.items()}
+        if source == FROM_FILE:
+            self._work_out_what_was_written(carried)
+        self._write(source, carried)
+        others = self._db.ids(
+            f"SELECT photo_id FROM written WHERE photo_id IN {ID_LIST}"
+            f" UNION SELECT photo_id FROM tags WHERE photo_id IN {ID_LIST} AND {_MAY_BE_HIDDEN}",
+            *[id_list(carried)] * 2,
+        )
+        self.apply_decisions({*self._decisions.bearing_on(carried), *others.tolist()})
 
     def clear(self, source: int) -> None:
         photo_ids = self._db.ids("SELECT DISTINCT photo_id FROM tags WHERE source = ?", source)
         self.set(source, dict.fromkeys(photo_ids.tolist(), ()))
 
-    def apply_decisions(self, photo_ids: Collection[int]) -> None:
-        """Work out anew which tags the decisions overrule, and which keywords they add."""
-        if not photo_ids:
-            return
-        tags = self._tags(photo_ids, f"source != {_FROM_DECISIONS}")
-        gained, verdicts = {}, []
-        for photo_id, history in self._decisions.histories(photo_ids):
-            given = tags.get(photo_id, {})
-            keywords = replay(given.values(), history).keywords
-            gained[photo_id] = [keyword for keyword in keywords if keyword not in given.values()]
-            verdicts += [(keyword not in keywords, photo_id, tag) for tag, keyword in given.items()]
+    def apply_decisions(self, photo_ids: Iterable[int]) -> list[int]:
+        """Work out the photos' keywords and verdicts anew. Returns those whose keywords change."""
+        replay = self._decisions.replay()
+        return [photo for some in self._histories(photo_ids) for photo in self._apply(some, replay)]
+
+    def apply_all_decisions(self) -> None:
+        photo_ids = self._db.ids(
+            "SELECT photo_id FROM decisions WHERE photo_id IS NOT NULL UNION SELECT photo_id"
+            f" FROM tags WHERE source = {_FROM_DECISIONS} OR {_MAY_BE_HIDDEN}"
+        )
+        self.apply_decisions(photo_ids.tolist())
+
+    def _apply(self, histories: Sequence[_History], replay: Replay) -> list[int]:
+        term_id = cache(self.term_id)
+        gained, verdicts, merges, hidden, flips, changed = {}, {}, {}, [], [], []
+        for history in histories:
+            photo, tags = history.photo_id, history.tags
+            outcome = replay.run(history.given, history.steps)
+            kept = dict.fromkeys(fate.now for fate in outcome.kept)
+            shown = merge_keywords(kept)
+            paths = set(map(fold_path, shown))
+            visible = {keyword for keyword in kept if fold_path(keyword) in paths}
+            given = [tag for tag in tags if tag.source != _FROM_DECISIONS]
+            flips += [
+                (not tag.overruled, photo, tag.source, tag.position)
+                for tag in given
+                if tag.overruled == (tag.keyword in visible)
+            ]
+            tagged = {tag.keyword for tag in given}
+            gained[photo] = [keyword for keyword in kept if keyword not in tagged]
+            hidden += [
+                (True, photo, _FROM_DECISIONS, position)
+                for position, keyword in enumerate(gained[photo])
+                if keyword not in visible
+            ]
+            verdicts[photo] = {term_id(path): applies for path, applies in outcome.verdicts.items()}
+            merges[photo] = outcome.merges
+            if visible != {tag.keyword for tag in tags if not tag.overruled}:
+                changed.append(photo)
+            self._forget_stale_origins(history, replay)
         self._write(_FROM_DECISIONS, gained)
-        sql = "UPDATE tags SET overruled = ? WHERE photo_id = ? AND +keyword_id = ? AND source != "
-        self._db.run_many(sql + str(_FROM_DECISIONS), verdicts)
+        sql = "UPDATE tags SET overruled = ? WHERE photo_id = ? AND source = ? AND position = ?"
+        self._db.run_many(sql, flips + hidden)
+        self._decisions.note_outcomes(verdicts, merges)
+        return changed
+
+    def _forget_stale_origins(self, history: _History, replay: Replay) -> None:
+        """A written keyword that was undone and has left the file is news if it comes back."""
+        if not (origins := history.origins):
+            return
+        in_file = {fold_path(keyword) for keyword in history.in_file}
+        written = {
+            keyword: sources
+            for keyword, sources in origins.written.items()
+            if fold_path(keyword) in in_file
+            or any(fate.now == keyword for fate in replay.run(sources, history.steps).kept)
+        }
+        if written != origins.written:
+            self.written.set({history.photo_id: origins._replace(written=written)})
+
+    def note_written(self, photo_ids: Collection[int]) -> None:
+        """Their files now hold their keywords. Those from tables become the files' own."""
+        replay = self._decisions.replay()
+        for histories in self._histories(photo_ids):
+            origins = {
+                each.photo_id: Origins.of(given := each.given, replay.run(given, each.steps).kept)
+                for each in histories
+            }
+            self.written.set(origins)
+            self.set(FROM_FILE, {photo: each.written for photo, each in origins.items()})
+
+    def _work_out_what_was_written(self, in_files: Mapping[int, Sequence[Keyword]]) -> None:
+        """For sidecars written in format 1: the state of the photo that is nearest to its file."""
+        replay = self._decisions.replay()
+        for histories in self._histories(self.written.unrecorded(in_files)):
+            for each in histories:
+                given, now = each.given, {fold_path(k) for k in in_files[each.photo_id]}
+                actions = replay.run(given, each.steps).merges
+                actions |= {step.position[0] for step in each.steps}
+                states = [
+                    Origins.of(given, replay.run(given, each.steps, (action + 1, 0)).kept)
+                    for action in sorted({0, *actions}, reverse=True)
+                ]
+                misfits = [len(now ^ {fold_path(k) for k in state.written}) for state in states]
+                self.written.set({each.photo_id: states[misfits.index(min(misfits))]})
+
+    def _histories(self, photo_ids: Iterable[int]) -> Iterator[list[_History]]:
+        ids = sorted(set(photo_ids))
+        for start in range(0, len(ids), _PHOTOS_AT_ONCE):
+            some = ids[start : start + _PHOTOS_AT_ONCE]
+            tags, origins = self._tags(some), self.written.of(some)
+            steps = self._decisions.own_steps(some)
+            yield [_History(id_, tags[id_], origins.get(id_), steps[id_]) for id_ in some]
 
     def _write(self, source: int, keywords: Mapping[int, Iterable[Keyword]]) -> None:
         keyword_id = cache(self._keyword_id)
@@ -72,43 +189,36 @@ class Keywords:
         levels = json.dumps(keyword, ensure_ascii=False)
         found = self._db.value("SELECT id FROM keywords WHERE levels = ?", levels)
         if found is None:
-            found = self._db.value("INSERT INTO keywords (levels) VALUES (?) RETURNING id", levels)
-            rows = {(self._term_id(name), found) for name in keyword}
+            terms = [self.term_id(keyword[:depth]) for depth in range(1, len(keyword) + 1)]
+            sql = "INSERT INTO keywords (levels, term_id) VALUES (?, ?) RETURNING id"
+            found = self._db.value(sql, levels, terms[-1])
+            rows = ((term, found) for term in terms)
             self._db.run_many("INSERT INTO keyword_terms VALUES (?, ?)", rows)
         return int(found)
-
-    def _term_id(self, name: str) -> int:
-        if term := self.term(name):
-            return term.id
-        sql = "INSERT INTO terms (folded, spelling) VALUES (?, ?) RETURNING id"
-        term_id = int(self._db.value(sql, fold(name), name))
-        self._db.run(
-            "INSERT INTO term_words (rowid, name) VALUES (?, ?)", term_id, searchable(name)
-        )
-        return term_id
 
     def drop_unused(self) -> None:
         self._db.raise_revision()
         self._db.run("DELETE FROM keywords WHERE id NOT IN (SELECT keyword_id FROM tags)")
-        self._db.run("DELETE FROM terms WHERE id NOT IN (SELECT term_id FROM keyword_terms)")
-        self._db.run("DELETE FROM term_words WHERE rowid NOT IN (SELECT id FROM terms)")
+        self._drop_unused_terms()
 
     def of(self, photo_ids: Iterable[int]) -> dict[int, tuple[Keyword, ...]]:
         """The keywords of those of the photos that have any."""
-        tags = self._tags(photo_ids, "NOT overruled")
-        return {photo_id: merge_keywords(found.values()) for photo_id, found in tags.items()}
+        return {
+            photo_id: merge_keywords(tag.keyword for tag in tags)
+            for photo_id, tags in self._tags(photo_ids, "NOT overruled").items()
+        }
 
-    def _tags(self, photo_ids: Iterable[int], where: str) -> dict[int, dict[int, Keyword]]:
+    def _tags(self, photo_ids: Iterable[int], where: str = "1") -> dict[int, list[_Tag]]:
         rows = self._db.run(
-            "SELECT photo_id, keyword_id, levels FROM tags JOIN keywords ON id = keyword_id"
-            f" WHERE photo_id IN {ID_LIST} AND {where}"
+            "SELECT photo_id, source, position, levels, overruled"
+            f" FROM tags JOIN keywords ON id = keyword_id WHERE photo_id IN {ID_LIST} AND {where}"
             " ORDER BY photo_id, source, position",
             id_list(photo_ids),
         )
         parse = cache(lambda levels: tuple(json.loads(levels)))
-        tags: dict[int, dict[int, Keyword]] = defaultdict(dict)
-        for photo_id, keyword_id, levels in rows:
-            tags[photo_id][keyword_id] = parse(levels)
+        tags = defaultdict(list)
+        for photo_id, source, position, levels, overruled in rows:
+            tags[photo_id].append(_Tag(source, position, parse(levels), overruled))
         return tags
 
     def in_use(self) -> dict[Keyword, int]:
@@ -120,40 +230,13 @@ class Keywords:
         )
         return {tuple(json.loads(levels)): count for levels, count in rows}
 
-    def usual_form(self, name: str) -> Keyword | None:
-        """The commonest keyword that ends in this name, with its parents and its spelling."""
-        rows = self._db.run(
-            "SELECT levels FROM terms JOIN keyword_terms ON terms.id = term_id"
-            " JOIN keywords ON keywords.id = keyword_id WHERE folded = ?"
-            " ORDER BY (SELECT count(*) FROM tags"
-            " WHERE keyword_id = keywords.id AND NOT overruled) DESC",
-            fold(name),
-        )
-        keywords = (tuple(json.loads(levels)) for (levels,) in rows)
-        return next((keyword for keyword in keywords if fold(keyword[-1]) == fold(name)), None)
-
-    def all(self) -> list[Keyword]:
-        return [
-            tuple(json.loads(levels)) for (levels,) in self._db.run("SELECT levels FROM keywords")
-        ]
-
-    def leaf_names(self) -> Collection[str]:
-        """The names, as they are compared, that are more than a heading for other keywords."""
-        return {fold(keyword[-1]) for keyword in self.all()}
-
     def photos_unlike_their_files(self) -> Ids:
         """Those that may be: with keywords from elsewhere, or with decisions, even undone ones."""
-        sql = "SELECT photo_id FROM tags WHERE source != ? OR overruled UNION SELECT * FROM written"
-        return self._db.ids(sql, FROM_FILE)
-
-    def note_written(self, photo_ids: Collection[int]) -> None:
-        """Tables' keywords become the files' own. Decisions stay apart, so they can be undone."""
-        tags = self._tags(photo_ids, f"source != {_FROM_DECISIONS}")
-        self.set(FROM_FILE, {photo_id: given.values() for photo_id, given in tags.items()})
-        self._db.run_many("INSERT OR IGNORE INTO written VALUES (?)", zip(photo_ids))
-
-    def terms(self) -> dict[int, str]:
-        return dict(self._db.run("SELECT id, spelling FROM terms"))
+        return self._db.ids(
+            "SELECT photo_id FROM tags WHERE source != ? OR overruled"
+            " UNION SELECT photo_id FROM written",
+            FROM_FILE,
+        )
 
     def pairs(self, photo_ids: Ids | None = None) -> tuple[Ids, Ids]:
         """Each photo id with each term id that it carries, once."""
@@ -165,55 +248,21 @@ class Keywords:
             cells = self._db.ids(sql, id_list(photo_ids.tolist()))
         return np.divmod(np.unique(cells), 1 << 32)
 
-    def term(self, name: str) -> Term | None:
-        sql = "SELECT id, spelling FROM terms WHERE folded = CAST(? AS TEXT)"
-        rows = self._db.run(sql, fold(name).encode(errors="replace"))
-        return Term(*rows[0]) if rows else None
+    def photos_with(self, *term_ids: int) -> Ids:
+        """The photos that carry any of the terms, or a keyword below one. Some may repeat."""
+        sql = f"SELECT photo_id FROM carried WHERE term_id IN {ID_LIST}"
+        return self._db.ids(sql, id_list(term_ids))
 
-    def terms_containing(self, words: str) -> list[Term]:
-        """Terms that hold these words, in any inflection: "bear" finds "polar bears"."""
-        rows = self._db.run(
-            "SELECT id, spelling FROM terms"
-            " WHERE id IN (SELECT rowid FROM term_words WHERE name MATCH ?)",
-            phrase(words),
+    def photos_concerned(self, branch: Keyword, *, by_name: bool = False) -> Ids:
+        """Those that a merge of a branch may change, in their keywords or their verdicts."""
+        return self._db.ids(
+            "WITH RECURSIVE branch (id) AS"
+            f" (SELECT id FROM terms WHERE {'name' if by_name else 'path'} = ?"
+            " UNION SELECT terms.id FROM terms JOIN branch ON parent_id = branch.id)"
+            " SELECT photo_id FROM keywords JOIN tags ON keyword_id = id WHERE term_id IN branch"
+            " UNION SELECT photo_id FROM verdicts WHERE term_id IN branch",
+            to_column(branch),
         )
-        return [Term(*row) for row in rows]
-
-    def photos_with(self, term_id: int) -> Ids:
-        """The photos that carry a term, or a keyword below it."""
-        return self._db.ids("SELECT photo_id FROM carried WHERE term_id = ?", term_id)
-
-    def photos_ever_with(self, term_id: int) -> Ids:
-        """The same, but also those for which a decision overrules it."""
-        sql = "SELECT photo_id FROM keyword_terms JOIN tags USING (keyword_id) WHERE term_id = ?"
-        return self._db.ids(sql, term_id)
-
-    def photos_below(self, branch: Keyword) -> Ids:
-        """The photos with a keyword whose hierarchy holds these levels, one after another."""
-
-        def joined(levels: Iterable[str]) -> str:
-            return "|".join(["", *map(fold, levels), ""])
-
-        keyword_ids = [
-            keyword_id
-            for keyword_id, levels in self._db.run("SELECT id, levels FROM keywords")
-            if joined(branch) in joined(json.loads(levels))
-        ]
-        sql = f"SELECT photo_id FROM carried WHERE keyword_id IN {ID_LIST}"
-        return self._db.ids(sql, id_list(keyword_ids))
-
-    def vectors(self, term_ids: Iterable[int]) -> dict[int, Floats]:
-        sql = f"SELECT * FROM term_vectors WHERE term_id IN {ID_LIST}"
-        rows = self._db.run(sql, id_list(term_ids))
-        return {term: np.frombuffer(blob, "<f2").astype(np.float32) for term, blob in rows}
-
-    def add_vectors(self, term_ids: Iterable[int], vectors: Floats) -> None:
-        rows = zip(term_ids, (row.tobytes() for row in vectors.astype("<f2")), strict=True)
-        with self._db.transaction():
-            self._db.run_many("INSERT OR REPLACE INTO term_vectors VALUES (?, ?)", rows)
-
-    def delete_vectors(self) -> None:
-        self._db.run("DELETE FROM term_vectors")
 
     def any(self) -> bool:
         return bool(self._db.value("SELECT 1 FROM tags WHERE NOT overruled LIMIT 1"))

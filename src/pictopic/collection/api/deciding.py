@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pictopic.collection.api.reviewing import Reviewing
+from pictopic.collection.decisions import log
 from pictopic.collection.decisions.deciding import DecisionMaker, Ruling
+from pictopic.collection.decisions.importing import import_decisions
 from pictopic.collection.ingest.scan import Scan
 from pictopic.errors import PictopicError
 from pictopic.files import PathLike, Paths, several
@@ -37,8 +39,9 @@ class Deciding(Reviewing):
         self, *, accept: bool, above: float, keyword: str | None = None, paths: Paths | None = None
     ) -> int:
         """Accept or reject every suggestion of at least this probability."""
+        self._store.keywords.one_term(keyword or "")  # raises if it is ambiguous
         rulings = [
-            Ruling(photo.path, suggestion.keyword, accept)
+            Ruling(photo.path, suggestion.levels, accept)
             for photo in self.suggest(paths, at_least=_checked_probability(above), keyword=keyword)
             for suggestion in photo.suggestions
         ]
@@ -46,9 +49,10 @@ class Deciding(Reviewing):
 
     def remove_wrong(self, *, above: float, keyword: str | None = None) -> int:
         """Remove every keyword that the audit calls wrong with at least this probability."""
+        self._store.keywords.one_term(keyword or "")  # raises if it is ambiguous
         findings = self.audit(keyword=keyword, at_least=_checked_probability(above))
         rulings = [
-            Ruling(each.path, each.keyword, False) for each in findings if each.problem == "wrong"
+            Ruling(each.path, each.levels, False) for each in findings if each.problem == "wrong"
         ]
         return self.decide(rulings, f"remove keywords wrong above {above}")
 
@@ -59,17 +63,18 @@ class Deciding(Reviewing):
 
     def undo(self) -> Action | None:
         """Take back the last action, and return it."""
-        return DecisionMaker(self._store).undo()
+        change = DecisionMaker(self._store).undo()
+        return change.action if change else None
 
     def history(self) -> list[Action]:
         return self._store.decisions.actions()
 
     def export_decisions(self, path: PathLike) -> int:
-        return DecisionMaker(self._store).export(Path(path))
+        return log.export(self._store, Path(path))
 
     def import_decisions(self, path: PathLike) -> tuple[int, list[str]]:
         """From an export or a backup. Returns how many were new, and what was left out."""
-        return DecisionMaker(self._store).import_from(Path(path))
+        return import_decisions(self._store, Path(path))
 
     def write_sidecars(self, *, apply: bool = False) -> "SidecarReport":
         """What XMP sidecars must change to hold the index's keywords; `apply` writes them."""

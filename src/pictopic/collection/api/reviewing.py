@@ -76,7 +76,9 @@ class Reviewing(CollectionBase):
             candidates, problems = suggestions.from_thesis(
                 snapshot, ids, method, least, self._progress
             )
-        elif beliefs and (keyword is None or beliefs.knows(store.keywords.term(keyword))):
+        elif beliefs and (
+            keyword is None or any(map(beliefs.knows, store.keywords.terms_named(keyword)))
+        ):
             candidates = suggestions.from_beliefs(beliefs, ids, keyword, least)
         elif names := list(
             {fold(name): name for name in ([keyword] if keyword else words or [])}.values()

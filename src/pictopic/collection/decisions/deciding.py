@@ -1,33 +1,38 @@
-"""The user's decisions about keywords: making, undoing, backing up and importing them."""
+"""The user's decisions about keywords: making, undoing and redoing them."""
 
 import os
-import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from functools import cache
 from itertools import product
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from pictopic.arrays import Ids
-from pictopic.collection.decisions import log
+from pictopic.collection.decisions import log, naming
 from pictopic.errors import FileError, PictopicError
-from pictopic.keywords import MAX_KEYWORD_CHARACTERS, Keyword, fold, make_keyword
+from pictopic.keywords import Keyword, fold_path
 from pictopic.store import Store
-from pictopic.store.decisions import Action, Decision
+from pictopic.store.decisions import Action
 from pictopic.store.photos import State
-
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+from pictopic.store.replay import Decision
 
 
 class Ruling(NamedTuple):
     """Whether a keyword belongs on a photo, or on every photo of a folder."""
 
     path: str | os.PathLike[str]
-    keyword: str
+    keyword: str | Keyword
+    """A name that fits one keyword, a path with `|`, or the names from root to leaf."""
     applies: bool
+
+
+class Change(NamedTuple):
+    action: Action
+    photos: int
+    """How many now have other keywords."""
 
 
 def photos_at(store: Store, path: str | os.PathLike[str]) -> Ids:
@@ -53,115 +58,95 @@ def _forms(text: str) -> list[str]:
     return [text, unicodedata.normalize("NFC", text), unicodedata.normalize("NFD", text)]
 
 
-def _parsed(text: str) -> Keyword:
-    keyword = make_keyword(text.split("|"))
-    if not keyword or len(text) > MAX_KEYWORD_CHARACTERS or _UNPRINTABLE.search(text):
-        raise PictopicError(
-            f"a keyword is 1 to {MAX_KEYWORD_CHARACTERS} printable characters, not {text[:40]!r}"
-        )
-    return keyword
-
-
 class DecisionMaker:
     def __init__(self, store: Store) -> None:
         self._store = store
 
     def rule(self, rulings: Iterable[Ruling], label: str) -> int:
         """Make one action of them all. Returns the number of decisions."""
-        forms: dict[str, Keyword] = {}
-        decisions = []
-        for path, text, applies in rulings:
-            keyword = forms[text] = forms.get(text) or self._in_owners_form(text)
-            verdict = (None, keyword) if applies else (fold(keyword[-1]), None)
-            decisions += [
-                Decision(photo, *verdict) for photo in photos_at(self._store, path).tolist()
-            ]
+        store = self._store
+
+        @cache
+        def decision(keyword: str | Keyword, applies: bool) -> Decision:
+            if applies:
+                return Decision(None, None, naming.to_add(store, keyword))
+            return Decision(None, fold_path(naming.to_remove(store, keyword)), None)
+
+        decisions = [
+            decision(keyword, applies)._replace(photo_id=photo)
+            for path, keyword, applies in rulings
+            for photo in photos_at(store, path).tolist()
+        ]
+        carried = store.keywords.of(d.photo_id for d in decisions if d.photo_id and d.dropped)
+        decisions = [
+            each._replace(match="path or flat")
+            if each.dropped in map(fold_path, carried.get(each.photo_id or 0, ()))
+            else each
+            for each in decisions
+        ]
         if decisions:
             self._act(label, decisions)
         return len(decisions)
 
     def merge(self, names: Sequence[str], into: str) -> int:
         """Returns the number of photos that change."""
-        dropped = [fold(_parsed(name)[-1]) for name in names]
-        # Merging a name into itself changes its spelling, or gives it parents.
-        target = _parsed(into) if fold(into) in dropped else self._in_owners_form(into)
-        decisions = [Decision(None, name, target) for name in dropped]
-        changing: set[int] = set()
-        for name in dropped:
-            term = self._store.keywords.term(name)
-            if not term or not len(photos := self._store.keywords.photos_with(term.id)):
-                raise PictopicError(f'no photo has the keyword "{name}"')
-            changing.update(photos.tolist())
-        self._act(f"merge {', '.join(names)} into {into}", decisions)
-        return len(changing)
+        sources, target = naming.to_merge(self._store, names, into)
+        deepest_first = sorted(dict.fromkeys(map(fold_path, sources)), key=len, reverse=True)
+        decisions = [Decision(None, source, target, "branch") for source in deepest_first]
+        return self._act(f"merge {', '.join(names)} into {into}", decisions)
 
-    def undo(self) -> Action | None:
-        store = self._store
-        with store.transaction():
-            for action in store.decisions.actions()[-1:]:
-                decisions = store.decisions.of_action(action)
-                affected = self._affected(decisions)
-                store.decisions.delete(action)
-                store.keywords.apply_decisions(affected)
-                log.back_up_undoing(store, action)
-                return action
+    def delete(self, name: str) -> int:
+        """Returns the number of photos that change."""
+        term = naming.in_use(self._store, name)
+        photos = np.unique(self._store.keywords.photos_with(term.id)).tolist()
+        decisions = [Decision(photo, fold_path(term.path), None, "branch") for photo in photos]
+        return self._act(f"delete {name}", decisions)
+
+    def undo(self) -> Change | None:
+        with self._store.transaction():
+            for action in self._store.decisions.actions()[-1:]:
+                change = self.take_back(action)
+                log.back_up_undoing(self._store, action)
+                return change
         return None
 
-    def export(self, path: Path) -> int:
-        return log.export(self._store, path)
+    def take_back(self, action: Action) -> Change:
+        """Without a line in the backup."""
+        decisions = self._store.decisions
+        photos = decisions.photos_merged_by(action)
+        photos += [each.photo_id for each in decisions.of_action(action) if each.photo_id]
+        decisions.set_undone(action, True)
+        return Change(action, len(self._store.keywords.apply_decisions(photos)))
 
-    def import_from(self, path: Path) -> tuple[int, list[str]]:
-        """Returns the number of new decisions, and what was left out and why."""
-        actions, damaged_lines = log.read(path)
-        news, strangers = [], set()
-        with self._store.transaction():
-            for action, entries in actions.items():
-                decisions: list[Decision] = []
-                for photo_path, fingerprint, decision in entries:
-                    photos = self._recognise(photo_path, fingerprint) if photo_path else [None]
-                    decisions += [decision._replace(photo_id=photo) for photo in photos]
-                    if not photos:
-                        strangers.add(photo_path)
-                present = set(self._store.decisions.of_action(action))
-                news.append((action, [d for d in dict.fromkeys(decisions) if d not in present]))
-            if added := sum(len(new) for _, new in news):
-                # Also those whose photos are yet to be indexed, to keep their place in the order.
-                known = set(self._store.decisions.actions())
-                for action, new in news:
-                    if new or action not in known:
-                        self._store_action(action, new)
-        return added, [
-            *(f"line {number}: damaged or cut short" for number in damaged_lines),
-            *(f"{stranger}: not in the index" for stranger in sorted(strangers)),
-        ]
+    def redo(self) -> Change | None:
+        store = self._store
+        with store.transaction():
+            for action in store.decisions.actions(undone=True)[:1]:
+                store.decisions.set_undone(action, False)
+                decisions = store.decisions.of_action(action)
+                change = Change(action, self._apply(decisions))
+                log.back_up(store, action, decisions)
+                return change
+        return None
 
-    def _recognise(self, path: str, fingerprint: bytes) -> list[int | None]:
-        """By its pixels if they are known, for it may have moved; else by its path."""
-        twins = self._store.photos.twins(fingerprint) if fingerprint else []
-        in_place = self._store.photos.at(path, *State)
-        found = [twin for twin in twins if twin.path == path] or twins
-        return [photo.id for photo in found] or ([in_place.id] if in_place else [])
-
-    def _in_owners_form(self, text: str) -> Keyword:
-        keyword = _parsed(text)
-        return (len(keyword) == 1 and self._store.keywords.usual_form(keyword[0])) or keyword
-
-    def _act(self, label: str, decisions: list[Decision]) -> None:
+    def _act(self, label: str, decisions: list[Decision]) -> int:
         action = Action(os.urandom(8).hex(), label, datetime.now(UTC).isoformat(timespec="seconds"))
         with self._store.transaction():
-            self._store_action(action, decisions)
+            changed = self.record(action, decisions)
+            log.back_up(self._store, action, decisions)
+            return changed
 
-    def _store_action(self, action: Action, decisions: list[Decision]) -> None:
+    def record(self, action: Action, decisions: list[Decision]) -> int:
+        """Without a line in the backup. Returns the number of photos that change."""
         self._store.decisions.record(action, decisions)
-        self._store.keywords.apply_decisions(self._affected(decisions))
-        log.back_up(self._store, action, decisions)
+        return self._apply(decisions)
 
-    def _affected(self, decisions: Sequence[Decision]) -> set[int]:
-        """A merge bears on the photos that have its name or had it, from any source."""
+    def _apply(self, decisions: Sequence[Decision]) -> int:
         keywords = self._store.keywords
-        photos = {decision.photo_id for decision in decisions if decision.photo_id is not None}
-        for photo_id, dropped, _ in decisions:
-            if photo_id is None and dropped and (term := keywords.term(dropped)):
-                photos.update(keywords.photos_ever_with(term.id).tolist())
-                photos.update(self._store.decisions.decided_photos())
-        return photos
+        photos = []
+        for photo_id, dropped, _, match in decisions:
+            if photo_id is not None:
+                photos.append(photo_id)
+            elif dropped:
+                photos += keywords.photos_concerned(dropped, by_name=match == "name").tolist()
+        return len(keywords.apply_decisions(photos))

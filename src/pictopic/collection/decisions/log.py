@@ -5,17 +5,18 @@ import json
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, cast, get_args
 
 from pictopic.errors import FileError
 from pictopic.files import as_file_error, flush_to_disk, write_output
-from pictopic.keywords import fold, make_keyword
+from pictopic.keywords import Keyword, fold_path, make_keyword
 from pictopic.store import Store
 from pictopic.store.database import BACKUP
-from pictopic.store.decisions import Action, Decision
+from pictopic.store.decisions import Action
+from pictopic.store.replay import Decision, Match
 from pictopic.tables import detect_encoding
 
-_FORMAT = 1
+_FORMAT = 2
 _LINES_TO_RECOGNISE = 100
 
 
@@ -33,7 +34,7 @@ def export(store: Store, path: Path) -> int:
         raise FileError(path, "that is the automatic backup; choose another name")
     records = [
         _record(store, action, store.decisions.of_action(action))
-        for action in store.decisions.actions()
+        for action in store.decisions.actions(empty=True)
     ]
     write_output(path, "".join(json.dumps(record) + "\n" for record in records).encode(), ".jsonl")
     return sum(len(record["decisions"]) for record in records)
@@ -55,7 +56,7 @@ def complete_backup(store: Store) -> int:
         except FileError:
             backed_up = {}
         lost = 0
-        for action in store.decisions.actions():
+        for action in store.decisions.actions(empty=True):
             record = _record(store, action, store.decisions.of_action(action))
             lost += action not in backed_up
             if lost:  # all from the first loss on are written again, because their order matters
@@ -75,8 +76,8 @@ def _record(store: Store, action: Action, decisions: Sequence[Decision]) -> dict
         for photo in store.photos.entries(ids)
     }
     entries = [
-        {**photos.get(photo_id, {}), "dropped": dropped, "gained": gained}
-        for photo_id, dropped, gained in decisions
+        {**photos.get(photo_id, {}), "dropped": dropped, "gained": gained, "match": match}
+        for photo_id, dropped, gained, match in decisions
     ]
     return {"format": _FORMAT, **action._asdict(), "decisions": entries}
 
@@ -130,12 +131,22 @@ def _whole(text: str) -> str:
     return text.encode().decode()
 
 
+def _keyword(levels: list[str]) -> Keyword:
+    if not isinstance(levels, list | tuple):
+        raise TypeError("a keyword is a list of names")
+    return make_keyword(map(_whole, levels))
+
+
 def _entry(fields: dict[str, Any]) -> Entry:
-    dropped = fold(_whole(fields.get("dropped") or "")) or None
-    gained = make_keyword(map(_whole, fields.get("gained") or ())) or None
+    old, match = fields.get("dropped") or [], fields.get("match", "path")
+    if isinstance(old, str):  # format 1
+        old, match = [old], "name"
+    dropped = fold_path(_keyword(old)) or None
+    gained = _keyword(fields.get("gained") or []) or None
     path = os.fsdecode(os.fsencode(fields.get("path", "")))
     if bool(dropped) + bool(gained) != (1 if path else 2):
         raise ValueError("a photo gains or drops a keyword; only a merge does both")
-    return Entry(
-        path, bytes.fromhex(fields.get("fingerprint", "")), Decision(None, dropped, gained)
-    )
+    if match not in get_args(Match) or not (path or match in ("branch", "name")):
+        raise ValueError("a merge matches a branch or a name")
+    decision = Decision(None, dropped, gained, match)
+    return Entry(path, bytes.fromhex(fields.get("fingerprint", "")), decision)

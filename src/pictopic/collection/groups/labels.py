@@ -14,7 +14,7 @@ from pictopic.collection.state.beliefs import Beliefs
 from pictopic.collection.state.bookkeeping import is_bookkeeping
 from pictopic.collection.state.snapshot import Snapshot
 from pictopic.collection.state.word_vectors import WordVectors
-from pictopic.keywords import fold
+from pictopic.keywords import Keyword, fold, fold_path
 from pictopic.store import Store
 
 _MAX_KEYWORDS = 1000
@@ -79,28 +79,27 @@ def words_of(
 def _keywords(store: Store, beliefs: Beliefs | None, ids: Ids) -> Scores:
     """How surely each photo shows each."""
     rows = {photo: row for row, photo in enumerate(ids.tolist())}
-    cells: dict[str, dict[int, float]] = {}
-    spellings: dict[str, str] = {}
-    bookkeeping = set()
+    cells: dict[Keyword, dict[int, float]] = {}
+    spellings: dict[Keyword, Keyword] = {}
 
-    def believe(name: str, photo: int, chance: float) -> None:
-        cells.setdefault(spellings.setdefault(fold(name), name), {})[rows[photo]] = chance
+    def believe(keyword: Keyword, photo: int, chance: float) -> None:
+        cells.setdefault(spellings.setdefault(fold_path(keyword), keyword), {})[rows[photo]] = (
+            chance
+        )
 
     for photo, keywords in store.keywords.of(rows).items():
         for keyword in keywords:
-            believe(keyword[-1], photo, 1.0)
-            if is_bookkeeping(keyword):
-                bookkeeping.add(fold(keyword[-1]))
+            believe(keyword, photo, 1.0)
     if beliefs:
         table = beliefs.table(ids)
         for photo, column, chance in zip(*(field.tolist() for field in table[:3]), strict=True):
-            believe(beliefs.names[column], photo, chance)
-    names = [name for name in cells if fold(name) not in bookkeeping]
-    names = sorted(names, key=lambda name: -sum(cells[name].values()))[:_MAX_KEYWORDS]
-    shown = np.zeros((len(ids), len(names)), np.float32)
-    for column, name in enumerate(names):
-        shown[list(cells[name]), column] = list(cells[name].values())
-    return Scores(names, shown)
+            believe(beliefs.terms[column].path, photo, chance)
+    paths = [path for path in cells if not is_bookkeeping(path)]
+    paths = sorted(paths, key=lambda path: -sum(cells[path].values()))[:_MAX_KEYWORDS]
+    shown = np.zeros((len(ids), len(paths)), np.float32)
+    for column, path in enumerate(paths):
+        shown[list(cells[path]), column] = list(cells[path].values())
+    return Scores([path[-1] for path in paths], shown)
 
 
 def _stems(text: str) -> set[str]:

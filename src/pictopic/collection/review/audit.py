@@ -1,14 +1,13 @@
 """Keywords that are probably wrong, and ones that are probably missing."""
 
 from dataclasses import dataclass
-from functools import cache
 from typing import Literal
 
 import numpy as np
 
 from pictopic.arrays import best_first
 from pictopic.collection.state.beliefs import Beliefs
-from pictopic.keywords import fold
+from pictopic.keywords import Keyword, fold_path, has_already
 from pictopic.store import Store
 
 LIKELY = 0.5
@@ -20,8 +19,11 @@ Kind = Literal["wrong", "missing"]
 class Finding:
     path: str
     keyword: str
+    """Its name, or its path if the name fits several keywords."""
     problem: Kind
     probability: float
+    levels: Keyword
+    """The keyword's names from root to leaf."""
 
 
 def audit(
@@ -39,16 +41,14 @@ def audit(
     paths = store.photos.paths(np.unique(photos).tolist())
     # The tags may be newer than the learning. A wrong one is shown as its photo spells it.
     carried = store.keywords.of(np.unique(photos).tolist())
-    folded = cache(fold)
     findings = []
     for photo, column, is_typed, chance in zip(
         photos.tolist(), columns.tolist(), typed.tolist(), chances[cells].tolist(), strict=True
     ):
-        name = beliefs.names[column]
-        keywords = carried.get(photo, ())
+        term, keywords = beliefs.terms[column], carried.get(photo, ())
         if is_typed:  # a parent is judged through its children
-            leaves = [each[-1] for each in keywords if folded(each[-1]) == folded(name)]
-            findings += [Finding(paths[photo][0], leaf, "wrong", chance) for leaf in leaves[:1]]
-        elif not any(folded(level) == folded(name) for each in keywords for level in each):
-            findings.append(Finding(paths[photo][0], name, "missing", chance))
+            own = [term._replace(path=k) for k in keywords if fold_path(k) == fold_path(term.path)]
+            findings += [Finding(paths[photo][0], t.label, "wrong", chance, t.path) for t in own]
+        elif not has_already(keywords, term.path):
+            findings.append(Finding(paths[photo][0], term.label, "missing", chance, term.path))
     return findings

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import islice
 
 import numpy as np
@@ -12,8 +11,10 @@ from pictopic.collection.progress import Progress
 from pictopic.collection.state.beliefs import Beliefs
 from pictopic.collection.state.snapshot import Snapshot
 from pictopic.errors import PictopicError
-from pictopic.keywords import fold
+from pictopic.keywords import Keyword, fold_path, has_already, make_keyword
 from pictopic.relevance import ranking
+from pictopic.store import Store
+from pictopic.store.terms import Term
 
 WORTH_OFFERING = 0.3
 MAX_OFFERED = 30
@@ -25,7 +26,10 @@ _BLOCK = 1000
 @dataclass(frozen=True)
 class Suggestion:
     keyword: str
+    """Its name, or its path if the name fits several keywords."""
     probability: float
+    levels: Keyword
+    """The keyword's names from root to leaf."""
 
 
 @dataclass(frozen=True)
@@ -50,19 +54,33 @@ def from_beliefs(beliefs: Beliefs, photo_ids: Ids, keyword: str | None, least: f
     starts, ends = (np.searchsorted(photos, photo_ids, side).tolist() for side in ("left", "right"))
     for photo, start, end in zip(photo_ids.tolist(), starts, ends, strict=True):
         cells = zip(columns[start:end].tolist(), chances[start:end].tolist(), strict=True)
-        yield photo, (Suggestion(beliefs.names[column], chance) for column, chance in cells)
+        yield photo, (_suggestion(beliefs.terms[column], chance) for column, chance in cells)
 
 
 def from_words(
     snapshot: Snapshot, photo_ids: Ids, words: Sequence[str], vectors: Floats, least: float
 ) -> Candidates:
+    terms = [_term_for(snapshot.store, word) for word in words]
     for start in range(0, len(photo_ids), _BLOCK):
         ids = photo_ids[start : start + _BLOCK]
         points = snapshot.baselines.points(
             snapshot.vectors.read(ids) @ vectors.T, snapshot.baselines.strict[ids, None]
         )
         chances = ranking.probability(ranking.unlearned_log_odds(points))
-        yield from _best_of(ids, words, chances, least)
+        yield from _best_of(ids, terms, chances, least)
+
+
+def _term_for(store: Store, word: str) -> Term:
+    """The owner's keyword if the word fits one; else the word as a keyword of its own."""
+    return store.keywords.term(word) or Term(
+        0,
+        make_keyword(word.split("|")) or (word,),
+        "|" in word or bool(store.keywords.terms_named(word)),
+    )
+
+
+def _suggestion(term: Term, chance: float) -> Suggestion:
+    return Suggestion(term.label, chance, term.path)
 
 
 def from_thesis(
@@ -90,30 +108,29 @@ def from_thesis(
         method, known, tags[tagged], photos(photo_ids), snapshot.model.encoder, progress, names
     )
     problems = {str(error.path): error.reason for error in result.skipped}
-    return _best_of(photo_ids, names, result.scores, least), problems
+    return _best_of(photo_ids, examples.terms(vocabulary), result.scores, least), problems
 
 
-def _best_of(photo_ids: Ids, names: Sequence[str], chances: Floats, least: float) -> Candidates:
+def _best_of(photo_ids: Ids, terms: Sequence[Term], chances: Floats, least: float) -> Candidates:
     for photo, row in zip(photo_ids.tolist(), chances, strict=True):
         best = best_first(row, row >= least, None).tolist()
-        yield photo, (Suggestion(names[column], float(row[column])) for column in best)
+        yield photo, (_suggestion(terms[column], float(row[column])) for column in best)
 
 
 def offer(snapshot: Snapshot, candidates: Candidates, top: int) -> Iterator[Suggested]:
     """Leave out what a photo has or was refused, and cut each list to size."""
-    folded = cache(fold)
     # A photo's own keywords and rulings rarely take up this many of its candidates.
     drawn = ((photo, list(islice(some, top + _SPARE))) for photo, some in candidates)
     while block := dict(islice(drawn, _BLOCK)):
         paths = snapshot.store.photos.paths(block)
         carried = snapshot.store.keywords.of(photo for photo, some in block.items() if some)
+        rejected = snapshot.store.decisions.rejected(block)
         for photo, some in block.items():
-            has = {folded(name) for keyword in carried.get(photo, ()) for name in keyword}
             fresh = [
                 each
                 for each in some
-                if (name := folded(each.keyword)) not in has
-                and photo not in snapshot.verdicts.get(name, ())
+                if not has_already(carried.get(photo, ()), each.levels)
+                and fold_path(each.levels) not in rejected.get(photo, ())
             ]
             best = sorted(fresh[:top], key=lambda each: -each.probability)
             yield Suggested(paths[photo][0], best)

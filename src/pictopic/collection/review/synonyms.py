@@ -63,13 +63,11 @@ def _near_spellings(names: dict[int, str]) -> Iterator[tuple[int, int]]:
 def likely_merges(snapshot: Snapshot, words: WordVectors) -> list[Merge]:
     store = snapshot.store
     examples = Examples(snapshot)
-    counts, leaves = examples.counts, store.keywords.leaf_names()
-    used = np.flatnonzero(counts)
+    counts, leaves = examples.counts, store.keywords.assigned_terms()
+    keywords = store.keywords.terms(np.intersect1d(np.flatnonzero(counts), leaves).tolist())
     # Numbers look alike to a text model, and never mean the same.
     names = {
-        term: name
-        for term, name in zip(used.tolist(), examples.names(used), strict=True)
-        if fold(name) in leaves and not re.search(r"\d", name)
+        term.id: term.spelling for term in keywords.values() if not re.search(r"\d", term.spelling)
     }
     spelt_alike = sorted(set(_near_spellings(names)), key=lambda pair: -counts[list(pair)].sum())
     spelt_alike = spelt_alike[:MAX_SPELLING_PAIRS]
@@ -109,6 +107,11 @@ def likely_merges(snapshot: Snapshot, words: WordVectors) -> list[Merge]:
             kinds.setdefault((one, other), "synonym")
     merges = []
     for pair, kind in kinds.items():
-        rarer, commoner = sorted(pair, key=counts.__getitem__)
-        merges.append(Merge(names[rarer], names[commoner], kind, int(counts[rarer])))
+        rarer, commoner = (keywords[term] for term in sorted(pair, key=counts.__getitem__))
+        # Namesakes in two branches were set apart on purpose. A flat one may have lost its parents.
+        if fold(rarer.spelling) != fold(commoner.spelling) or (
+            1 in (len(rarer.path), len(commoner.path))
+            and look(rarer.id) @ look(commoner.id) >= _LOOK_ALIKE
+        ):
+            merges.append(Merge(rarer.label, commoner.label, kind, int(counts[rarer.id])))
     return sorted(merges, key=lambda merge: (merge.kind == "synonym", -merge.photos, merge.keyword))

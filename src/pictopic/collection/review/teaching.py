@@ -7,7 +7,6 @@ import numpy as np
 from pictopic.arrays import Floats, Ids, best_first
 from pictopic.collection.state.snapshot import Snapshot
 from pictopic.collection.state.word_vectors import WordVectors
-from pictopic.keywords import fold
 
 _SAMPLE = 1000
 _RIDGE = 0.05
@@ -31,9 +30,11 @@ def propose(
 ) -> list[Proposal]:
     """Ridge regression of the examples against the rejected photos and a sample of the rest."""
     store = snapshot.store
-    term = store.keywords.term(keyword)
-    carriers = snapshot.mask(store.keywords.photos_with(term.id) if term else np.zeros(0, np.int64))
-    ruled = snapshot.mask(np.array([*snapshot.verdicts.get(fold(keyword), {})], np.int64))
+    term = store.keywords.one_term(keyword)
+    if term is None:
+        return []
+    carriers = snapshot.mask(store.keywords.photos_with(term.id))
+    ruled = snapshot.mask(np.array([*snapshot.verdicts(term.id)], np.int64))
     unjudged = snapshot.embedded & ~carriers & ~ruled
     if not ((carriers & snapshot.embedded).any() and unjudged.any()):
         return []

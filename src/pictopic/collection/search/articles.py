@@ -103,7 +103,7 @@ class Illustrating:
         return points, float(evidence[snapshot.embedded].max())
 
     def _is_private(self, concept: Concept) -> bool:
-        return bool(self._beliefs and self._beliefs.is_private(concept.term))
+        return bool(self._beliefs and self._beliefs.is_private(*concept.terms))
 
     def _keywords_in(self, passage: str) -> list[Concept]:
         concepts = find_keywords(self._snapshot.store, passage.split())
@@ -165,7 +165,7 @@ class Illustrating:
 
     def _why(self, photo: int, keywords: Sequence[Concept]) -> str:
         carried = [each for each in keywords if photo in each.carriers]
-        reasons = [f'keyword "{each.term.spelling}"' for each in carried if each.term]
+        reasons = [f'keyword "{each.terms[0].spelling}"' for each in carried]
         if not carried or self._points[photo] - sum(map(self._worth, carried)) > 0:
             reasons.insert(0, "looks like the passage")
         return "; ".join(reasons)

@@ -2,8 +2,6 @@
 
 import os
 
-import numpy as np
-
 from pictopic.arrays import Ids, Mask
 from pictopic.collection.search.query import Filter, first_day, rating_comparison
 from pictopic.collection.state.snapshot import Snapshot
@@ -29,11 +27,7 @@ def passing(snapshot: Snapshot, condition: Filter) -> Mask:
 
 
 def _with_keyword(store: Store, name: str) -> Ids:
-    if term := store.keywords.term(name):
-        return store.keywords.photos_with(term.id)
-    if "|" in name:
-        return store.keywords.photos_below(tuple(name.split("|")))
-    return np.zeros(0, np.int64)
+    return store.keywords.photos_with(*(term.id for term in store.keywords.terms_named(name)))
 
 
 def _in_folder(snapshot: Snapshot, name: str) -> Ids:

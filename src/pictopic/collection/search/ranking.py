@@ -18,12 +18,12 @@ from pictopic.collection.search.word_evidence import (
     combined,
     evidence_for,
     inferred,
+    rejected,
 )
 from pictopic.collection.state.beliefs import Beliefs
 from pictopic.collection.state.snapshot import Snapshot
 from pictopic.collection.state.subjects import is_name
 from pictopic.collection.state.word_vectors import WordVectors
-from pictopic.keywords import fold
 from pictopic.relevance import ranking
 
 _SYNONYM_POINTS = 4.5
@@ -133,8 +133,7 @@ class Search:
             self._relevant |= points > enough - coverage
             self._reasons.append(Reason(points > enough, f'looks like "{visible}"'))
         for concept in concepts:
-            verdicts = self._snapshot.verdicts.get(fold(concept.text), {})
-            self._relevant[[photo for photo, applies in verdicts.items() if not applies]] = False
+            self._relevant[rejected(concept, self._snapshot)] = False
         for concept in concepts if len(concepts) == 1 else ():
             self._relevant |= self._snapshot.mask(concept.carriers)
 
@@ -155,13 +154,13 @@ class Search:
             self._relevant |= chance >= 0.5
         if sameness >= WORTH_SHOWING:
             related = self._snapshot.mask(carriers)
-            self._reasons.append(Reason(related, f'related keyword "{relative.term.spelling}"'))
+            self._reasons.append(Reason(related, f'related keyword "{relative.term.label}"'))
             self._reasons.append(inferred(relative.term, chance, related))
 
     def _visible_part(self, query: Query, concepts: Sequence[Concept]) -> str:
         """The query without the owner's private words, which would only mislead the text model."""
         beliefs = self._beliefs
-        public = [c.text for c in concepts if not (beliefs and beliefs.is_private(c.term))]
+        public = [c.text for c in concepts if not (beliefs and beliefs.is_private(*c.terms))]
         return query.text if len(public) == len(concepts) else " ".join(public)
 
     def _looks_like(self, text: str) -> _Likeness:

@@ -29,14 +29,17 @@ def locate(
         return None
     path, _ = snapshot.store.photos.paths([photo_id])[photo_id]
     regions = encoder.encode_regions(load_pixels(Path(path), encoder.image_size))
-    term = snapshot.store.keywords.term(keyword)
-    carriers = snapshot.store.keywords.photos_with(term.id) if term else np.zeros(0, np.int64)
+    keywords = snapshot.store.keywords
+    terms = keywords.terms_named(keyword)
+    terms = [term for term in terms if photo_id in keywords.photos_with(term.id)] or terms
+    carriers = keywords.photos_with(*(term.id for term in terms))
 
     believed = photo_id in carriers
-    if term and beliefs and beliefs.knows(term):
-        believed |= ranking.probability(beliefs.log_odds(term, carriers))[photo_id] >= _LIKELY
+    for term in terms:
+        if beliefs and beliefs.knows(term):
+            believed |= ranking.probability(beliefs.log_odds(term, carriers))[photo_id] >= _LIKELY
     direction = _by_example(snapshot, carriers[carriers != photo_id])
-    if not (beliefs and beliefs.is_private(term)):
+    if not (beliefs and beliefs.is_private(*terms)):
         subject = words.of_text(keyword)
         believed |= (regions @ subject).max() > snapshot.baselines.strict[photo_id]
         direction = direction + unit_rows((subject - words.neutral_word)[None])[0]

@@ -10,7 +10,7 @@ import numpy as np
 from pictopic.arrays import Floats, Ids
 from pictopic.keywords import fold
 from pictopic.store import Store
-from pictopic.store.keywords import Term
+from pictopic.store.terms import Term
 from pictopic.store.words import Field
 
 MAX_KEYWORD_WORDS = 6
@@ -40,9 +40,10 @@ class Concept(NamedTuple):
     """One word of a query, or several that together are a keyword."""
 
     text: str
-    term: Term | None
+    terms: list[Term]
+    """Every keyword of that name."""
     carriers: Ids
-    """The photos that have it as a keyword."""
+    """The photos that have one of them."""
     mentions: list[Mention]
     """Those that have it elsewhere."""
 
@@ -61,24 +62,28 @@ def weight(support: Floats) -> float:
 
 def find_concepts(store: Store, words: Sequence[str]) -> list[Concept]:
     concepts = {}
-    for text, term in _split(store, words):
+    for text, terms in _split(store, words):
         if len(words) == 1 or not _FUNCTION_WORD.fullmatch(fold(text)):
-            carriers = store.keywords.photos_with(term.id) if term else np.zeros(0, np.int64)
-            concepts[fold(text)] = Concept(text, term, carriers, list(_mentions(store, text, term)))
+            mentions = list(_mentions(store, text, terms))
+            concepts[fold(text)] = Concept(text, terms, _carriers(store, terms), mentions)
     return list(concepts.values())
 
 
 def find_keywords(store: Store, words: Sequence[str]) -> list[Concept]:
     """Only the words that are keywords, and without their mentions elsewhere."""
-    terms = {term: text for text, term in _split(store, words) if term}
+    texts = {tuple(terms): text for text, terms in _split(store, words) if terms}
     return [
-        Concept(text, term, store.keywords.photos_with(term.id), [])
-        for term, text in terms.items()
+        Concept(text, list(terms), _carriers(store, terms), [])
+        for terms, text in texts.items()
         if not _FUNCTION_WORD.fullmatch(fold(text))
     ]
 
 
-def _split(store: Store, words: Sequence[str]) -> Iterator[tuple[str, Term | None]]:
+def _carriers(store: Store, terms: Sequence[Term]) -> Ids:
+    return store.keywords.photos_with(*(term.id for term in terms))
+
+
+def _split(store: Store, words: Sequence[str]) -> Iterator[tuple[str, list[Term]]]:
     """The longest keyword wins: "polar bear cub" is "polar bear" and "cub"."""
     start = 0
     while start < len(words):
@@ -86,18 +91,18 @@ def _split(store: Store, words: Sequence[str]) -> Iterator[tuple[str, Term | Non
         for end in sorted(ends, reverse=True):
             typed = " ".join(words[start:end])
             text = typed.strip(_PUNCTUATION)
-            if term := store.keywords.term(typed) or store.keywords.term(text):
+            if terms := store.keywords.terms_named(typed) or store.keywords.terms_named(text):
                 break
-        if term or any(character.isalnum() for character in text):
-            yield text or typed, term
+        if terms or any(character.isalnum() for character in text):
+            yield text or typed, terms
         start = end
 
 
-def _mentions(store: Store, text: str, term: Term | None) -> Iterator[Mention]:
+def _mentions(store: Store, text: str, terms: Sequence[Term]) -> Iterator[Mention]:
     for other in store.keywords.terms_containing(text):
-        if other != term:
+        if other not in terms:
             photos = store.keywords.photos_with(other.id)
-            yield Mention(photos, PART_OF_KEYWORD, f'keyword "{other.spelling}"')
+            yield Mention(photos, PART_OF_KEYWORD, f'keyword "{other.label}"')
     for field, (strength, label) in _FIELDS.items():
         if len(photos := store.words.find(field, text)):
             yield Mention(photos, strength, f'"{text}" in {label}')

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import reduce
-from operator import iadd
+from operator import and_, iadd, or_
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from pictopic.collection.search.typed_words import Concept, weight
 from pictopic.collection.state.beliefs import Beliefs
 from pictopic.collection.state.snapshot import Snapshot
 from pictopic.relevance import ranking
-from pictopic.store.keywords import Term
+from pictopic.store.terms import Term
 
 WORTH_SHOWING = 0.15  # the probability of a keyword that nobody typed
 
@@ -37,18 +37,28 @@ _NO_MATCH = ConceptMatch(np.zeros(1, np.float32), np.zeros(1, np.bool_), [], Non
 
 
 def evidence_for(concept: Concept, snapshot: Snapshot, beliefs: Beliefs | None) -> ConceptMatch:
-    if not (concept.term or concept.mentions):
+    if not (concept.terms or concept.mentions):
         return _NO_MATCH
     support = concept.support(snapshot.size)
     reasons = [Reason(snapshot.mask(each.photos), each.reason) for each in concept.mentions]
     typed = snapshot.mask(concept.carriers)
     elsewhere = support > 0
     settled, log_odds, text_weight = typed | elsewhere, None, 1.0
-    if concept.term:
-        reasons.insert(0, Reason(typed, f'keyword "{concept.term.spelling}"'))
-    if beliefs and concept.term and beliefs.knows(concept.term):
-        log_odds = beliefs.log_odds(concept.term, concept.carriers)
-        chance, text_weight = ranking.probability(log_odds), beliefs.text_weight(concept.term)
+    carrying = {
+        term: concept.carriers
+        if len(concept.terms) == 1
+        else snapshot.store.keywords.photos_with(term.id)
+        for term in concept.terms
+    }
+    reasons[:0] = [
+        Reason(snapshot.mask(ids), f'keyword "{t.label}"') for t, ids in carrying.items()
+    ]
+    if beliefs and (known := list(filter(beliefs.knows, concept.terms))):
+        odds = {term: beliefs.log_odds(term, photos) for term, photos in carrying.items()}
+        chances = {term: ranking.probability(each) for term, each in odds.items()}
+        reasons += [inferred(term, chances[term], typed) for term in known]
+        log_odds, chance = reduce(np.maximum, odds.values()), reduce(np.maximum, chances.values())
+        text_weight = max(map(beliefs.text_weight, known))
         # A caption adds to the odds, also for a photo that learning did not shortlist.
         mentioned = np.flatnonzero(elsewhere & beliefs.is_default)
         log_odds[mentioned] = (
@@ -57,15 +67,24 @@ def evidence_for(concept: Concept, snapshot: Snapshot, beliefs: Beliefs | None) 
         np.maximum(support, np.sqrt(chance), out=support)
         carriers = concept.carriers[concept.carriers < snapshot.size]
         support[carriers] = support[carriers].clip(0.5)
-        reasons.append(inferred(concept.term, chance, typed))
-        settled |= reasons[-1].photos
-    elif concept.term:
+        settled |= chance >= WORTH_SHOWING
+    elif concept.terms:
         support[typed] = 1
     return ConceptMatch(support, settled, reasons, log_odds, text_weight)
 
 
+def rejected(concept: Concept, snapshot: Snapshot) -> list[int]:
+    """The photos for which every keyword of that name was ruled out."""
+    terms = concept.terms or snapshot.store.keywords.terms_named(concept.text, unused=True)
+    photos = [
+        {photo for photo, applies in snapshot.verdicts(term.id).items() if not applies}
+        for term in terms
+    ]
+    return list(reduce(and_ if concept.terms else or_, photos)) if photos else []
+
+
 def inferred(term: Term, chance: Floats, typed: Mask) -> Reason:
-    return Reason(~typed & (chance >= WORTH_SHOWING), f'inferred "{term.spelling}"', chance)
+    return Reason(~typed & (chance >= WORTH_SHOWING), f'inferred "{term.label}"', chance)
 
 
 def combined(evidence: Sequence[ConceptMatch], size: int) -> tuple[Floats, Mask]:

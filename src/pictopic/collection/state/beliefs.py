@@ -8,12 +8,11 @@ from numpy.typing import NDArray
 
 from pictopic.arrays import Floats, Ids, Mask
 from pictopic.collection.state.snapshot import Snapshot
-from pictopic.keywords import fold
 from pictopic.relevance.ranking import UNLIKELY, probability
 from pictopic.relevance.space import Space
 from pictopic.relevance.traits import KeywordTraits
-from pictopic.store.keywords import Term
 from pictopic.store.learned import Learned
+from pictopic.store.terms import Term
 
 _CERTAIN = 30.0
 _TYPED_UNSEEN = 2.0
@@ -42,9 +41,11 @@ class Beliefs:
         """Whether it is the relevance model, which has more to it than the paper's methods."""
 
     @cached_property
-    def names(self) -> list[str]:
-        spellings = self._store.keywords.terms()
-        return [spellings.get(term, "") for term in self.learned.term_ids.tolist()]
+    def terms(self) -> list[Term]:
+        """That of each column."""
+        ids = self.learned.term_ids.tolist()
+        terms = self._store.keywords.terms(ids)
+        return [terms.get(term) or Term(term, ("",)) for term in ids]
 
     @cached_property
     def _meanings(self) -> Floats:
@@ -57,9 +58,12 @@ class Beliefs:
     def knows(self, term: Term | None) -> bool:
         return term is not None and term.id in self.learned.columns
 
-    def is_private(self, term: Term | None) -> bool:
-        """Whether the image-text model takes the word for something else than its owner does."""
-        if term is None or not (self.knows(term) and self.is_default):
+    def is_private(self, *terms: Term) -> bool:
+        """Whether the image-text model takes a name for something else than its owner does."""
+        return bool(terms) and all(map(self._is_private, terms))
+
+    def _is_private(self, term: Term) -> bool:
+        if not (self.knows(term) and self.is_default):
             return False
         column = self.learned.columns[term.id]
         agreement, count = self.traits.text_agreement[column], self.traits.photos[column]
@@ -80,9 +84,10 @@ class Beliefs:
         size = self._snapshot.size
         result = np.full(size, UNLIKELY, np.float32)
         result[carriers[carriers < size]] = _TYPED_UNSEEN
-        for _, photos, learned, _ in self.learned.cells(self.learned.columns[term.id]):
+        cells = self.learned.cells(self.learned.columns[term.id]) if self.knows(term) else ()
+        for _, photos, learned, _ in cells:
             result[photos[photos < size]] = learned[photos < size]
-        for photo, applies in self._snapshot.verdicts.get(fold(term.spelling), {}).items():
+        for photo, applies in self._snapshot.verdicts(term.id).items():
             result[photo] = _CERTAIN if applies else UNLIKELY
         return result
 
@@ -100,29 +105,28 @@ class Beliefs:
         related, same = self._snapshot.model.scales.related_words
         if similarity[column] < related:
             return None
-        term = Term(int(self.learned.term_ids[column]), self.names[column])
-        return Relative(term, float(np.interp(similarity[column], [related, same], [0, 1])))
+        closeness = float(np.interp(similarity[column], [related, same], [0, 1]))
+        terms = self._store.keywords.terms([int(self.learned.term_ids[column])])
+        return next((Relative(term, closeness) for term in terms.values()), None)
 
     def table(
         self, photo_ids: Ids | None = None, keyword: str | None = None, least: float = 0
     ) -> Table:
         """Without what was decided already, and without mere headings of a hierarchy.
 
-        Only cells that are wrong or missing with the probability `least`, or more.
+        Only cells that are wrong or missing with the probability `least`, or more. A `keyword`
+        that is a bare name stands for every term of that name.
         """
-        snapshot = self._snapshot
-        columns_by_name = {fold(name): column for column, name in enumerate(self.names)}
-        names = self._store.keywords.leaf_names() if keyword is None else [fold(keyword)]
-        chosen = [columns_by_name[name] for name in names if name in columns_by_name]
-        wanted = np.isin(np.arange(len(self.names)), chosen)
+        snapshot, keywords = self._snapshot, self._store.keywords
+        named = [term.id for term in keywords.terms_named(keyword or "")]
+        wanted = np.isin(
+            self.learned.term_ids, keywords.assigned_terms() if keyword is None else named
+        )
+        chosen = np.flatnonzero(wanted).tolist()
         open_photos = snapshot.embedded if photo_ids is None else snapshot.mask(photo_ids)
         open_photos = np.append(open_photos, False)  # for those forgotten since the learning
-        decided = [
-            photo << 32 | columns_by_name[name]
-            for name, verdicts in snapshot.verdicts.items()
-            if name in columns_by_name
-            for photo in verdicts
-        ]
+        ruled_photos, ruled_terms = self._store.decisions.verdict_pairs(photo_ids)
+        decided = ruled_photos << 32 | ruled_terms
         parts: list[list[Any]] = [[np.zeros(0, kind) for kind in ("i8", "i4", "f4", "?")]]
         for cells in self.learned.cells(chosen[0] if len(chosen) == 1 else None):
             at = np.flatnonzero(open_photos.take(cells.photos, mode="clip"))
@@ -130,6 +134,6 @@ class Beliefs:
             kept = wanted[cells.columns[at]] & (np.abs(cells.typed[at] - chances) >= least)
             at, chances = at[kept], chances[kept]
             photos, columns = cells.photos[at].astype(np.int64), cells.columns[at]
-            kept = ~np.isin(photos << 32 | columns, decided)
+            kept = ~np.isin(photos << 32 | self.learned.term_ids[columns], decided)
             parts.append([photos[kept], columns[kept], chances[kept], cells.typed[at[kept]]])
         return Table(*map(np.concatenate, zip(*parts, strict=True)))

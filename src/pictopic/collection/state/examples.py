@@ -7,6 +7,7 @@ from scipy import sparse
 
 from pictopic.arrays import Floats, Ids
 from pictopic.collection.state.snapshot import Snapshot
+from pictopic.store.terms import Term
 
 MAX_KEYWORDS = 5000
 MIN_KEYWORDS = 1000
@@ -52,6 +53,9 @@ class Examples:
         signatures[self.photo_ids] = np.bincount(self._rows, mixed, len(self.photo_ids)) + pixels
         return signatures
 
+    def terms(self, term_ids: Ids) -> list[Term]:
+        terms = self._store.keywords.terms(term_ids.tolist())
+        return [terms[term] for term in term_ids.tolist()]
+
     def names(self, term_ids: Ids) -> list[str]:
-        spellings = self._store.keywords.terms()
-        return [spellings[term] for term in term_ids.tolist()]
+        return [term.spelling for term in self.terms(term_ids)]

@@ -13,7 +13,6 @@ from pictopic.collection.state.examples import Examples
 from pictopic.collection.state.methods import DEFAULT, UNLEARNED, learning_digest
 from pictopic.collection.state.snapshot import Snapshots
 from pictopic.collection.state.word_vectors import WordVectors
-from pictopic.keywords import fold
 from pictopic.relevance.model import RelevanceModel
 from pictopic.store import Store
 from pictopic.store.learned import Basis, Learned, LearnedTable
@@ -63,10 +62,9 @@ class Learning:
                 self._learn(vocabulary)
 
     def _learn(self, vocabulary: Ids) -> None:
-        examples, keywords = self._examples, self._store.keywords
+        examples = self._examples
         words = self._words.of_terms(vocabulary.tolist())
         neutral_word = self._words.neutral_word
-        bookkeeping = {fold(keyword[-1]) for keyword in keywords.all() if is_bookkeeping(keyword)}
         self._progress("Learning", 0, 1)
         model = RelevanceModel().fit(
             examples,
@@ -74,9 +72,9 @@ class Learning:
             words,
             neutral_word=neutral_word,
             bookkeeping=np.array(
-                [fold(name) in bookkeeping for name in examples.names(vocabulary)]
+                [is_bookkeeping(term.path) for term in examples.terms(vocabulary)]
             ),
-            reviewed=np.isin(examples.photo_ids, self._store.decisions.decided_photos()),
+            reviewed=np.isin(examples.photo_ids, self._store.decisions.reviewed_photos()),
         )
         weights = np.zeros(self._snapshot.size, np.float32)
         weights[examples.photo_ids] = model.weights_

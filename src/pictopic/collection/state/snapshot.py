@@ -72,13 +72,10 @@ class Snapshot:
         folders = self.store.photos.folders()
         return {folder: fold(path).replace(os.sep, "/") for folder, path in folders.items()}
 
-    @cached_property
-    def verdicts(self) -> dict[str, dict[int, bool]]:
-        """For each name and each photo on which the user ruled, whether it applies."""
-        return {
-            name: {photo: applies for photo, applies in photos.items() if photo < self.size}
-            for name, photos in self.store.decisions.verdicts().items()
-        }
+    def verdicts(self, term_id: int) -> dict[int, bool]:
+        """For each photo on which the user ruled a term in or out, whether it applies."""
+        verdicts = self.store.decisions.verdicts(term_id)
+        return {photo: applies for photo, applies in verdicts.items() if photo < self.size}
 
     def mask(self, ids: Ids) -> Mask:
         return mask_of(ids, self.size)

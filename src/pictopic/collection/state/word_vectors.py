@@ -49,8 +49,8 @@ class WordVectors:
         """Computed once, and kept in the index."""
         keywords = self._store.keywords
         if new := sorted(set(term_ids) - self._stored(term_ids).keys()):
-            spellings = keywords.terms()
-            vectors = self.of_texts([spellings[term] for term in new])
+            terms = keywords.terms(new)
+            vectors = self.of_texts([terms[term].spelling for term in new])
             with self._store.transaction():
                 keywords.add_vectors(new, vectors)
                 self._store.derivations.note_added("term vectors", wording_digest())
@@ -67,7 +67,8 @@ class WordVectors:
 
     def _of_text(self, text: str) -> Floats:
         """A keyword that was learned has its vector in the index, so no model need be loaded."""
-        term = self._store.keywords.term(text)
-        stored = self._stored([term.id] if term else [])
+        terms = self._store.keywords.terms_named(text)
+        stored = self._stored([term.id for term in terms])
+        text = terms[0].spelling if terms and "|" in text else text
         vector: Floats = next(iter(stored.values() or encode_subjects(self.model.encoder, [text])))
         return vector

@@ -8,7 +8,7 @@ from fastapi import Query, Request
 from pictopic.collection import Collection, Finding, Proposal
 from pictopic.collection.review.audit import LIKELY, Kind
 from pictopic.collection.review.synonyms import Merge
-from pictopic.keywords import fold
+from pictopic.keywords import fold_path
 from pictopic.records import FileProblem, SidecarEdit, file_problems, sidecar_edit
 from pictopic.web.api.common import Json, KeywordName, Limit, Offset, Page, page, router, service
 
@@ -85,12 +85,16 @@ def audit_by_keyword(
 ) -> Json:
     """How many findings each keyword has, the most first."""
     findings = service(request).photos.audit(relearn=relearn)
-    spelling = {fold(name): name for name in {each.keyword for each in findings}}
-    counts: Counter[tuple[str, Kind]] = Counter()
-    for (name, kind), count in Counter((each.keyword, each.problem) for each in findings).items():
-        if problem in (None, kind):
-            counts[spelling[fold(name)], kind] += count
-    return Json(page([Queue(*key, count) for key, count in counts.most_common()], offset, limit))
+    first = {fold_path(each.levels): each for each in reversed(findings)}
+    counts = Counter(
+        (fold_path(each.levels), each.problem)
+        for each in findings
+        if problem in (None, each.problem)
+    )
+    queues = [
+        Queue(first[path].keyword, kind, count) for (path, kind), count in counts.most_common()
+    ]
+    return Json(page(queues, offset, limit))
 
 
 @routes.get("/suggestions", response_model=Page[Doubt])
@@ -104,7 +108,7 @@ def suggestions(
     """The photos that may lack a keyword, the likeliest first. The keyword can be a new one."""
     photos = service(request).photos
     findings = [
-        Finding(offer.path, each.keyword, "missing", each.probability)
+        Finding(offer.path, each.keyword, "missing", each.probability, each.levels)
         for offer in photos.suggest(keyword=keyword, top=1, relearn=relearn)
         for each in offer.suggestions
     ]
