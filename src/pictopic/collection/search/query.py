@@ -35,6 +35,8 @@ class Query:
     """What to look for. A quoted phrase is one entry."""
     excluded: list[str] = field(default_factory=list)
     filters: list[Filter] = field(default_factory=list)
+    wishes: list[str] = field(default_factory=list)
+    """Texts that only reorder the results."""
 
     @property
     def text(self) -> str:

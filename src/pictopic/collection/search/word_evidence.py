@@ -30,10 +30,9 @@ class ConceptMatch(NamedTuple):
     """Where it was typed, or is likely enough to show."""
     reasons: list[Reason]
     log_odds: Floats | None
-    text_weight: float
 
 
-_NO_MATCH = ConceptMatch(np.zeros(1, np.float32), np.zeros(1, np.bool_), [], None, 1.0)
+_NO_MATCH = ConceptMatch(np.zeros(1, np.float32), np.zeros(1, np.bool_), [], None)
 
 
 def evidence_for(concept: Concept, snapshot: Snapshot, beliefs: Beliefs | None) -> ConceptMatch:
@@ -43,7 +42,7 @@ def evidence_for(concept: Concept, snapshot: Snapshot, beliefs: Beliefs | None) 
     reasons = [Reason(snapshot.mask(each.photos), each.reason) for each in concept.mentions]
     typed = snapshot.mask(concept.carriers)
     elsewhere = support > 0
-    settled, log_odds, text_weight = typed | elsewhere, None, 1.0
+    settled, log_odds = typed | elsewhere, None
     carrying = {
         term: concept.carriers
         if len(concept.terms) == 1
@@ -58,7 +57,6 @@ def evidence_for(concept: Concept, snapshot: Snapshot, beliefs: Beliefs | None) 
         chances = {term: ranking.probability(each) for term, each in odds.items()}
         reasons += [inferred(term, chances[term], typed) for term in known]
         log_odds, chance = reduce(np.maximum, odds.values()), reduce(np.maximum, chances.values())
-        text_weight = max(map(beliefs.text_weight, known))
         # A caption adds to the odds, also for a photo that learning did not shortlist.
         mentioned = np.flatnonzero(elsewhere & beliefs.is_default)
         log_odds[mentioned] = (
@@ -70,7 +68,7 @@ def evidence_for(concept: Concept, snapshot: Snapshot, beliefs: Beliefs | None) 
         settled |= chance >= WORTH_SHOWING
     elif concept.terms:
         support[typed] = 1
-    return ConceptMatch(support, settled, reasons, log_odds, text_weight)
+    return ConceptMatch(support, settled, reasons, log_odds)
 
 
 def rejected(concept: Concept, snapshot: Snapshot) -> list[int]:

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from pictopic.arrays import Floats, Ids, Mask
 from pictopic.collection.state.snapshot import Snapshot
-from pictopic.relevance.ranking import UNLIKELY, probability
+from pictopic.relevance.ranking import FULL_BELIEF, UNLIKELY, probability
+from pictopic.relevance.related import RelatedKeywords
 from pictopic.relevance.space import Space
 from pictopic.relevance.traits import KeywordTraits
 from pictopic.store.learned import Learned
@@ -69,15 +70,20 @@ class Beliefs:
         agreement, count = self.traits.text_agreement[column], self.traits.photos[column]
         return bool(agreement < _KNOWN_WORD and count >= _EXAMPLES_TO_TELL)
 
-    def text_weight(self, term: Term) -> float:
-        """What text-to-image points add to a keyword's log-odds, when ranking.
+    @cached_property
+    def related(self) -> RelatedKeywords | None:
+        return self.learned.part(RelatedKeywords) if self.is_default else None
 
-        The odds hold them already, but too weakly: tags follow their owner's habits as well as the
-        pixels. Even for a private word they break ties.
-        """
-        column = self.learned.columns[term.id]
-        agreement = self.traits.text_agreement[column] if self.is_default else 0
-        return float(np.interp(agreement, [0, 1], [0.05, 0.35]))
+    def familiarity(self, term: Term) -> float:
+        """From 0 to 1: how far the image-text model takes the word for what its photos show."""
+        if not self.knows(term):
+            return 1
+        return float(self.related.familiarity[self.learned.columns[term.id]]) if self.related else 0
+
+    def belief_weight(self, term: Term) -> float:
+        """The points that a unit of its log-odds earns. A private word has little else to go by."""
+        usual = self.related.belief_weight[0] if self.related else FULL_BELIEF
+        return float(np.interp(self.familiarity(term), [_KNOWN_WORD, 1], [FULL_BELIEF, usual]))
 
     def log_odds(self, term: Term, carriers: Ids) -> Floats:
         """For every photo id. `carriers` have the keyword now, some perhaps since the learning."""

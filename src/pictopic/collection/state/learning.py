@@ -14,6 +14,7 @@ from pictopic.collection.state.methods import DEFAULT, UNLEARNED, learning_diges
 from pictopic.collection.state.snapshot import Snapshots
 from pictopic.collection.state.word_vectors import WordVectors
 from pictopic.relevance.model import RelevanceModel
+from pictopic.relevance.related import RelatedKeywords
 from pictopic.store import Store
 from pictopic.store.learned import Basis, Learned, LearnedTable
 
@@ -76,6 +77,9 @@ class Learning:
             ),
             reviewed=np.isin(examples.photo_ids, self._store.decisions.reviewed_photos()),
         )
+        subjects = np.array([not is_bookkeeping(term.path) for term in examples.terms(vocabulary)])
+        tags = examples.tags(vocabulary)
+        related = RelatedKeywords.of(examples, tags, words - neutral_word, subjects)
         weights = np.zeros(self._snapshot.size, np.float32)
         weights[examples.photo_ids] = model.weights_
         self._save(
@@ -83,7 +87,7 @@ class Learning:
             self._basis,
             vocabulary,
             self._by_id(model.log_odds_, examples.photo_ids),
-            [LearnedPhotos(weights, examples.signatures), *model.parts()],
+            [LearnedPhotos(weights, examples.signatures), related, *model.parts()],
         )
         self._progress("Learning", 1, 1)
 
@@ -123,7 +127,7 @@ class Learning:
             news = model.predict(examples, tags, weights[examples.photo_ids], rows)
             table += self._by_id(news, examples.photo_ids[rows])
         parts: list[NamedTuple] = [LearnedPhotos(weights, examples.signatures), *model.parts()]
-        self._save(DEFAULT, basis, before.term_ids, table, parts)
+        self._save(DEFAULT, basis, before.term_ids, table, [*parts, before.part(RelatedKeywords)])
         return True
 
     def _learn_by_paper(self, method: str, vocabulary: Ids, word_file: Path | None) -> None:

@@ -23,6 +23,7 @@ def is_name(text: str) -> bool:
 
 def _wordings(text: str) -> list[str]:
     """The model learned from captions, so a bare name is also tried inside a sentence."""
+    text = text.replace("_", " ")  # as data sets write their labels
     return [text, f"a photo with {text} in it."] if is_name(text) else [text]
 
 
