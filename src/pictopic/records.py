@@ -44,6 +44,7 @@ class IndexStatus:
     failed: list[FileProblem]
     unread_formats: dict[str, int]
     folders: list[str]
+    vocabulary_files: list[str]
     vocabulary: Vocabulary
 
 
@@ -69,6 +70,7 @@ def index_status(status: Status, most_failures: int | None = None) -> IndexStatu
         failed=file_problems(status.failed[:most_failures]),
         unread_formats=status.unread_formats,
         folders=status.folders,
+        vocabulary_files=status.vocabulary_files,
         vocabulary=status.vocabulary,
     )
 

@@ -21,6 +21,7 @@ from pictopic.cli import (
     serve,
     sidecars,
     topics,
+    vocabulary,
 )
 from pictopic.cli.output import note
 from pictopic.errors import PictopicError
@@ -39,6 +40,7 @@ app.command()(duplicates.duplicates)
 app.command()(review.audit)
 app.command()(review.suggest)
 app.add_typer(keyword.app, name="keyword")
+app.add_typer(vocabulary.app, name="vocabulary")
 app.command("write-xmp")(sidecars.write_xmp)
 app.command()(learning.learn)
 app.command()(learning.evaluate)

@@ -64,6 +64,7 @@ def status(index: Index = None, as_json: Json = False) -> None:
         "Model": [status.model] if status.model else [],
         "Folder": status.folders,
         "Table": status.tables,
+        "Vocabulary": status.vocabulary_files,
         "Failed": [f"{path}: {reason}" for path, reason in status.failed],
         "Not read": unread_summary(status),
         "Warning": [f"{path}: {reason}" for path, reason in status.warnings],
@@ -74,7 +75,8 @@ def status(index: Index = None, as_json: Json = False) -> None:
 
 
 def forget(
-    path: Annotated[str, Argument(help="A folder, or a keyword table.")], index: Index = None
+    path: Annotated[str, Argument(help="A folder, a keyword table or a vocabulary.")],
+    index: Index = None,
 ) -> None:
     """Drop a folder's photos, or a table's keywords, from the index. No file is touched."""
     with opened(index) as photos:

@@ -24,6 +24,10 @@ def index(
     column: Annotated[
         str | None, Option(metavar="HEADER", help="The tables' column that holds the keywords.")
     ] = None,
+    vocabulary: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="A Lightroom keyword list, SKOS or a plain list. Remembered."),
+    ] = None,
     scheduler: Annotated[
         str | None, Option(metavar="URL", help="Embed on a Dask cluster: tcp://HOST:8786.")
     ] = None,
@@ -44,6 +48,7 @@ def index(
             tags=tags,
             encoding=encoding,
             column=column,
+            vocabulary=vocabulary,
             method=method,
             scheduler=scheduler,
         )

@@ -10,6 +10,8 @@ from pictopic.collection.review.suggestions import Suggested, Suggestion
 from pictopic.collection.review.teaching import Proposal
 from pictopic.collection.search.articles import Illustration
 from pictopic.collection.search.ranking import Hit
+from pictopic.collection.vocabulary.listing import VocabularyTerm
+from pictopic.collection.vocabulary.outside import OutsideKeyword
 from pictopic.store.photos import Photo
 
 __all__ = [
@@ -20,6 +22,7 @@ __all__ = [
     "Hit",
     "Illustration",
     "IndexReport",
+    "OutsideKeyword",
     "Photo",
     "Proposal",
     "Ruling",
@@ -28,4 +31,5 @@ __all__ = [
     "Suggested",
     "Suggestion",
     "Vocabulary",
+    "VocabularyTerm",
 ]

@@ -9,6 +9,7 @@ from pictopic.collection.api.browsing import Browsing
 from pictopic.collection.api.deciding import Deciding
 from pictopic.collection.api.indexing import Indexing
 from pictopic.collection.api.searching import Searching
+from pictopic.collection.api.vocabulary import Vocabularies
 from pictopic.collection.decisions.deciding import photos_at
 from pictopic.collection.progress import Progress, no_progress
 from pictopic.collection.reports import Status, status_of
@@ -34,7 +35,7 @@ def default_index() -> Path:
     return user_data_path("pictopic", appauthor=False) / "index"
 
 
-class Collection(Indexing, Searching, Browsing, Deciding):
+class Collection(Indexing, Searching, Browsing, Deciding, Vocabularies):
     """Photos, their keywords and their vectors, kept in one index folder."""
 
     @classmethod

@@ -46,6 +46,7 @@ class Status:
     model: str | None
     folders: list[str]
     tables: list[str]
+    vocabulary_files: list[str]
     vocabulary: Vocabulary
 
 
@@ -88,5 +89,6 @@ def status_of(store: Store, method: str) -> Status:
         model=model.name if model else None,
         folders=photos.volumes(roots_only=True),
         tables=[table.path for table in store.tag_tables.all()],
+        vocabulary_files=list(store.vocabularies.files()),
         vocabulary=vocabulary_of(store, method),
     )

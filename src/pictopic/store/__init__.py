@@ -21,6 +21,7 @@ from pictopic.store.settings import Settings
 from pictopic.store.tag_tables import TagTables
 from pictopic.store.unread_formats import UnreadFormats
 from pictopic.store.vectors import VectorFile
+from pictopic.store.vocabularies import Vocabularies
 from pictopic.store.words import Words
 
 CATALOGUE = "catalogue.sqlite"
@@ -53,6 +54,7 @@ class Store:
         self.keywords = Keywords(self.database, self.decisions)
         self.learned = LearnedFiles(self.database, folder / "learned")
         self.tag_tables = TagTables(self.database, self.keywords)
+        self.vocabularies = Vocabularies(self.database)
         self.unread_formats = UnreadFormats(self.database)
         if self.derivations.is_outdated("verdicts", _REPLAY):
             with self.transaction():

@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 
 from pictopic.errors import ModelError, PictopicError, StoreError
 from pictopic.web.access import Guard
-from pictopic.web.api import keywords, photos, review, search, status, texts
+from pictopic.web.api import keywords, photos, review, search, status, texts, vocabulary
 from pictopic.web.api.common import Error, Json
 from pictopic.web.service import Service
 
@@ -33,7 +33,7 @@ def create_app(service: Service) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service = service
-    for module in search, photos, keywords, review, texts, status:
+    for module in search, photos, keywords, review, vocabulary, texts, status:
         app.include_router(module.routes)
     for screen in _SCREENS:
         app.add_route(screen, _page, include_in_schema=False)

@@ -16,6 +16,7 @@ from pictopic.collection.ingest.pictures import update_pictures
 from pictopic.collection.ingest.readers import keyword_tables
 from pictopic.collection.reports import IndexReport, Vocabulary, vocabulary_of
 from pictopic.collection.state.methods import checked_method
+from pictopic.collection.vocabulary.files import VocabularyUpdate
 from pictopic.errors import PictopicError, QueryError
 from pictopic.files import PathLike, Paths, resolved, several
 
@@ -30,6 +31,7 @@ class Indexing(CollectionBase):
         tags: Paths | None = None,
         encoding: str | None = None,
         column: str | None = None,
+        vocabulary: Paths | None = None,
         method: str | None = None,
         scheduler: str | None = None,
     ) -> IndexReport:
@@ -38,15 +40,19 @@ class Indexing(CollectionBase):
         `tags` names keyword tables for these folders. They are remembered, and so is `method`.
         `encoding` overrules the one detected in those tables, and `column` names their column of
         keywords; both are remembered with them.
+        `vocabulary` names files of terms to suggest, which are remembered too.
         `scheduler` is the address of a Dask cluster that does the embedding.
         """
         if method:
             self._learner.method = checked_method(method)
         roots = [resolved(path) for some in folders for path in several(some)]
         tables = keyword_tables(list(map(resolved, several(tags))), encoding, column)
-        return index_folders(
-            self._store, self._model, self._learner, self._progress, roots, tables, scheduler
+        terms = VocabularyUpdate(self._store, list(map(resolved, several(vocabulary))))
+        report = index_folders(
+            self._store, self._model, self._learner, self._progress, roots, tables, terms, scheduler
         )
+        self._terms.prepare()
+        return report
 
     def check(self) -> list[Damage]:
         """Verify the index and its model, and rebuild what can be derived."""
@@ -97,8 +103,10 @@ class Indexing(CollectionBase):
         return vocabulary_of(self._store, method)
 
     def forget(self, path: PathLike) -> int:
-        """Drop a folder, or a keyword table, from the index. Returns the photos dropped."""
+        """Drop a folder, a keyword table or a vocabulary. Returns the photos dropped."""
         with self._store.sole_writer():
+            if self._terms.forget(resolved(path)):
+                return 0
             dropped = forget(self._store, resolved(path))
             update_pictures(self._store, self._progress)
         self._learner.learn()

@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cache
 from itertools import product
@@ -91,9 +91,15 @@ class DecisionMaker:
     def merge(self, names: Sequence[str], into: str) -> int:
         """Returns the number of photos that change."""
         sources, target = naming.to_merge(self._store, names, into)
-        deepest_first = sorted(dict.fromkeys(map(fold_path, sources)), key=len, reverse=True)
-        decisions = [Decision(None, source, target, "branch") for source in deepest_first]
-        return self._act(f"merge {', '.join(names)} into {into}", decisions)
+        label = f"merge {', '.join(names)} into {into}"
+        return self.merge_paths(dict.fromkeys(sources, target), label)
+
+    def merge_paths(self, targets: Mapping[Keyword, Keyword], label: str) -> int:
+        """Each branch into its own target, as one action."""
+        folded = {fold_path(source): target for source, target in targets.items()}
+        deepest_first = sorted(folded, key=len, reverse=True)
+        decisions = [Decision(None, source, folded[source], "branch") for source in deepest_first]
+        return self._act(label, decisions)
 
     def delete(self, name: str) -> int:
         """Returns the number of photos that change."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from pictopic.collection.vocabulary.naming import vocabulary_path
 from pictopic.errors import PictopicError
 from pictopic.keywords import MAX_KEYWORD_CHARACTERS, Keyword, fold, fold_path, make_keyword
 from pictopic.store import Store
@@ -12,11 +13,17 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def to_add(store: Store, keyword: str | Keyword) -> Keyword:
-    """In the spelling that is in use, as far as the keyword or its parents are."""
+    """In the spelling that is in use, as far as the keyword or its parents are.
+
+    A name or synonym in the controlled vocabulary stands for its term.
+    """
     path = _parsed(keyword)
     if isinstance(keyword, str) and "|" not in keyword:
         term = store.keywords.one_term(keyword)
-        return term.path if term else path
+        if term and len(term.path) > 1:
+            return term.path
+    if isinstance(keyword, str):
+        path = vocabulary_path(store, keyword) or path
     return _as_spelled(store, path)
 
 
@@ -30,7 +37,7 @@ def to_remove(store: Store, keyword: str | Keyword) -> Keyword:
         assigned = store.keywords.assigned_terms()
         terms = [term for term in terms if term.id in assigned] or terms
     term = only_one(keyword, terms)
-    return term.path if term else path
+    return term.path if term else vocabulary_path(store, keyword) or path
 
 
 def in_use(store: Store, text: str, other_than: Keyword = ()) -> Term:

@@ -14,6 +14,7 @@ from pictopic.collection.progress import Progress
 from pictopic.collection.reports import IndexReport, Problem, status_of
 from pictopic.collection.state.learner import Learner
 from pictopic.collection.state.model import IndexModel
+from pictopic.collection.vocabulary.files import VocabularyUpdate
 from pictopic.errors import FileError, PictopicError
 from pictopic.store import Store
 from pictopic.store.tag_tables import Source
@@ -26,9 +27,10 @@ def index_folders(
     progress: Progress,
     folders: Sequence[str],
     sources: Sequence[Source],
+    terms: VocabularyUpdate,
     scheduler: str | None,
 ) -> IndexReport:
-    roots = checked_roots(store, folders)
+    roots = checked_roots(store, folders, needed=not terms.given)
     scan, tables = Scan(store, progress), SourceUpdate(store, sources)
     embedded = 0
     with store.sole_writer(), _embedder(model.device, scheduler) as embed:
@@ -36,6 +38,7 @@ def index_folders(
             model.adopt()  # the wrong model is refused before anything changes
         for folder in folders:  # named, a forgotten folder comes back
             store.photos.set_excluded(folder, excluded=False)
+        terms.run()
         scan.run(roots)
         tables.run(roots)
         if scan.counts.total():
@@ -52,7 +55,10 @@ def index_folders(
         moved=scan.counts["moved"],
         removed=scan.counts["removed"],
         embedded=embedded,
-        unreadable=[Problem(e.path, e.reason) for e in scan.unreadable + tables.unreadable],
+        unreadable=[
+            Problem(e.path, e.reason)
+            for e in scan.unreadable + tables.unreadable + terms.unreadable
+        ],
         unmatched_rows=tables.unmatched,
         status=status_of(store, learner.method),
     )
@@ -66,7 +72,7 @@ def _embedder(device: str, scheduler: str | None) -> AbstractContextManager[Embe
     return cluster_at(scheduler, device)
 
 
-def checked_roots(store: Store, folders: Sequence[str]) -> list[str]:
+def checked_roots(store: Store, folders: Sequence[str], *, needed: bool = True) -> list[str]:
     """A missing folder is a typing error, unless the index knows it: then it is offline."""
     known = store.photos.volumes(roots_only=True)
     for folder in folders:
@@ -74,6 +80,6 @@ def checked_roots(store: Store, folders: Sequence[str]) -> list[str]:
             raise FileError(folder, "is a file; give the folder that holds it")
         if not os.path.isdir(folder) and folder not in known:
             raise FileError(folder, "no such folder")
-    if not (folders or known):
+    if needed and not (folders or known):
         raise PictopicError("name a folder to index")
     return list(dict.fromkeys(folders)) or known

@@ -1,0 +1,1 @@
+"""A controlled vocabulary: its files, its terms for each photo, and the keywords outside it."""

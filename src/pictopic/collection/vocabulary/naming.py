@@ -1,0 +1,40 @@
+"""What a name or a synonym stands for."""
+
+from pictopic.errors import AmbiguousKeyword
+from pictopic.keywords import Keyword, fold, fold_path, make_keyword, path_text
+from pictopic.store import Store
+from pictopic.store.terms import Term
+
+
+def vocabulary_path(store: Store, text: str) -> Keyword | None:
+    """The term of the controlled vocabulary that a text means. Raises if that is unclear."""
+    whole = fold_path(make_keyword(text.split("|")))
+    paths = [entry.path for entry in store.vocabularies.named(text) if not entry.is_heading]
+    paths = [path for path in paths if whole[1:] and fold_path(path) == whole] or paths
+    if len(paths) > 1 and fold_path(paths[0])[-1] == whole[-1]:
+        raise AmbiguousKeyword(text, sorted(map(path_text, paths)))
+    return paths[0] if len(paths) == 1 else None  # a shared synonym means none of its terms
+
+
+def synonymous_terms(store: Store, text: str) -> list[Term]:
+    """The keywords in use that are other names for a text."""
+    vocabularies = store.vocabularies
+    found: dict[int, Term] = {}
+    for entry in vocabularies.named(text, controlled_only=False):
+        terms = [store.keywords.term_at(entry.path)]
+        for name in entry.path[-1], *entry.synonyms:
+            # An order of birds is a synonym of each of its families, and stands for none alone.
+            if (flat := store.keywords.term_at((name,))) and (
+                len(vocabularies.named(name, controlled_only=False)) == 1
+            ):
+                terms.append(flat)
+        found |= {term.id: term for term in terms if term}
+    return list(found.values())
+
+
+def preferred_name(store: Store, text: str) -> str:
+    """The name of the one term that has this synonym, which the text model is likelier to know."""
+    entries = store.vocabularies.named(text, controlled_only=False)
+    if len(entries) != 1 or entries[0].is_heading or fold_path(entries[0].path)[-1] == fold(text):
+        return text
+    return entries[0].path[-1]
