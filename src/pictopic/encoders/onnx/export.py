@@ -1,6 +1,7 @@
 """Writes a tower's graphs, with the int8 one calibrated on samples."""
 
 from collections.abc import Callable, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,9 @@ from pictopic.encoders.onnx.runtime import Session
 
 Builder = Callable[[FloatLayers], str]
 
+FLOAT_SHARES = (0, 1 / 12, 1 / 6, 1 / 3)
+"""How much of a tower may stay in float32, from its start: later layers amplify an early error."""
+
 
 def write_tower(
     model: ConvertedModel,
@@ -31,10 +35,11 @@ def write_tower(
     np.savez(model.probes(tower), inputs=samples, vectors=vectors)
     path = model.graph(tower, "int8")
     limit = weight_limit(path)
-    for build in candidates:
+    for share, build in product(FLOAT_SHARES, candidates):
+        quantised = dict(list(ranges.items())[round(share * len(ranges)) :])
         graph = Graph(path)
-        graph.save([build(Int8Layers(graph, ranges, limit))])
-        if build is candidates[-1] or agreement(Session(path), samples, vectors) >= LEAST_COSINE:
+        graph.save([build(Int8Layers(graph, quantised, limit))])
+        if agreement(Session(path), samples, vectors) >= LEAST_COSINE:
             return
 
 

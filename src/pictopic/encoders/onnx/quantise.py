@@ -86,6 +86,7 @@ def weight_limit(scratch: Path) -> int:
 
 class Int8Layers(FloatLayers):
     def __init__(self, graph: Graph, ranges: Mapping[str, Range], limit: int = 127) -> None:
+        """A site that has no range stays in float32."""
         super().__init__(graph)
         self._ranges, self._limit = ranges, limit
 
@@ -93,12 +94,16 @@ class Int8Layers(FloatLayers):
         return self._ranges[site].half_range ** SMOOTHING
 
     def rescaled_for(self, site: str, producer: Affine) -> Affine:
+        if site not in self._ranges:
+            return producer
         divisor = self._divisor(site)
         return Affine(
             producer.weight / divisor, (producer.bias - self._ranges[site].centre) / divisor
         )
 
     def linears(self, site: str, x: str, layers: Sequence[Affine]) -> list[str]:
+        if site not in self._ranges:
+            return super().linears(site, x, layers)
         seen, divisor = self._ranges[site], self._divisor(site)
         codes, step, zero = self.graph.node("DynamicQuantizeLinear", 3, x)
         outputs = []
@@ -111,6 +116,8 @@ class Int8Layers(FloatLayers):
         return outputs
 
     def gelu_linear(self, site: str, x: str, layer: Affine) -> str:
+        if site not in self._ranges:
+            return super().gelu_linear(site, x, layer)
         op, seen = self.graph.op, self._ranges[site]
         x = op("Gelu", x)  # quicker than the tanh form, and closer to it than one step
         weight = Int8Weight.of(layer.weight, self._limit)
