@@ -2,9 +2,9 @@
 
 import os
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from itertools import islice
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -42,17 +42,16 @@ def in_batches(results: Iterable[Result]) -> Iterator[list[Result]]:
 def in_parallel(
     work: Callable[[Item], Result], items: Iterable[Item], threads: int | None = None
 ) -> Iterator[Result]:
-    """Results as they finish. Few items are under way at a time, however many there are."""
-    waiting, threads = iter(items), threads or core_count()
+    """Results in the items' order. Few are under way at a time, however many there are."""
+    threads = threads or core_count()
     pool = ThreadPoolExecutor(threads)
-    running: set[Future[Result]] = set()
+    running: deque[Future[Result]] = deque()
     try:
-        while True:
-            room = 3 * threads - len(running)
-            running.update(pool.submit(work, item) for item in islice(waiting, room))
-            if not running:
-                return
-            finished, running = wait(running, return_when=FIRST_COMPLETED)
-            yield from (future.result() for future in finished)
+        for item in items:
+            running.append(pool.submit(work, item))
+            if len(running) >= 3 * threads:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)

@@ -23,6 +23,7 @@ from pictopic.store.photos import Entry, State
 if TYPE_CHECKING:
     from pictopic.media.miniature import Miniature
 
+EMBEDDING = "Embedding"
 PHOTOS_A_TASK = 8
 _WAITING_BATCHES = 4
 
@@ -95,7 +96,7 @@ def embed_waiting(
     while originals := _reuse_vectors(store):
         general = general_vectors(encoder, progress)
         total = outcomes.total() + len(originals)
-        progress("Embedding", outcomes.total(), total)
+        progress(EMBEDDING, outcomes.total(), total)
         for batch in in_batches(embed(encoder, originals)):
             vectors = {}
             with store.transaction():
@@ -110,7 +111,7 @@ def embed_waiting(
                 if vectors:
                     store_vectors(store, list(vectors), np.stack(list(vectors.values())), general)
             outcomes.update(embedded=len(vectors), failed=len(batch) - len(vectors))
-            progress("Embedding", outcomes.total(), total)
+            progress(EMBEDDING, outcomes.total(), total)
     return outcomes["embedded"]
 
 

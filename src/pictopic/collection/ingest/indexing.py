@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 
 from pictopic.collection.decisions.log import complete_backup
 from pictopic.collection.ingest.checking import drop_damaged_learning, drop_damaged_vectors
-from pictopic.collection.ingest.embedding import Embedder, embed_here, embed_waiting
+from pictopic.collection.ingest.embedding import EMBEDDING, Embedder, embed_here, embed_waiting
 from pictopic.collection.ingest.pictures import update_pictures
 from pictopic.collection.ingest.scan import Scan
 from pictopic.collection.ingest.sources import SourceUpdate
@@ -17,7 +17,10 @@ from pictopic.collection.state.model import IndexModel
 from pictopic.collection.vocabulary.files import VocabularyUpdate
 from pictopic.errors import FileError, PictopicError
 from pictopic.store import Store
+from pictopic.store.photos import Subset
 from pictopic.store.tag_tables import Source
+
+FIRST_LEARNING_PHOTOS = 300
 
 
 def index_folders(
@@ -46,7 +49,8 @@ def index_folders(
         drop_damaged_vectors(store)
         drop_damaged_learning(store)
         if store.photos.awaiting_vectors():
-            embedded = embed_waiting(store, model.adopt(), progress, embed)
+            reporting = _learning_on_the_way(store, learner, progress)
+            embedded = embed_waiting(store, model.adopt(), reporting, embed)
         update_pictures(store, progress)
     learner.learn()
     return IndexReport(
@@ -62,6 +66,21 @@ def index_folders(
         unmatched_rows=tables.unmatched,
         status=status_of(store, learner.method),
     )
+
+
+def _learning_on_the_way(store: Store, learner: Learner, progress: Progress) -> Progress:
+    """Learn whenever the embedded photos have doubled, so that review need not wait for the end."""
+    before = store.photos.count(Subset.EMBEDDED)
+    due = max(2 * before, FIRST_LEARNING_PHOTOS)
+
+    def report(stage: str, done: int, total: int) -> None:
+        nonlocal due
+        progress(stage, done, total)
+        if stage == EMBEDDING and before + done >= due and total - done >= done // 2:
+            learner.learn()
+            due = 2 * (before + done)
+
+    return report
 
 
 def _embedder(device: str, scheduler: str | None) -> AbstractContextManager[Embedder]:

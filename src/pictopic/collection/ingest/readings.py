@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pictopic.errors import FileError
 from pictopic.media.walk import Found
+from pictopic.parallel import in_parallel
 from pictopic.store import Store
 from pictopic.store.keywords import FROM_FILE
 from pictopic.store.photos import Entry, FileFacts, State
@@ -42,17 +43,23 @@ class Reading(NamedTuple):
 
 
 def read_files(files: Sequence[File]) -> Iterator[Reading]:
-    for start in range(0, len(files), _FILES_A_CALL):
-        from pictopic.media.isolation import each_isolated
-        from pictopic.media.metadata.reading import examine
+    """In their order. Reading runs ahead while the caller stores."""
+    parts = (files[start : start + _FILES_A_CALL] for start in range(0, len(files), _FILES_A_CALL))
+    for readings in in_parallel(_read, parts):
+        yield from readings
 
-        some = files[start : start + _FILES_A_CALL]
-        outcomes = each_isolated(examine, [(Path(file.path), file.sidecar) for file in some])
-        for file, outcome in zip(some, outcomes, strict=True):
-            if isinstance(outcome, FileError):
-                yield Reading(file, FileFacts(0, file.path), error=outcome.reason)
-            else:
-                yield Reading(file, _facts(file.path, *outcome), outcome[1])
+
+def _read(files: Sequence[File]) -> list[Reading]:
+    from pictopic.media.isolation import each_isolated
+    from pictopic.media.metadata.reading import examine
+
+    outcomes = each_isolated(examine, [(Path(file.path), file.sidecar) for file in files])
+    return [
+        Reading(file, FileFacts(0, file.path), error=outcome.reason)
+        if isinstance(outcome, FileError)
+        else Reading(file, _facts(file.path, *outcome), outcome[1])
+        for file, outcome in zip(files, outcomes, strict=True)
+    ]
 
 
 def _facts(path: str, fingerprint: bytes, metadata: "Metadata") -> FileFacts:
