@@ -23,6 +23,7 @@ def test_reviewing_from_start_to_sidecar(pictopic, tiny_model, folder, tmp_path)
     assert "yellow" in ElementTree.parse(tmp_path / "plot.svg").getroot().itertext()
 
     pictopic("keyword", "add", "=1+1", first)
+    assert "will not be offered" in pictopic("keyword", "dismiss", "red", "green")
     pictopic("keyword", "merge", "red", "crimson")
     assert "merge" in pictopic("keyword", "undo")
     pictopic("list", "--csv", tmp_path / "list.csv")

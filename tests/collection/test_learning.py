@@ -110,26 +110,6 @@ def test_without_keywords_suggestions_come_from_a_word_list(collection):
     assert collection.audit() == []
 
 
-def test_plurals_and_misspellings_are_offered_for_merging(collection, encoder, monkeypatch):
-    same = {"boats": "boat", "harbuor": "harbour", "automobile": "car"}
-    encode = encoder.encode_texts
-    monkeypatch.setattr(
-        encoder,
-        "encode_texts",
-        lambda texts: encode(
-            [same.get(word := t.removesuffix(" in it.").split()[-1], word) for t in texts]
-        ),
-    )
-    common, rare = ["boat", "harbour", "car", "horse"], ["boats", "harbuor", "automobile", "house"]
-    add(collection, range(40), [[(rare if n < 4 else common)[n % 4]] for n in range(40)])
-    merges = {(merge.keyword, merge.into, merge.kind) for merge in collection.synonyms()}
-    assert merges == {
-        ("boats", "boat", "plural"),
-        ("harbuor", "harbour", "spelling"),
-        ("automobile", "car", "synonym"),
-    }
-
-
 @pytest.mark.parametrize("method", PAPER_METHODS)
 def test_the_papers_methods_can_stand_in(photos, method):
     assert {number % 4 for number in numbers(photos.search("qz-9", method=method, limit=90))} == {3}

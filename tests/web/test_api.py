@@ -90,6 +90,16 @@ def test_proposals_follow_the_examples_and_leave_out_what_was_judged(own_site):
     assert "blue-3" not in names(answer)
 
 
+def test_a_dismissed_pair_is_not_offered_for_merging(own_site):
+    own_site.decide("red-1.jpg", "red roof")
+    own_site.decide("red-2.jpg", "red roofs")
+    assert own_site.get("/synonyms")["total"] == 1
+    own_site.post("/synonyms/dismiss", keyword="red roof", other="red roofs")
+    assert own_site.get("/synonyms")["total"] == 0
+    own_site.post("/synonyms/dismiss", keyword="red roofs", other="red roof", undo=True)
+    assert own_site.get("/synonyms")["total"] == 1
+
+
 def test_undo_takes_back_nobody_elses_work(own_site):
     first = own_site.decide("red-1.jpg", "mine")["action"]
     second = own_site.post("/keywords/merge", keywords=["mine"], into="ours")["action"]

@@ -135,3 +135,16 @@ def import_decisions(
         count, left_out = photos.import_decisions(file)
     note_some("Left out", left_out)
     print(f"{counted(count, 'decision')} imported")
+
+
+@app.command()
+def dismiss(
+    keyword: Name,
+    other: Annotated[str, Argument(metavar="OTHER", help="The keyword to keep it apart from.")],
+    undo: Annotated[bool, Option("--undo", help="Offer the pair again.")] = False,
+    index: Index = None,
+) -> None:
+    """Keep a pair of keywords out of audit --synonyms."""
+    with opened(index) as photos:
+        photos.dismiss_synonyms(keyword, other, undo=undo)
+    print(f'Merging "{keyword}" and "{other}" {"may be" if undo else "will not be"} offered again')

@@ -12,6 +12,7 @@ from pictopic.keywords import fold
 from pictopic.store.database import Database
 from pictopic.store.decisions import Decisions
 from pictopic.store.derivations import Derivations
+from pictopic.store.dismissed_merges import DismissedMerges
 from pictopic.store.keywords import Keywords
 from pictopic.store.learned import LearnedFiles
 from pictopic.store.permissions import restrict_to_owner
@@ -52,6 +53,7 @@ class Store:
         self.words = Words(self.database)
         self.decisions = Decisions(self.database)
         self.keywords = Keywords(self.database, self.decisions)
+        self.dismissed_merges = DismissedMerges(self.database)
         self.learned = LearnedFiles(self.database, folder / "learned")
         self.tag_tables = TagTables(self.database, self.keywords)
         self.vocabularies = Vocabularies(self.database)

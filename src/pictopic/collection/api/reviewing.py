@@ -7,6 +7,7 @@ import numpy as np
 
 from pictopic.collection.api.base import CollectionBase
 from pictopic.collection.decisions.deciding import photos_at
+from pictopic.collection.decisions.naming import in_use
 from pictopic.collection.review import suggestions
 from pictopic.collection.review.audit import LIKELY, Finding, audit
 from pictopic.collection.review.suggestions import Suggested
@@ -44,6 +45,11 @@ class Reviewing(CollectionBase):
         return (
             likely_merges(self._snapshots.current(), self._words) if self._beliefs(relearn) else []
         )
+
+    def dismiss_synonyms(self, keyword: str, other: str, *, undo: bool = False) -> None:
+        """Never offer to merge these two keywords again; or, with `undo`, do."""
+        paths = (in_use(self._store, name).path for name in (keyword, other))
+        self._store.dismissed_merges.set(*paths, dismissed=not undo)
 
     def suggest(
         self,

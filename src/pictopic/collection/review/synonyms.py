@@ -1,25 +1,23 @@
 """Pairs of keywords that probably mean the same."""
 
 import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from pictopic.arrays import Floats, unit_rows
+from pictopic.collection.review.comparison import Comparison
+from pictopic.collection.review.spellings import bare, is_english, is_plural_of, near_spellings
 from pictopic.collection.state.examples import Examples
 from pictopic.collection.state.snapshot import Snapshot
 from pictopic.collection.state.word_vectors import WordVectors
-from pictopic.keywords import fold
+from pictopic.keywords import fold, fold_path, path_text
+from pictopic.store.terms import Term
 
 MAX_SPELLING_PAIRS = 300
-_SYNONYM, _MISSPELT, _LOOK_ALIKE = 0.8, 0.6, 0.5  # least similarities
-_EXAMPLE_PHOTOS = 60
+_VARIANT, _SYNONYM, _TRANSLATION, _MISSPELT = 0.78, 0.72, 0.62, 0.5  # the least sameness
 
 Kind = Literal["plural", "spelling", "synonym"]
 
@@ -27,91 +25,117 @@ Kind = Literal["plural", "spelling", "synonym"]
 @dataclass(frozen=True)
 class Merge:
     keyword: str
+    """Its whole path, as is `into`."""
     into: str
-    """The commoner of the two."""
+    """The one that is spelled right, or else the commoner."""
     kind: Kind
     photos: int
     """How many would change."""
 
 
-def _bare(name: str) -> str:
-    return re.sub(r"[\s_\-'.\u0300-\u036f]", "", unicodedata.normalize("NFD", fold(name)))
-
-
-def _singulars(name: str) -> set[str]:
-    return {re.sub(ending, stem, name) for ending, stem in (("s$", ""), ("es$", ""), ("ies$", "y"))}
-
-
-def _near_spellings(names: dict[int, str]) -> Iterator[tuple[int, int]]:
-    """Pairs that dropping a letter from either or both makes equal, and plurals."""
-    groups = defaultdict(set)
-    for term, name in names.items():
-        bare = _bare(name)
-        shortened = (
-            {bare[:at] + bare[at + 1 :] for at in range(len(bare))} if 4 < len(bare) < 40 else set()
-        )
-        for key in {bare} | _singulars(bare) | shortened:
-            groups[key].add(term)
-    return (
-        pair
-        for group in groups.values()
-        if len(group) < 10
-        for pair in combinations(sorted(group), 2)
-    )
+class _Pair(NamedTuple):
+    dropped: Term
+    kept: Term
+    kind: Kind
 
 
 def likely_merges(snapshot: Snapshot, words: WordVectors) -> list[Merge]:
-    store = snapshot.store
-    examples = Examples(snapshot)
-    counts, leaves = examples.counts, store.keywords.assigned_terms()
-    keywords = store.keywords.terms(np.intersect1d(np.flatnonzero(counts), leaves).tolist())
+    store, examples = snapshot.store, Examples(snapshot)
+    counts = examples.counts
+    used = np.intersect1d(np.flatnonzero(counts), store.keywords.assigned_terms())
     # Numbers look alike to a text model, and never mean the same.
-    names = {
-        term.id: term.spelling for term in keywords.values() if not re.search(r"\d", term.spelling)
+    terms = {
+        term.id: term
+        for term in store.keywords.terms(used.tolist()).values()
+        if not re.search(r"\d", term.spelling)
     }
-    spelt_alike = sorted(set(_near_spellings(names)), key=lambda pair: -counts[list(pair)].sum())
+    near = set(near_spellings({term.id: term.spelling for term in terms.values()}))
+    spelt_alike = sorted(near, key=lambda pair: (-counts[list(pair)].sum(), pair))
     spelt_alike = spelt_alike[:MAX_SPELLING_PAIRS]
-    learned = names.keys() & set(examples.vocabulary().tolist())
-    terms = sorted(learned.union(*spelt_alike))
-    if not terms:
+    compared = sorted((terms.keys() & set(examples.vocabulary().tolist())).union(*spelt_alike))
+    if not compared:
         return []
-    meanings = unit_rows(words.of_terms(terms) - words.neutral_word)
-    similarity = meanings @ meanings.T
-    row = {term: number for number, term in enumerate(terms)}
-    sample = examples.photo_ids[:: len(examples.photo_ids) // 2000 + 1]
-    centre = snapshot.vectors.read(sample).mean(axis=0)
+    compare = Comparison(snapshot, words, compared)
 
-    @cache
-    def look(term: int) -> Floats:
-        photos = np.intersect1d(store.keywords.photos_with(term), examples.photo_ids)
-        some = photos[:: len(photos) // _EXAMPLE_PHOTOS + 1]
-        direction: Floats = unit_rows((snapshot.vectors.read(some) - centre).sum(axis=0)[None])[0]
-        return direction
-
-    kinds: dict[tuple[int, int], Kind] = {}
-    for one, other in spelt_alike:
-        first, second = _bare(names[one]), _bare(names[other])
-        if similarity[row[one], row[other]] >= _MISSPELT:  # "horse" is no misspelt "house"
-            is_plural = first != second and (
-                first in _singulars(second) or second in _singulars(first)
+    def rarer_first(pairs: Iterable[tuple[int, int]]) -> Iterator[tuple[Term, Term]]:
+        for one, other in pairs:
+            yield (
+                (terms[other], terms[one])
+                if counts[other] < counts[one]
+                else (terms[one], terms[other])
             )
-            if (
-                is_plural
-                or first == second
-                or max(counts[[one, other]]) >= 3 * min(counts[[one, other]])
-            ):
-                kinds[one, other] = "plural" if is_plural else "spelling"
-    for first_row, second_row in np.argwhere(np.triu(similarity, 1) >= _SYNONYM).tolist():
-        one, other = terms[first_row], terms[second_row]
-        if look(one) @ look(other) >= _LOOK_ALIKE:
-            kinds.setdefault((one, other), "synonym")
-    merges = []
-    for pair, kind in kinds.items():
-        rarer, commoner = (keywords[term] for term in sorted(pair, key=counts.__getitem__))
-        # Namesakes in two branches were set apart on purpose. A flat one may have lost its parents.
-        if fold(rarer.spelling) != fold(commoner.spelling) or (
-            1 in (len(rarer.path), len(commoner.path))
-            and look(rarer.id) @ look(commoner.id) >= _LOOK_ALIKE
-        ):
-            merges.append(Merge(rarer.label, commoner.label, kind, int(counts[rarer.id])))
+
+    pairs = [
+        pair
+        for rarer, commoner in rarer_first(spelt_alike)
+        if (pair := _by_spelling(rarer, commoner, counts[commoner.id] / counts[rarer.id], compare))
+    ]
+    misspelt = {pair.dropped for pair in pairs if pair.kind == "spelling"}
+    found = {frozenset(pair[:2]) for pair in pairs}
+    pairs += [
+        pair
+        for pair in _by_meaning(rarer_first(compare.close_in_meaning(_TRANSLATION)), compare)
+        if pair.dropped not in misspelt and frozenset(pair[:2]) not in found
+    ]
+    dismissed = store.dismissed_merges.all()
+    merges = [
+        Merge(_whole_path(dropped), _whole_path(kept), kind, int(counts[dropped.id]))
+        for dropped, kept, kind in pairs
+        if kept not in misspelt
+        and frozenset((fold_path(dropped.path), fold_path(kept.path))) not in dismissed
+        and _may_merge(dropped, kept, compare)
+    ]
     return sorted(merges, key=lambda merge: (merge.kind == "synonym", -merge.photos, merge.keyword))
+
+
+def _by_spelling(rarer: Term, commoner: Term, ratio: float, compare: Comparison) -> _Pair | None:
+    """For names that are spelled alike, of which one has `ratio` times the photos of the other."""
+    first, second = rarer.spelling, commoner.spelling
+    if compare.closeness(rarer.id, commoner.id) < _MISSPELT:
+        return None
+    if bare(first) == bare(second):
+        return _Pair(rarer, commoner, "spelling")
+    if is_english(first) and not is_english(second):
+        return _Pair(commoner, rarer, "spelling")
+    if is_plural_of(first, second) or is_plural_of(second, first):
+        return _Pair(rarer, commoner, "plural")
+    # "horse" is no misspelt "house", but "color" is "colour".
+    is_slip = not is_english(first) and (is_english(second) or ratio >= 3)
+    if is_slip or compare.sameness(rarer.id, commoner.id) >= _VARIANT:
+        return _Pair(rarer, commoner, "spelling")
+    return None
+
+
+def _by_meaning(pairs: Iterable[tuple[Term, Term]], compare: Comparison) -> Iterator[_Pair]:
+    """A word of another language has one translation; its other neighbours are only related."""
+    english = cache(is_english)
+    translated: set[Term] = set()
+    for one, other in sorted(pairs, key=lambda pair: -compare.closeness(pair[0].id, pair[1].id)):
+        foreign = [term for term in (one, other) if not english(term.spelling)]
+        is_translation = len(foreign) == 1 and foreign[0] not in translated
+        translated.update(foreign if is_translation else ())
+        sameness = compare.sameness(one.id, other.id)
+        if sameness < (_TRANSLATION if is_translation else _SYNONYM):
+            continue
+        is_narrower = (
+            sameness < _VARIANT and not is_translation and compare.is_part_of(one.id, other.id)
+        )
+        if not is_narrower and compare.look_alike(one.id, other.id):
+            yield _Pair(one, other, "synonym")
+
+
+def _whole_path(term: Term) -> str:
+    return path_text(term.path) if len(term.path) > 1 else term.label
+
+
+def _may_merge(one: Term, other: Term, compare: Comparison) -> bool:
+    """As far as their places in the tree go."""
+    shorter, longer = sorted((fold_path(one.path), fold_path(other.path)), key=len)
+    if longer[: len(shorter)] == shorter:
+        return False
+    if shorter[:-1] == longer[:-1]:
+        return True
+    # Namesakes in two branches were set apart on purpose. A flat one may have lost its parents.
+    if fold(one.spelling) == fold(other.spelling):
+        return len(shorter) == 1 and compare.look_alike(one.id, other.id)
+    return len(shorter) == 1 or compare.look_alike(one.id, other.id)

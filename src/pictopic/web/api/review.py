@@ -4,13 +4,24 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 from fastapi import Query, Request
+from pydantic import StrictBool
 
 from pictopic.collection import Collection, Finding, Proposal
 from pictopic.collection.review.audit import LIKELY, Kind
 from pictopic.collection.review.synonyms import Merge
 from pictopic.keywords import fold_path
 from pictopic.records import FileProblem, SidecarEdit, file_problems, sidecar_edit
-from pictopic.web.api.common import Json, KeywordName, Limit, Offset, Page, page, router, service
+from pictopic.web.api.common import (
+    Body,
+    Json,
+    KeywordName,
+    Limit,
+    Offset,
+    Page,
+    page,
+    router,
+    service,
+)
 
 if TYPE_CHECKING:
     from pictopic.collection.decisions.writing_back import SidecarReport
@@ -50,6 +61,13 @@ class Sidecars:
     results: list[PhotoSidecarEdit]
     total: int
     failed: list[FileProblem]
+
+
+class Dismissal(Body):
+    keyword: KeywordName
+    other: KeywordName
+    undo: StrictBool = False
+    """Offer the pair again."""
 
 
 def _doubts(photos: Collection, findings: Sequence[Finding], offset: int, limit: int) -> Json:
@@ -129,6 +147,15 @@ def synonyms(
 ) -> Json:
     """Plurals, misspellings and synonyms that may be worth merging."""
     return Json(page(service(request).photos.synonyms(relearn=relearn), offset, limit))
+
+
+@routes.post("/synonyms/dismiss", response_model=Dismissal)
+def dismiss_synonyms(request: Request, body: Dismissal) -> Json:
+    """Never offer to merge these two keywords again."""
+    shared = service(request)
+    shared.require_writable()
+    shared.photos.dismiss_synonyms(body.keyword, body.other, undo=body.undo)
+    return Json(body.model_dump())
 
 
 def _sidecars(photos: Collection, report: "SidecarReport", offset: int, limit: int) -> Json:
