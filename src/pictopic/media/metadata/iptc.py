@@ -49,7 +49,7 @@ def _digests(blocks: list[bytes]) -> set[bytes]:
 
 def read_iptc(blocks: list[bytes], xmp: Sequence[Fields] = ()) -> Fields:
     """A text that is only a spoiled copy of one in `xmp` is given as it stands there."""
-    records = _records(blocks)
+    records = records_of(blocks)
     if not records:
         return Fields()
     names = [name for source in xmp for keyword in source.keywords or () for name in keyword]
@@ -110,7 +110,7 @@ def _copies(text: str) -> set[bytes]:
     return forms | cut | whole_letters | {text[:limit].encode() for limit in _LENGTH_LIMITS}
 
 
-def _records(blocks: list[bytes]) -> dict[int, list[bytes]]:
+def records_of(blocks: list[bytes]) -> dict[int, list[bytes]]:
     records = defaultdict(list)
     for block in blocks:
         position = 0

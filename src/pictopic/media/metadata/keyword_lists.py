@@ -33,7 +33,7 @@ def without_repeated_parents(
     keywords: Sequence[Keyword], assigned: Collection[Keyword]
 ) -> list[Keyword]:
     """Flat lists repeat a path's parents. One counts only if a list of paths has it by itself."""
-    parents = {fold(name) for path in keywords if not _is_internal(path) for name in path[:-1]}
+    parents = {fold(name) for path in keywords if not is_internal(path) for name in path[:-1]}
     return [
         keyword
         for keyword in keywords
@@ -44,12 +44,12 @@ def without_repeated_parents(
 def without_internal_tags(keywords: Sequence[Keyword]) -> list[Keyword]:
     """Hide an editor's own branch, and the flat names that were written out from it."""
     paths = [keyword for keyword in keywords if len(keyword) > 1]
-    internal = set(filter(_is_internal, paths))
+    internal = set(filter(is_internal, paths))
     hidden: set[Keyword] = {(name,) for path in internal for name in path}
     hidden -= {(name,) for path in paths if path not in internal for name in path}
     hidden |= internal
     return [keyword for keyword in keywords if keyword not in hidden]
 
 
-def _is_internal(path: Keyword) -> bool:
+def is_internal(path: Keyword) -> bool:
     return len(path) > 1 and fold(path[0]) in _INTERNAL_ROOTS

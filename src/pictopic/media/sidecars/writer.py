@@ -1,22 +1,30 @@
 """Write keywords to XMP sidecars. Photos are only read."""
 
 import os
-import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import BinaryIO
 
 from pictopic.errors import FileError
 from pictopic.files import flush_to_disk, remove_unfinished, replacing
 from pictopic.keywords import Keyword, make_keyword, merge_keywords
-from pictopic.media.containers.source import Unreadable
-from pictopic.media.metadata.reading import read_metadata
-from pictopic.media.sidecars.editing import new_packet, with_keywords
+from pictopic.media.metadata import xmp
+from pictopic.media.metadata.reading import Metadata, read_metadata
+from pictopic.media.sidecars.darktable import DarktableLibraries
+from pictopic.media.sidecars.editing import with_keywords
 from pictopic.media.sidecars.names import SidecarNames, full_name
+from pictopic.media.sidecars.new_sidecar import new_sidecar
+from pictopic.media.sidecars.programs import programs_reading
+from pictopic.media.sidecars.safety import (
+    CHANGED,
+    blaming,
+    check_read_back,
+    check_writable,
+    copy_permissions,
+)
 from pictopic.media.walk import Found, stamp_of
-
-_CHANGED = "it or its sidecar has changed since the last scan; index it again first"
 
 
 @dataclass(frozen=True)
@@ -24,13 +32,17 @@ class SidecarChange:
     """`twin_sidecars` are made first, for the photos that would otherwise read `sidecar` too."""
 
     photo: Path
-    sidecar: Path
+    sidecar: Path | None
+    """None only where the keywords go inside the photo, and no sidecar has to follow."""
     is_new: bool
     added: tuple[Keyword, ...]
     removed: tuple[Keyword, ...]
     twin_sidecars: tuple[Path, ...]
     keywords: tuple[Keyword, ...]
     stamp: int
+    read_by: tuple[str, ...] = ()
+    """The programs that will find the keywords there."""
+    embedded: bool = False
 
 
 @dataclass(frozen=True)
@@ -52,7 +64,8 @@ class SidecarWriter:
     Changes may be planned all at once or one by one, and written in any order.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, darktable_libraries: Iterable[Path] = ()) -> None:
+        self._darktable = DarktableLibraries(darktable_libraries)
         self._folders: dict[Path, SidecarNames] = {}
         self._tidied: set[Path] = set()
         self._own_edits: dict[tuple[Path, int], int] = {}
@@ -64,90 +77,126 @@ class SidecarWriter:
 
         `stamp` is the photo's at the last scan. Raises FileError if the change cannot be made.
         """
-        with _reported(photo):
+        with blaming(photo):
             return self._plan(photo, keywords, stamp)[0]
 
     def write_sidecar(self, change: SidecarChange) -> None:
         """Makes the change to the files as they are now. Raises FileError as planning does."""
-        with _reported(change.photo):
+        with blaming(change.photo):
             for draft in self._plan(change.photo, change.keywords, change.stamp)[1]:
-                with _reported(draft.sidecar):
+                with blaming(draft.sidecar):
                     self._write(draft)
+
+    def content(self, photo: Path, keywords: Sequence[Keyword]) -> bytes:
+        """The photo's sidecar as it would be with these keywords. Nothing is written."""
+        with blaming(photo):
+            source = self._source(photo)
+            draft = self._draft(photo, photo, read_metadata(photo, source), source, 0)
+        with blaming(source or photo):
+            return with_keywords(draft.content, merge_keywords(map(make_keyword, keywords)))
+
+    def close(self) -> None:
+        """Only a writer that starts a program has anything to close."""
+
+    def has_own_sidecar(self, photo: Path) -> bool:
+        with blaming(photo):
+            return self._names(photo).has_own(photo.name)
 
     def as_found(self, photo: Path) -> dict[str, Found]:
         """What a walk would now find of a photo and of those that share its stem, by path."""
         found = {}
-        with _reported(photo):
+        with blaming(photo):
             for each in map(photo.with_name, self._names(photo).namesakes(photo.name)):
-                source = self._source(each)
-                sidecar = str(source) if source else None
-                found[str(each)] = Found(str(each), sidecar, stamp_of(each, source))
+                listed = self._listed(each)
+                sidecar = str(listed) if listed else None
+                found[str(each)] = Found(str(each), sidecar, stamp_of(each, listed))
         return found
 
     def _plan(
         self, photo: Path, keywords: Sequence[Keyword], stamp: int
     ) -> tuple[SidecarChange | None, list[_Draft]]:
         wanted = merge_keywords(map(make_keyword, keywords))
+        now, source = self._stamp(photo), self._source(photo)
+        metadata = _readable(read_metadata(photo, source), source)
+        if set(wanted) == set(metadata.keywords):
+            return None, []
+        if now != self._after_own_edits(photo, stamp):
+            raise FileError(photo, CHANGED)
         names = self._names(photo)
         sidecar = photo.with_name(names.target(photo.name))
-        present = self._as_it_reads(photo, sidecar)
-        if set(wanted) == set(present.keywords):
-            return None, []
-        if present.stamp != self._after_own_edits(photo, stamp):
-            raise FileError(photo, _CHANGED)
-        _check_writable(sidecar, is_new=sidecar != present.source)
-        with _reported(present.source or photo):
-            content = with_keywords(present.content, wanted, shown=present.keywords)
+        check_writable(sidecar, is_new=sidecar != source)
+        own = self._draft(photo, sidecar, metadata, source, now)
+        with blaming(source or photo):
+            own = replace(own, content=with_keywords(own.content, wanted), keywords=wanted)
         twins = [
-            self._as_it_reads(photo.with_name(twin), photo.with_name(full_name(twin)))
+            self._twin_draft(photo.with_name(twin))
             for twin in names.other_readers(photo.name, sidecar.name)
         ]
+        for draft in (own, *twins):
+            if draft.sidecar.name == full_name(draft.photo.name):
+                content = draft.source_content if draft.source == draft.sidecar else None
+                self._darktable.check(draft.photo, draft.sidecar, content)
         change = SidecarChange(
             photo,
             sidecar,
-            is_new=sidecar != present.source,
-            added=tuple(keyword for keyword in wanted if keyword not in present.keywords),
-            removed=tuple(keyword for keyword in present.keywords if keyword not in wanted),
+            is_new=sidecar != source,
+            added=tuple(keyword for keyword in wanted if keyword not in metadata.keywords),
+            removed=tuple(keyword for keyword in metadata.keywords if keyword not in wanted),
             twin_sidecars=tuple(twin.sidecar for twin in twins),
             keywords=wanted,
             stamp=stamp,
+            read_by=programs_reading(photo, sidecar),
         )
-        return change, [*twins, replace(present, content=content, keywords=wanted)]
+        return change, [*twins, own]
 
-    def _as_it_reads(self, photo: Path, sidecar: Path) -> _Draft:
-        """A draft of `sidecar` that would leave the photo's metadata as it is."""
-        source = self._source(photo)
-        stamp = stamp_of(photo, source)
-        metadata = read_metadata(photo, source)
-        for problem in metadata.problems:
-            if source and problem.path == os.fspath(source):
-                raise problem
+    def _twin_draft(self, photo: Path) -> _Draft:
+        """A sidecar of its own that leaves the photo's metadata as it is."""
+        stamp, source = self._stamp(photo), self._source(photo)
+        metadata, sidecar = read_metadata(photo, source), photo.with_name(full_name(photo.name))
+        draft = self._draft(photo, sidecar, metadata, source, stamp)
+        return replace(draft, content=with_keywords(draft.content, metadata.keywords))
+
+    def _draft(
+        self, photo: Path, sidecar: Path, metadata: Metadata, source: Path | None, stamp: int
+    ) -> _Draft:
+        _readable(metadata, source)
+        if metadata.problems and (not source or xmp.read_sidecar(source).keywords is None):
+            check_whole(photo, metadata)
         existing = source.read_bytes() if source else None
-        content = existing or new_packet(metadata)
+        content = existing or new_sidecar(photo, metadata)
         return _Draft(photo, sidecar, content, metadata.keywords, source, existing, stamp)
 
     def _write(self, draft: _Draft) -> None:
-        if (folder := draft.sidecar.resolve().parent) not in self._tidied:
-            self._tidied.add(folder)
-            remove_unfinished(folder)
-        with replacing(draft.sidecar, 0o600) as file:
-            _copy_permissions(draft.sidecar, draft.photo, temporary := Path(file.name))
+        photo = draft.photo
+        with self._replacing(draft.sidecar, photo) as file:
             file.write(draft.content)
             flush_to_disk(file)  # now, so that little time passes after the last look below
-            if lost := set(read_metadata(draft.photo, temporary).keywords) ^ set(draft.keywords):
-                name = "|".join(min(lost))
-                raise FileError(draft.sidecar, f"the keyword {name!r} would not read back as it is")
-            source = self._source(draft.photo)
+            read = read_metadata(photo, Path(file.name)).keywords
+            check_read_back(draft.sidecar, read, draft.keywords)
+            source = self._source(photo)
             if (
-                stamp_of(draft.photo, source) != draft.stamp
+                self._stamp(photo) != draft.stamp
                 or (source and source.read_bytes()) != draft.source_content
                 or (draft.sidecar != source and os.path.lexists(draft.sidecar))
             ):
-                raise FileError(draft.photo, _CHANGED)
-        self._names(draft.photo).add(draft.sidecar.name)
-        if (stamp := stamp_of(draft.photo, draft.sidecar)) != draft.stamp:
-            self._own_edits[draft.photo, draft.stamp] = stamp
-            self._own_edits.pop((draft.photo, stamp), None)  # coarse clocks can repeat a stamp
+                raise FileError(photo, CHANGED)
+
+    @contextmanager
+    def _replacing(self, target: Path, photo: Path) -> Iterator[BinaryIO]:
+        """Replace the photo or its sidecar, and note the stamps that this alone changes."""
+        if (folder := target.resolve().parent) not in self._tidied:
+            self._tidied.add(folder)
+            remove_unfinished(folder)
+        with replacing(target, 0o600) as file:
+            copy_permissions(target, photo, Path(file.name))
+            yield file
+            before = self.as_found(photo)
+        if target != photo:
+            self._names(photo).add(target.name)
+        for path, now in self.as_found(photo).items():
+            if str(target) in (path, now.sidecar) and now.stamp != before[path].stamp:
+                self._own_edits[Path(path), before[path].stamp] = now.stamp
+                self._own_edits.pop((Path(path), now.stamp), None)  # coarse clocks repeat stamps
 
     def _after_own_edits(self, photo: Path, stamp: int) -> int:
         while (photo, stamp) in self._own_edits:
@@ -156,45 +205,29 @@ class SidecarWriter:
 
     def _names(self, photo: Path) -> SidecarNames:
         if photo.parent not in self._folders:
-            self._folders[photo.parent] = SidecarNames(photo.parent)
+            self._folders[photo.parent] = SidecarNames(photo.parent, self._darktable)
         return self._folders[photo.parent]
+
+    def _stamp(self, photo: Path) -> int:
+        return stamp_of(photo, self._listed(photo))
+
+    def _listed(self, photo: Path) -> Path | None:
+        name = self._names(photo).listed(photo.name)
+        return photo.with_name(name) if name else None
 
     def _source(self, photo: Path) -> Path | None:
         name = self._names(photo).current(photo.name)
         return photo.with_name(name) if name else None
 
 
-@contextmanager
-def _reported(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except FileNotFoundError as error:
-        raise FileError(path, _CHANGED) from error
-    except OSError as error:
-        raise FileError(path, error.strerror or str(error)) from error
-    except Unreadable as error:
-        raise FileError(path, str(error)) from error
+def check_whole(photo: Path, metadata: Metadata) -> None:
+    for problem in metadata.problems:
+        if problem.path == os.fspath(photo):
+            raise FileError(photo, f"{problem.reason}, so writing could hide some of its keywords")
 
 
-def _check_writable(sidecar: Path, is_new: bool) -> None:
-    if is_new and os.path.lexists(sidecar):
-        raise FileError(sidecar, "a folder or a broken link has the sidecar's name")
-    if not os.access(sidecar.resolve().parent, os.W_OK):
-        raise FileError(sidecar, "its folder is read-only")
-    if not is_new and not os.access(sidecar, os.W_OK):
-        raise FileError(sidecar, "it is read-only")
-
-
-def _copy_permissions(sidecar: Path, photo: Path, temporary: Path) -> None:
-    """A new sidecar is as private as its photo. Cards and shares may refuse any of this."""
-    exists = sidecar.exists()
-    status = (sidecar if exists else photo).stat()
-    if hasattr(os, "chown"):
-        for user, group in ((-1, status.st_gid), (status.st_uid, -1)):
-            with suppress(OSError):
-                os.chown(temporary, user, group)
-    with suppress(OSError):
-        if exists:
-            shutil.copystat(sidecar, temporary)
-        else:
-            os.chmod(temporary, status.st_mode & 0o666 | 0o200)
+def _readable(metadata: Metadata, sidecar: Path | None) -> Metadata:
+    for problem in metadata.problems:
+        if sidecar and problem.path == os.fspath(sidecar):
+            raise problem
+    return metadata
