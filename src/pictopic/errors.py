@@ -27,6 +27,10 @@ class StoreError(PictopicError):
     """The index cannot be opened or written."""
 
 
+class StalePreview(PictopicError):
+    """What would be written is no longer what a preview showed."""
+
+
 class QueryError(PictopicError):
     """A query cannot be understood."""
 

@@ -51,11 +51,13 @@ class IndexStatus:
 @dataclass(frozen=True)
 class SidecarEdit:
     path: str
-    sidecar: str
+    sidecar: str | None
     new: bool
     added: list[str]
     removed: list[str]
     twin_sidecars: list[str]
+    embedded: bool
+    read_by: list[str]
 
 
 def file_problems(problems: Iterable[Problem]) -> list[FileProblem]:
@@ -78,11 +80,13 @@ def index_status(status: Status, most_failures: int | None = None) -> IndexStatu
 def sidecar_edit(change: "SidecarChange") -> SidecarEdit:
     return SidecarEdit(
         path=str(change.photo),
-        sidecar=str(change.sidecar),
+        sidecar=str(change.sidecar) if change.sidecar else None,
         new=change.is_new,
         added=list(map("|".join, change.added)),
         removed=list(map("|".join, change.removed)),
         twin_sidecars=list(map(str, change.twin_sidecars)),
+        embedded=change.embedded,
+        read_by=list(change.read_by),
     )
 
 

@@ -125,7 +125,7 @@ def test_an_undo_reaches_what_was_written(photos, folder):
     photos.undo(), photos.undo()
     assert keywords(photos) == before
     assert len(photos.write_sidecars(apply=True).changes) == 2
-    written = read_metadata(folder / "a.jpg", folder / "a.jpg.xmp").keywords
+    written = read_metadata(folder / "a.jpg", folder / "a.xmp").keywords
     assert {keyword[-1] for keyword in written} == set(before["a"])
 
 

@@ -147,6 +147,30 @@ def test_writing_sidecars(decided, strike):
         assert (decided.files(), decided.keywords()) == (after, keywords)
 
 
+@pytest.mark.skipif(not shutil.which("exiftool"), reason="ExifTool is absent")
+def test_writing_inside_photos(archive, strike):
+    def job():
+        with archive.open() as photos:
+            if failed := photos.write_sidecars(apply=True, embed=True).failed:
+                raise PictopicError(failed)
+        yield
+
+    archive.photo(1).with_suffix(".xmp").write_text(xmp(["older"], caption="Kept"))
+    archive.scan()
+    with archive.open() as photos:
+        photos.add_keyword("Places|quay", [archive.photo(0), archive.photo(1)])
+    before, keywords = archive.files(), archive.keywords()
+    runs = strike(job, 6)
+    next(runs)
+    after = archive.files()
+    for _ in runs:
+        now = archive.files()
+        assert all(now.get(path) in (before.get(path), after[path]) for path in after)
+        archive.scan()
+        list(job())
+        assert (archive.files(), archive.keywords()) == (after, keywords)
+
+
 def test_converting_a_model(archive, strike, tiny_model, monkeypatch):
     def vectors():
         encoder = load_encoder(str(tiny_model))

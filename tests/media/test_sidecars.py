@@ -78,7 +78,7 @@ def test_a_plan_says_what_would_change_and_writes_nothing(folder):
     photo = jpeg(folder / "a.jpg", dc_subject=["sky", "old"])
     writer, stamp, before = SidecarWriter(), found(photo).stamp, contents(folder)
     change = writer.plan_sidecar(photo, [SKY, TIGER], stamp)
-    assert (change.sidecar, change.is_new) == (folder / "a.jpg.xmp", True)
+    assert (change.sidecar, change.is_new) == (folder / "a.xmp", True)
     assert (change.added, change.removed) == ((TIGER,), (("old",),))
     assert writer.plan_sidecar(photo, [("old",), SKY], stamp) is None
     assert contents(folder) == before
@@ -107,7 +107,8 @@ names = st.sampled_from(["a", "A", "b", "a/b", "old", "Past", "x & <y>", "HÃ  Ná
 @example([["format", "wide"]], EVERY_LIST)
 def test_exactly_the_keywords_read_back(folder, keywords, existing):
     photo = jpeg(folder / "a.jpg", dc_subject=["embedded"])
-    (folder / "a.jpg.xmp").unlink(missing_ok=True)
+    for name in "a.xmp", "a.jpg.xmp":
+        (folder / name).unlink(missing_ok=True)
     if existing:
         (folder / "a.jpg.xmp").write_bytes(existing)
     write(photo, keywords)
@@ -119,9 +120,12 @@ def test_everything_else_in_a_sidecar_is_kept(folder, encoding):
     photo, sidecar = jpeg(folder / "a.jpg"), folder / "a.XMP"
     sidecar.write_bytes(EDITED.decode().encode(encoding))
     assert not write(photo, [SKY]).is_new
+    trees = [
+        etree.fromstring(each) for each in (EDITED.replace(b"old", b"sky"), sidecar.read_bytes())
+    ]
+    etree.strip_elements(trees[1], "{*}hierarchicalSubject", "{*}TagsList")
     expected, written = (
-        etree.tostring(etree.fromstring(packet).getroottree(), method="c14n")
-        for packet in (EDITED.replace(b"old", b"sky"), sidecar.read_bytes())
+        etree.tostring(tree.getroottree(), method="c14n").split() for tree in trees
     )
     assert written == expected
     assert sorted(contents(folder)) == ["a.XMP", "a.jpg"]
@@ -164,6 +168,7 @@ def test_keywords_pass_back_and_forth_with_exiftool(folder):
 @needs_exiftool
 def test_real_sidecars_lose_nothing(folder, shared_data):
     photo, lists = jpeg(folder / "a.jpg"), {"Subject", "HierarchicalSubject", "TagsList"}
+    lists |= {"LastKeywordIPTC"}
     lists |= {"LastKeywordXMP", "CatalogSets", "Categories", "WeightedFlatSubject", "Validate"}
     for sample in sorted((shared_data / "formats").rglob("*.xmp")):
         shutil.copyfile(sample, folder / "a.xmp")
@@ -176,7 +181,8 @@ def test_real_sidecars_lose_nothing(folder, shared_data):
 @pytest.mark.parametrize(
     ("neighbour", "photo", "expected"),
     [
-        (None, "a.jpg", "a.jpg.xmp"),
+        (None, "a.jpg", "a.xmp"),
+        ("b.jpg.xmp", "a.jpg", "a.jpg.xmp"),
         (None, "a.dng", "a.xmp"),
         ("b.xmp", "a.jpg", "a.xmp"),
         ("b.jpg.xmp", "a.dng", "a.dng.xmp"),
@@ -292,4 +298,4 @@ def test_a_folder_is_listed_once(folder, monkeypatch):
     monkeypatch.setattr(os, "scandir", lambda path: listed.append(path) or scandir(path))
     for photo in photos:
         writer.write_sidecar(writer.plan_sidecar(folder / photo.path, [SKY], photo.stamp))
-    assert (len(listed), len(list(folder.glob("*.jpg.xmp")))) == (1, 5)
+    assert (len(listed), len(list(folder.glob("?.xmp")))) == (1, 5)

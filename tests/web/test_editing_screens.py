@@ -41,7 +41,7 @@ def test_a_wrong_keyword_is_removed_and_its_sidecar_written(own_site, visit):
     assert not list(own_site.folder.glob("*.xmp"))
     page.get_by_role("button", name="Write sidecars").click()
     expect(page.get_by_role("heading", name="Wrote 1 sidecar")).to_be_visible()
-    assert [path.name for path in own_site.folder.glob("*.xmp")] == ["blue-0.jpg.xmp"]
+    assert [path.name for path in own_site.folder.glob("*.xmp")] == ["blue-0.xmp"]
 
 
 def test_synonyms_are_merged(own_site, visit):

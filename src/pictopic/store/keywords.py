@@ -231,11 +231,13 @@ class Keywords(Terms):
         return {tuple(json.loads(levels)): count for levels, count in rows}
 
     def photos_unlike_their_files(self) -> Ids:
-        """Those that may be: with keywords from elsewhere, or with decisions, even undone ones."""
+        """Those with a keyword that their file lacks, or without one that it has."""
         return self._db.ids(
-            "SELECT photo_id FROM tags WHERE source != ? OR overruled"
-            " UNION SELECT photo_id FROM written",
-            FROM_FILE,
+            f"SELECT photo_id FROM tags WHERE overruled AND source = {FROM_FILE}"
+            f" UNION SELECT photo_id FROM tags AS given WHERE source != {FROM_FILE}"
+            " AND NOT overruled AND NOT EXISTS (SELECT 1 FROM tags WHERE photo_id = given.photo_id"
+            f" AND source = {FROM_FILE} AND +keyword_id = given.keyword_id)"
+            " UNION SELECT photo_id FROM written WHERE origins IS NULL"
         )
 
     def pairs(self, photo_ids: Ids | None = None) -> tuple[Ids, Ids]:

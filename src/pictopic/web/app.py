@@ -10,7 +10,7 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from pictopic.errors import ModelError, PictopicError, StoreError
+from pictopic.errors import ModelError, PictopicError, StalePreview, StoreError
 from pictopic.web.access import Guard
 from pictopic.web.api import keywords, photos, review, search, status, texts, vocabulary
 from pictopic.web.api.common import Error, Json
@@ -54,4 +54,6 @@ async def _refuse(request: Request, error: Exception) -> Json:
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         return Json(Error(f"{'.'.join(map(str, first['loc']))}: {first['msg']}"), 422)
+    if isinstance(error, StalePreview):
+        return Json(Error(str(error)), 409)
     return Json(Error(str(error)), 503 if isinstance(error, ModelError | StoreError) else 400)

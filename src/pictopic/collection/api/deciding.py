@@ -1,6 +1,6 @@
 """The part of `Collection` that stores decisions, takes them back and writes them out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 
 class Deciding(Reviewing):
+    _previews: Mapping[tuple[str | None, bool], "SidecarReport"] = {}
+
     def decide(self, rulings: Iterable[Ruling], label: str = "review") -> int:
         """Rule keywords in or out, as one action that `undo` takes back. Returns how many."""
         return DecisionMaker(self._store).rule(rulings, label)
@@ -76,13 +78,34 @@ class Deciding(Reviewing):
         """From an export or a backup. Returns how many were new, and what was left out."""
         return import_decisions(self._store, Path(path))
 
-    def write_sidecars(self, *, apply: bool = False) -> "SidecarReport":
-        """What XMP sidecars must change to hold the index's keywords; `apply` writes them."""
+    def write_sidecars(
+        self, *, apply: bool = False, embed: bool = False, plan: str | None = None
+    ) -> "SidecarReport":
+        """What XMP sidecars must change to hold the index's keywords; `apply` writes them.
+
+        `embed` puts them inside the photos that can take them. Given a preview's `plan`, this
+        gives or applies exactly that preview, or raises StalePreview and writes nothing.
+        """
         from pictopic.collection.decisions.writing_back import write_sidecars
 
+        if not apply and (kept := self._previews.get((plan, embed))):
+            return kept  # so that turning a page reads no file
         store, progress = self._store, self._progress
         with store.sole_writer() if apply else nullcontext():
-            return write_sidecars(store, progress, apply=apply, reread=Scan(store, progress).reread)
+            reread = Scan(store, progress).reread
+            report = write_sidecars(
+                store, progress, apply=apply, embed=embed, plan=plan, reread=reread
+            )
+        self._previews = {} if apply else {(report.plan, embed): report}
+        return report
+
+    def sidecar_content(self, path: PathLike) -> bytes:
+        """A photo's sidecar with the index's keywords and all its other metadata, unwritten."""
+        from pictopic.collection.decisions.writing_back import sidecar_content
+
+        if len(ids := self.ids(path)) != 1:
+            raise PictopicError(f"{path} is not one photo")
+        return sidecar_content(self._store, ids[0])
 
 
 def _checked_probability(value: float) -> float:

@@ -1,16 +1,21 @@
-"""Bring the sidecars in line with the keywords in the index."""
+"""Bring the sidecars, or on request the photos, in line with the keywords in the index."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+import hashlib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pictopic.collection.progress import Progress
 from pictopic.collection.reports import Problem
-from pictopic.errors import FileError
-from pictopic.media.sidecars.writer import SidecarChange, SidecarWriter
+from pictopic.errors import FileError, StalePreview
+from pictopic.media.sidecars import PhotoWriter, SidecarChange, SidecarWriter
 from pictopic.media.walk import Found
 from pictopic.store import Store
-from pictopic.store.photos import State
+from pictopic.store.photos import Entry, State, Subset
+
+Reread = Callable[[Mapping[str, Found]], None]
+"""Stores the metadata of photos, by path, as their files now have it."""
 
 
 @dataclass(frozen=True)
@@ -18,40 +23,99 @@ class SidecarReport:
     changes: list[SidecarChange]
     """Made, or to be made."""
     failed: list[Problem]
+    plan: str
+    """Stands for the changes that were planned, and for no others."""
 
 
 def write_sidecars(
-    store: Store, progress: Progress, *, apply: bool, reread: Callable[[Mapping[str, Found]], None]
+    store: Store, progress: Progress, *, apply: bool, embed: bool, plan: str | None, reread: Reread
 ) -> SidecarReport:
-    """`reread` stores the metadata of photos, by path, as their files now have it."""
-    ids = store.keywords.photos_unlike_their_files().tolist()
-    keywords, writer = store.keywords.of(ids), SidecarWriter()
-    photos = sorted(store.photos.entries(ids), key=lambda photo: photo.path)
-    report = SidecarReport([], [])
-    settled: dict[str, Found] = {}
-    written: dict[int, str] = {}
+    with closing(PhotoWriter() if embed else SidecarWriter()) as writer:
+        photos = store.photos.entries(store.keywords.photos_unlike_their_files().tolist())
+        if embed:
+            photos = list({*photos, *_with_sidecars(store, writer)})
+        planned, failed = _plan(store, progress, writer, photos)
+        changes = [change for change in planned.values() if change]
+        report = SidecarReport(changes, failed, _digest(changes))
+        if plan not in (None, report.plan):
+            raise StalePreview(
+                "keywords or files have changed since that preview, so nothing was written;"
+                " look at the changes again"
+            )
+        if not apply:
+            return report
+        return replace(report, changes=_apply(store, progress, writer, planned, failed, reread))
+
+
+def sidecar_content(store: Store, photo_id: int) -> bytes:
+    [photo] = store.photos.entries([photo_id])
+    if photo.state == State.OFFLINE:
+        raise FileError(photo.path, "it is offline")
+    keywords = store.keywords.of([photo_id]).get(photo_id, ())
+    return SidecarWriter().content(Path(photo.path), keywords)
+
+
+def _with_sidecars(store: Store, writer: SidecarWriter) -> Iterator[Entry]:
+    """Their keywords may be in the sidecar alone."""
+    for photo in store.photos.entries(store.photos.ids(Subset.LISTED).tolist()):
+        with suppress(FileError):
+            if photo.state == State.PRESENT and writer.has_own_sidecar(Path(photo.path)):
+                yield photo
+
+
+def _plan(
+    store: Store, progress: Progress, writer: SidecarWriter, photos: list[Entry]
+) -> tuple[dict[Entry, SidecarChange | None], list[Problem]]:
+    photos = sorted((p for p in photos if p.stamp is not None), key=lambda photo: photo.path)
+    keywords = store.keywords.of([photo.id for photo in photos])
+    planned, failed = {}, []
     for done, photo in enumerate(photos, 1):
         try:
             if photo.state == State.OFFLINE:
                 raise FileError(photo.path, "it is offline")
             if photo.state == State.PRESENT and photo.stamp is not None and not photo.error:
-                change = writer.plan_sidecar(
-                    Path(photo.path), keywords.get(photo.id, ()), photo.stamp
-                )
-                if change and apply:
-                    writer.write_sidecar(change)
-                report.changes.extend([change] if change else [])
-                if apply:
-                    settled |= writer.as_found(Path(photo.path))
-                    written |= {photo.id: photo.path} if change else {}
+                wanted = keywords.get(photo.id, ())
+                planned[photo] = writer.plan_sidecar(Path(photo.path), wanted, photo.stamp)
         except FileError as error:
-            report.failed.append(Problem(error.path, error.reason))
-        progress("Sidecars", done, len(photos))
-    if apply:  # or these edits would pass for another program's
-        with store.transaction():
-            for photo_id, path in written.items():
-                store.photos.update([photo_id], stamp=settled[path].stamp)
-            if written:
-                store.keywords.note_written(written)
-        reread(settled)  # twins, and what an interrupted run wrote
-    return report
+            failed.append(Problem(error.path, error.reason))
+        progress("Comparing", done, len(photos))
+    return planned, failed
+
+
+def _digest(changes: list[SidecarChange]) -> str:
+    digest = hashlib.blake2b(digest_size=12)
+    for change in changes:
+        digest.update(ascii(replace(change, stamp=0)).encode())
+    return digest.hexdigest()
+
+
+def _apply(
+    store: Store,
+    progress: Progress,
+    writer: SidecarWriter,
+    planned: Mapping[Entry, SidecarChange | None],
+    failed: list[Problem],
+    reread: Reread,
+) -> list[SidecarChange]:
+    """Returns the changes that were made, and adds the others to `failed`."""
+    settled: dict[str, Found] = {}
+    written: dict[Entry, SidecarChange] = {}
+    for done, (photo, change) in enumerate(planned.items(), 1):
+        try:
+            if change:
+                writer.write_sidecar(change)
+            settled |= writer.as_found(Path(photo.path))
+            written |= {photo: change} if change else {}
+        except FileError as error:
+            failed.append(Problem(error.path, error.reason))
+        progress("Writing", done, len(planned))
+    with store.transaction():  # or these edits would pass for another program's
+        now = store.keywords.of([photo.id for photo in written])
+        # A photo that was decided on meanwhile is read again instead.
+        current = [p for p, change in written.items() if now.get(p.id, ()) == change.keywords]
+        for photo in current:
+            store.photos.update([photo.id], stamp=settled[photo.path].stamp)
+        if current:
+            store.keywords.note_written([photo.id for photo in current])
+    reread(settled)  # twins, and what an interrupted run wrote
+    return list(written.values())

@@ -15,7 +15,7 @@ from pathlib import Path
 from pictopic.errors import FileError
 from pictopic.media.metadata import xmp
 
-NAMESPACE = xmp.NAMESPACES["darktable"]
+_NAMESPACE = xmp.NAMESPACES["darktable"]
 
 _STEPS = """SELECT folder, (SELECT count(*) FROM history WHERE imgid = images.id)
     FROM images JOIN film_rolls ON film_rolls.id = film_id
@@ -65,7 +65,7 @@ class DarktableLibraries:
 
 
 def _steps_in(content: bytes) -> int:
-    return len(xmp.parse(content).findall(f".//{{{NAMESPACE}}}history/*/{xmp.RDF}li"))
+    return len(xmp.parse(content).findall(f".//{{{_NAMESPACE}}}history/*/{xmp.RDF}li"))
 
 
 def _settings_folders() -> set[Path]:

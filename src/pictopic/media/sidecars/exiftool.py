@@ -49,10 +49,10 @@ class ExifTool:
     def is_running(self) -> bool:
         return not self._process.stdin.closed
 
-    def read(self, name: str, *options: str) -> dict[str, Any]:
+    def read(self, name: str) -> dict[str, Any]:
         """Every tag, previews and unknown ones included, as `Group:Subgroup:Name`."""
         every_tag = ("-json", "-G0:1:4", "-all", "-unknown", "-binary", "-n", "-struct", "-e")
-        output = self._run([*every_tag, *options, name])
+        output = self._run([*every_tag, "-charset", "iptc=UTF8", name])
         try:
             [tags], _ = json.JSONDecoder(parse_int=str, parse_float=str).raw_decode(
                 output, output.index("[{")
@@ -61,9 +61,7 @@ class ExifTool:
             raise Unreadable(f"ExifTool cannot read it ({output.strip()[:200]})") from error
         return dict(tags)
 
-    def write(
-        self, name: str, copy: str, tags: Mapping[str, Sequence[str]], *options: str
-    ) -> None:
+    def write(self, name: str, copy: str, tags: Mapping[str, Sequence[str]], *options: str) -> None:
         """Make a copy with these tags. One without values is deleted."""
         assignments = [
             f"-{tag}={_escaped(value)}" for tag, values in tags.items() for value in values or [""]

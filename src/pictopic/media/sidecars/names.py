@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from pictopic.media.metadata.ownership import is_sidecar_of
-from pictopic.media.sidecars.darktable import NAMESPACE, DarktableLibraries
+from pictopic.media.sidecars.darktable import DarktableLibraries
 from pictopic.media.suffixes import RAW_SUFFIXES
 from pictopic.media.walk import SidecarFinder, loosen, sort_entries, stem_of, suffix_of
 
@@ -109,7 +109,7 @@ class SidecarNames:
         names = [name for name in self._finder.exact.values() if suffix_of(stem_of(name))]
         for name in names[:: len(names) // _SAMPLES + 1]:
             with suppress(OSError), open(self._folder / name, "rb") as file:
-                if NAMESPACE.encode() in file.read(_HEAD_BYTES):
+                if b"darktable:" in file.read(_HEAD_BYTES):
                     return True
         return False
 

@@ -9,6 +9,7 @@ from pictopic.media.metadata import xmp
 from pictopic.media.metadata.code_pages import code_page_of, decode
 from pictopic.media.metadata.exif import read_exif
 from pictopic.media.metadata.iptc import read_iptc, records_of
+from pictopic.media.metadata.labels import DARKTABLE_COLOURS
 from pictopic.media.metadata.reading import Metadata
 from pictopic.media.sidecars.packet import Packet
 
@@ -54,7 +55,7 @@ def new_sidecar(photo: Path, metadata: Metadata) -> bytes:
         packet.set_text("exif:GPSLongitude", _degrees(longitude, "EW"))
     if metadata.rating not in (None, stated.rating):
         packet.set_text("xmp:Rating", str(metadata.rating))
-    if metadata.label and "xmp:Label" not in packet.properties():
+    if metadata.label in DARKTABLE_COLOURS.values() and "xmp:Label" not in packet.properties():
         packet.set_text("xmp:Label", metadata.label.capitalize())
     packet.set_text("photoshop:SidecarForExtension", photo.suffix[1:].upper())
     return packet.serialise()

@@ -52,7 +52,8 @@ class PhotoWriter(SidecarWriter):
 
     def write_sidecar(self, change: SidecarChange) -> None:
         if not change.embedded:
-            return super().write_sidecar(change)
+            super().write_sidecar(change)
+            return
         photo = change.photo
         with (
             blaming(photo),
@@ -62,7 +63,7 @@ class PhotoWriter(SidecarWriter):
             with copy.open("rb") as content:
                 shutil.copyfileobj(content, file)
             flush_to_disk(file)
-            if change.sidecar:  # first, since until then it would hide the photo's new keywords
+            if self._source(photo):  # also one that was made in this run, for a twin's sake
                 super().write_sidecar(change)
             self._check_unchanged(photo, change.stamp)
 

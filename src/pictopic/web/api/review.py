@@ -29,6 +29,9 @@ if TYPE_CHECKING:
 Relearn = Annotated[
     bool, Query(description="False answers at once, from what was last learned in the background.")
 ]
+Plan = Annotated[
+    str | None, Query(description="A preview's `plan`: exactly its changes, or else status 409.")
+]
 AtLeast = Annotated[float, Query(ge=0, le=1, description="The least probability.")]
 
 routes = router("Review", slow=True)
@@ -61,6 +64,7 @@ class Sidecars:
     results: list[PhotoSidecarEdit]
     total: int
     failed: list[FileProblem]
+    plan: str
 
 
 class Dismissal(Body):
@@ -163,20 +167,23 @@ def _sidecars(photos: Collection, report: "SidecarReport", offset: int, limit: i
         PhotoSidecarEdit(id=photos.ids(change.photo)[0], **vars(sidecar_edit(change)))
         for change in report.changes[offset : offset + limit]
     ]
-    return Json(Sidecars(edits, len(report.changes), file_problems(report.failed)))
+    return Json(Sidecars(edits, len(report.changes), file_problems(report.failed), report.plan))
 
 
 @routes.get("/sidecars", response_model=Sidecars)
-def preview_sidecars(request: Request, offset: Offset = 0, limit: Limit = 100) -> Json:
+def preview_sidecars(
+    request: Request, plan: Plan = None, offset: Offset = 0, limit: Limit = 100
+) -> Json:
     """How XMP sidecars must change to hold the index's keywords."""
     photos = service(request).photos
-    return _sidecars(photos, photos.write_sidecars(), offset, limit)
+    return _sidecars(photos, photos.write_sidecars(plan=plan), offset, limit)
 
 
 @routes.post("/sidecars", response_model=Sidecars)
-def write_sidecars(request: Request, limit: Limit = 100) -> Json:
+def write_sidecars(request: Request, plan: Plan = None, limit: Limit = 100) -> Json:
     """Make all those changes, and list the first of them. Photos are never touched."""
     shared = service(request)
     shared.require_writable()
     with shared.upkeep.between_scans():
-        return _sidecars(shared.photos, shared.photos.write_sidecars(apply=True), 0, limit)
+        report = shared.photos.write_sidecars(apply=True, plan=plan)
+        return _sidecars(shared.photos, report, 0, limit)

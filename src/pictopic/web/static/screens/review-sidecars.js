@@ -15,7 +15,7 @@ export function sidecars(signal) {
   const load = loader(place, signal);
 
   async function preview(round) {
-    const { results, total, failed } = await get("/sidecars", { limit: SHOWN }, round);
+    const { results, total, failed, plan } = await get("/sidecars", { limit: SHOWN }, round);
     if (!total) {
       const advice = "Keywords that you change in pictopic wait here until you write them.";
       return [notice("review", "Nothing to write", advice), leftAlone(failed)];
@@ -28,7 +28,7 @@ export function sidecars(signal) {
           h("h2", `${counted(total, "sidecar")} would change`),
           h("p", "Only .xmp files are written. Photos are never modified."),
         ),
-        button(".primary", () => load(write, "Writing sidecars"), "Write sidecars"),
+        button(".primary", () => load(() => write(plan), "Writing sidecars"), "Write sidecars"),
       ),
       leftAlone(failed),
       h("ul.changes", results.map(change)),
@@ -42,9 +42,12 @@ export function sidecars(signal) {
   return place;
 }
 
-async function write() {
-  const { total, failed } = await post("/sidecars");
-  const advice = "Lightroom, digiKam and darktable find the keywords when they read metadata.";
+async function write(plan) {
+  const { results, total, failed } = await post(`/sidecars?plan=${plan}`);
+  const programs = (results[0]?.read_by ?? []).filter((program) =>
+    results.every((each) => each.read_by.includes(program)),
+  );
+  const advice = programs.length > 0 ? `Programs that read them: ${programs.join(", ")}.` : "";
   return [notice("review", `Wrote ${counted(total, "sidecar")}`, advice), leftAlone(failed)];
 }
 
