@@ -84,7 +84,9 @@ def test_real_photos_read_the_same_with_it(folder, shared_data):
         if not (before := vars(metadata(photo)))["problems"]:
             write(photo, [TIGER])
             position = {name: pytest.approx(before[name]) for name in ("latitude", "longitude")}
-            assert vars(metadata(photo)) == before | position | {"keywords": (TIGER,)}
+            after = vars(metadata(photo))
+            assert after.pop("creator").startswith(before.pop("creator"))  # XMP may name more
+            assert after == before | position | {"keywords": (TIGER,)}
 
 
 @pytest.mark.parametrize("neighbour", [None, "b.jpg.xmp"])

@@ -125,7 +125,7 @@ def test_sidecars_are_written_only_when_asked_for(own_site):
     (change,) = own_site.get("/sidecars")["results"]
     assert (change["id"], change["removed"]) == (own_site.id(photo.name), ["Colours|red"])
     assert not list(own_site.folder.glob("*.xmp"))
-    assert own_site.client.post("/api/sidecars?plan=another").status_code == 409
+    assert own_site.http.post("/api/sidecars?plan=another").status_code == 409
     plan = own_site.get("/sidecars")["plan"]
     assert own_site.post(f"/sidecars?plan={plan}")["results"] == [change]
     assert "blue" in Path(change["sidecar"]).read_text()

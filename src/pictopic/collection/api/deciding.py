@@ -103,9 +103,7 @@ class Deciding(Reviewing):
         """A photo's sidecar with the index's keywords and all its other metadata, unwritten."""
         from pictopic.collection.decisions.writing_back import sidecar_content
 
-        if len(ids := self.ids(path)) != 1:
-            raise PictopicError(f"{path} is not one photo")
-        return sidecar_content(self._store, ids[0])
+        return sidecar_content(self._store, path)
 
 
 def _checked_probability(value: float) -> float:

@@ -6,9 +6,11 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from pictopic.collection.decisions.deciding import photos_at
 from pictopic.collection.progress import Progress
 from pictopic.collection.reports import Problem
 from pictopic.errors import FileError, StalePreview
+from pictopic.files import PathLike
 from pictopic.media.sidecars import PhotoWriter, SidecarChange, SidecarWriter
 from pictopic.media.walk import Found
 from pictopic.store import Store
@@ -47,11 +49,13 @@ def write_sidecars(
         return replace(report, changes=_apply(store, progress, writer, planned, failed, reread))
 
 
-def sidecar_content(store: Store, photo_id: int) -> bytes:
-    [photo] = store.photos.entries([photo_id])
+def sidecar_content(store: Store, path: PathLike) -> bytes:
+    if len(ids := photos_at(store, path).tolist()) != 1:
+        raise FileError(path, "it is not one photo")
+    [photo] = store.photos.entries(ids)
     if photo.state == State.OFFLINE:
         raise FileError(photo.path, "it is offline")
-    keywords = store.keywords.of([photo_id]).get(photo_id, ())
+    keywords = store.keywords.of([photo.id]).get(photo.id, ())
     return SidecarWriter().content(Path(photo.path), keywords)
 
 

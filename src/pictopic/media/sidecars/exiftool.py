@@ -83,7 +83,7 @@ class ExifTool:
 
     def _run(self, arguments: Iterable[str]) -> str:
         number = int.from_bytes(os.urandom(7))  # no text in a photo can pass for the last line
-        lines, last = [], b"{ready%d}" % number
+        lines, last = list[bytes](), b"{ready%d}" % number
         patience = threading.Timer(PATIENCE_SECONDS, self._stop)
         patience.start()
         try:

@@ -46,8 +46,8 @@ class Packet:
             for tag, value in description.items():
                 if tag not in taken and wanted(str(tag)):
                     taken.add(tag)
-                    used = {p: uri for p, uri in prefixes.items() if f"{{{uri}}}" in str(tag)}
-                    etree.SubElement(own, tag, nsmap=used).text = value
+                    used = {p: uri for p, uri in prefixes.items() if p and f"{{{uri}}}" in str(tag)}
+                    etree.SubElement(own, tag, nsmap=used).text = str(value)
             for element in list(description.iterchildren("*")):
                 if element.tag not in taken and wanted(element.tag):
                     taken.add(element.tag)
