@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from pictopic.collection import Photo, Status, Vocabulary
+from pictopic.collection import Photo, Status, Understood, Vocabulary
 from pictopic.collection.reports import Problem
 from pictopic.keywords import merge_keywords
 
@@ -58,6 +58,11 @@ class SidecarEdit:
     twin_sidecars: list[str]
     embedded: bool
     read_by: list[str]
+
+
+def understood(parts: Iterable[Understood]) -> list[dict[str, str | None]]:
+    """In Python, `as` cannot be the name of a field."""
+    return [{name.rstrip("_"): value for name, value in vars(part).items()} for part in parts]
 
 
 def file_problems(problems: Iterable[Problem]) -> list[FileProblem]:

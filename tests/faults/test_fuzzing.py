@@ -17,7 +17,6 @@ from media.photo_files import SUFFIXES, add_iptc, dng, exif, noise, save, xmp
 from PIL.TiffImagePlugin import IFDRational
 from rawpy import LibRawError
 
-from pictopic.collection.search.query import Filter, Query, parse_query
 from pictopic.errors import FileError, QueryError
 from pictopic.media.containers.source import Unreadable
 from pictopic.media.fingerprint import fingerprint
@@ -30,16 +29,12 @@ SIGNS = [f"{name}:" for name in [*FIELDS, "KEYWORD", "ratİng"]]
 SIGNS += '-"“»|/\\~*^()%_.:+<=  \n\0\udcff\ud800'
 WORDS = ["red", "garden", "Colours", "spring", "the", "2024", "0000", "-13", "5", "٣", "NEAR", "東"]
 queries = st.lists(st.sampled_from(SIGNS + WORDS) | st.text(max_size=3), max_size=10).map("".join)
-plain = st.text(st.characters(categories=["L", "N"]), min_size=1)
-values = st.lists(plain, min_size=1, max_size=3).map(" ".join)
-fields = st.sampled_from(FIELDS)
 
 
 def test_any_query_gets_an_answer_or_an_explanation(decided):
     @settings(max_examples=ROUNDS)
     @given(queries, st.booleans())
     def ask(query, cut_off):
-        assert {f.field for f in parse_query(query).filters} <= set(FIELDS)
         with suppress(QueryError):
             hits = photos.search(query, cut_off=cut_off)
             assert len({hit.path for hit in hits}) == len(hits)
@@ -47,15 +42,6 @@ def test_any_query_gets_an_answer_or_an_explanation(decided):
 
     with decided.open() as photos:
         ask()
-
-
-@given(
-    st.lists(values), st.lists(values), st.lists(st.builds(Filter, fields, values, st.booleans()))
-)
-def test_a_query_that_is_written_out_is_read_back(words, excluded, filters):
-    parts = [f'"{word}"' for word in words] + [f'-"{word}"' for word in excluded]
-    parts += [f'{"-" * each.negated}{each.field}:"{each.value}"' for each in filters]
-    assert parse_query(" ".join(parts)) == Query(words, excluded, filters)
 
 
 PACKET = xmp(

@@ -13,8 +13,7 @@ from faults import interruption
 from media.photo_files import noise, save, xmp
 from media.test_pixels import black_png
 
-from pictopic import PictopicError
-from pictopic.collection.search.query import parse_query
+from pictopic import Collection, PictopicError
 from pictopic.media.decode.pixels import load_pixels
 from pictopic.media.keyword_table import read_keyword_table
 from pictopic.media.metadata.reading import read_metadata
@@ -90,7 +89,7 @@ def word_list(home):
 
 
 def query(home):
-    parse_query('"' * 2001)
+    Collection.open(home / "index").search('"' * 2001)
 
 
 @pytest.mark.parametrize(

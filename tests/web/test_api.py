@@ -20,7 +20,8 @@ def test_a_search_gives_the_librarys_hits_in_pages(site):
     hits = list(map(asdict, site.photos.search("green")))
     pages = [site.get("/search", q="green", limit=15, offset=offset) for offset in (0, 15)]
     assert len(hits) == 20
-    assert pages[0] == {"query": "green", "results": hits[:15]}
+    account = {"query": "green", "understood": [], "total": 20, "facets": None}
+    assert pages[0] == account | {"results": hits[:15]}
     assert pages[1]["results"] == hits[15:]
 
 

@@ -9,14 +9,22 @@ from pictopic.collection.review.audit import Finding
 from pictopic.collection.review.suggestions import Suggested, Suggestion
 from pictopic.collection.review.teaching import Proposal
 from pictopic.collection.search.articles import Illustration
+from pictopic.collection.search.completion import Completion
+from pictopic.collection.search.facets import Facets, FacetValue
 from pictopic.collection.search.ranking import Hit
+from pictopic.collection.search.request.reading import Understood
+from pictopic.collection.search.request.syntax import quote
+from pictopic.collection.search.results import Results
 from pictopic.collection.vocabulary.listing import VocabularyTerm
 from pictopic.collection.vocabulary.outside import OutsideKeyword
 from pictopic.store.photos import Photo
 
 __all__ = [
     "Collection",
+    "Completion",
     "Duplicates",
+    "FacetValue",
+    "Facets",
     "Finding",
     "Group",
     "Hit",
@@ -25,11 +33,14 @@ __all__ = [
     "OutsideKeyword",
     "Photo",
     "Proposal",
+    "Results",
     "Ruling",
     "Scene",
     "Status",
     "Suggested",
     "Suggestion",
+    "Understood",
     "Vocabulary",
     "VocabularyTerm",
+    "quote",
 ]

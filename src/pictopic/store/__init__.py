@@ -15,6 +15,7 @@ from pictopic.store.derivations import Derivations
 from pictopic.store.dismissed_merges import DismissedMerges
 from pictopic.store.keywords import Keywords
 from pictopic.store.learned import LearnedFiles
+from pictopic.store.names import Names
 from pictopic.store.permissions import restrict_to_owner
 from pictopic.store.photos import Photo, Photos
 from pictopic.store.pictures import Pictures
@@ -45,12 +46,12 @@ class Store:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             restrict_to_owner(folder / CATALOGUE)
         self.database = Database(folder / CATALOGUE, expected=(folder / _VECTORS).exists())
-        self.transaction = self.database.transaction
         self.settings = Settings(self.database)
         self.derivations = Derivations(self.database)
         self.photos = Photos(self.database)
         self.pictures = Pictures(self.database)
         self.words = Words(self.database)
+        self.names = Names(self.database)
         self.decisions = Decisions(self.database)
         self.keywords = Keywords(self.database, self.decisions)
         self.dismissed_merges = DismissedMerges(self.database)
@@ -62,6 +63,13 @@ class Store:
             with self.transaction():
                 self.keywords.apply_all_decisions()
                 self.derivations.note_renewed("verdicts", _REPLAY)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Everything inside is stored, with the names that follow from it, or none of it."""
+        with self.database.transaction():
+            yield
+            self.names.catch_up()
 
     def close(self) -> None:
         self.database.close()
@@ -90,6 +98,8 @@ class Store:
 
     def describe(self, ids: Sequence[int]) -> list[Photo]:
         details, keywords = self.photos.details(ids), self.keywords.of(ids)
+        for photo_id, areas in self.names.areas(details).items():
+            details[photo_id].update(areas)
         return [
             Photo(
                 id=photo_id,

@@ -31,6 +31,7 @@ class Subset(Enum):
     LISTED = "listed"
     UNLISTED = "NOT listed"
     OFFLINE = "listed AND state = 1"
+    REJECTED = "rating < 0"
     EMBEDDED = "embedded"
     UNEMBEDDED = "NOT embedded"
     AWAITING_EMBEDDING = "listed AND NOT embedded"
@@ -257,6 +258,9 @@ class Photos:
 
     def ratings(self, size: int) -> Ids:
         return self._numbers("rating", "rating IS NOT NULL", size)
+
+    def numbers(self, column: Literal["width", "height", "folder_id"], size: int) -> Ids:
+        return self._numbers(column, f"{column} IS NOT NULL", size)
 
     def _numbers(self, expression: str, where: str, size: int) -> Ids:
         """By id, a 32-bit integer from each photo's row, or 0."""

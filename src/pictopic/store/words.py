@@ -6,19 +6,36 @@ from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from pictopic.arrays import Ids
+from pictopic.keywords import fold
 from pictopic.store.database import ID_LIST, Database, id_list
 
 Field = Literal["caption", "context", "path"]
 
-# Thai, kana and Han are written without spaces, so each character counts as a word.
-_UNSPACED = re.compile("([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff])")
+# Thai, kana and Han are written without spaces, and Korean joins its particles to its nouns. So
+# each of their characters counts as a word.
+UNSPACED = re.compile("([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3])")
+# The marks that writers leave out. Those of kana and of Indic scripts make other letters.
+_ACCENTS = re.compile("[\u0300-\u036f\u05b0-\u05bd\u064b-\u0652]")
+_OTHER_LATIN = re.compile("[ß-öø-ʯ]")  # ø, ł, đ and æ are not a letter and a mark
 _NAME_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[^\W\d])(?=\d)|(?<=\d)(?=[^\W\d])")
+
+
+def plain(text: str) -> str:
+    """Without case, accents or full-width forms: as it is typed in a hurry."""
+    text = text.encode(errors="replace").decode().replace("\0", " ")
+    if text.isascii():
+        return " ".join(text.lower().split())
+    text = fold(_ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+    if _OTHER_LATIN.search(text):
+        from anyascii import anyascii
+
+        return _OTHER_LATIN.sub(lambda letter: anyascii(letter[0]).lower(), text)
+    return text
 
 
 def searchable(text: str) -> str:
     """Text in the form that the full-text tables hold."""
-    valid = text.encode(errors="replace").decode().replace("\0", " ")
-    return _UNSPACED.sub(r" \1 ", unicodedata.normalize("NFC", valid))
+    return UNSPACED.sub(r" \1 ", plain(text))
 
 
 def phrase(text: str) -> str:
@@ -43,9 +60,17 @@ class Words:
 
     def of(self, photo_ids: Sequence[int]) -> list[list[str]]:
         """The words of each photo's title, caption and path."""
-        sql = f"SELECT rowid, caption || ' ' || path FROM photo_words WHERE rowid IN {ID_LIST}"
+        sql = (
+            "SELECT id, title || ' ' || photos.caption || ' ' || path"
+            f" FROM photos JOIN photo_words ON photo_words.rowid = id WHERE id IN {ID_LIST}"
+        )
         texts = dict(self._db.run(sql, id_list(photo_ids)))
         return [re.findall(r"[^\W\d_]{2,}", texts.get(photo, "").lower()) for photo in photo_ids]
+
+    def keyword_names(self) -> list[str]:
+        """As they are spelled, without their parents."""
+        rows = self._db.run("SELECT DISTINCT json_extract(levels, '$[#-1]') FROM terms_in_use")
+        return [name for (name,) in rows]
 
     def delete(self, ids: Iterable[int]) -> None:
         sql = f"DELETE FROM photo_words WHERE rowid IN {ID_LIST}"

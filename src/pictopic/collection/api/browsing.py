@@ -9,8 +9,9 @@ import numpy as np
 from pictopic.collection.api.base import CollectionBase
 from pictopic.collection.groups.duplicates import Duplicates, find_duplicates
 from pictopic.collection.search.articles import Illustrating, Illustration
-from pictopic.collection.search.query import parse_query
 from pictopic.collection.search.ranking import Hit
+from pictopic.collection.search.request.lexicon import Lexicon
+from pictopic.collection.search.request.reading import read_request
 from pictopic.collection.state.methods import DEFAULT
 from pictopic.errors import QueryError
 
@@ -47,9 +48,8 @@ class Browsing(CollectionBase):
         wanted = snapshot.mask(np.array([hit.id for hit in hits], np.int64))
         ids = np.flatnonzero(wanted & snapshot.embedded)
         beliefs = self._learner.beliefs(snapshot, DEFAULT)
-        scenes = find_scenes(
-            snapshot, self._words, beliefs, ids, MAX_GROUPS, parse_query(query).text
-        )
+        subject = read_request(query, Lexicon(snapshot, beliefs)).queries[0].text
+        scenes = find_scenes(snapshot, self._words, beliefs, ids, MAX_GROUPS, subject)
         labels = {photo: scene.label for scene in scenes for photo in scene.ids.tolist()}
         groups: dict[str, list[Hit]] = {}
         for hit in hits:

@@ -10,8 +10,13 @@ import numpy as np
 from pictopic.arrays import Floats
 from pictopic.collection.api.base import CollectionBase
 from pictopic.collection.ingest.embedding import embed_file
-from pictopic.collection.search.query import Query, parse_query
+from pictopic.collection.search.completion import Completion, complete
+from pictopic.collection.search.facets import count_facets
+from pictopic.collection.search.query import Query
 from pictopic.collection.search.ranking import Hit, Search
+from pictopic.collection.search.request.lexicon import Lexicon
+from pictopic.collection.search.request.values import Sort
+from pictopic.collection.search.results import Examples, Results, answer_request
 from pictopic.collection.state.methods import COMPARED, checked_method
 from pictopic.errors import QueryError
 from pictopic.evaluate.ranking import average_precision
@@ -36,22 +41,60 @@ class Searching(CollectionBase):
         cut_off: bool = True,
         method: str | None = None,
         stack: bool = False,
+        sort: Sort | None = None,
+        literal: bool = False,
     ) -> list[Hit]:
         """The photos that answer a query, resemble examples, or both; the best first.
 
         Results end where relevance ends, unless `cut_off` is false. With that and no query, every
-        photo is a result. With `stack`, a picture comes once, however many files it has.
+        photo is a result. With `stack`, a picture comes once, however many files it has. With
+        `literal`, plain English is not turned into filters, and spelling is not corrected.
         """
-        parsed = parse_query(query)
+        return self.find(
+            query, like=like, unlike=unlike, limit=limit, offset=offset, cut_off=cut_off,
+            method=method, stack=stack, sort=sort, literal=literal,
+        ).hits  # fmt: skip
+
+    def find(
+        self,
+        query: str = "",
+        *,
+        like: Example | list[Example] | None = None,
+        unlike: Example | list[Example] | None = None,
+        limit: int | None = None,
+        offset: int = 0,
+        cut_off: bool = True,
+        method: str | None = None,
+        stack: bool = False,
+        sort: Sort | None = None,
+        literal: bool = False,
+        facets: bool = False,
+    ) -> Results:
+        """As `search`, but also with the total, how the query was read and, if asked, facets."""
         if min(limit or 0, offset) < 0:
             raise QueryError("a limit or an offset cannot be negative")
-        if cut_off and not (parsed.words or parsed.excluded or parsed.filters or like):
-            return []
         if method:
             self._learner.learn(method := checked_method(method))
-        examples = self._example_vectors(like), self._example_vectors(unlike)
-        search = self._search(parsed, method, *examples)
-        return search.page(limit, offset, cut_off, stack)
+        snapshot = self._snapshots.current()
+        beliefs = self._learner.beliefs(snapshot, method)
+        lexicon = Lexicon(snapshot, beliefs)
+        examples = Examples(self._example_vectors(like), self._example_vectors(unlike))
+
+        def search(each: Query) -> Search:
+            return Search(snapshot, self._words, beliefs, each, *examples)
+
+        answer = answer_request(query, lexicon, search, examples, cut_off=cut_off, literal=literal)
+        counted = answer.counted(stack)
+        return Results(
+            answer.page(sort, limit, offset, stack),
+            int(np.count_nonzero(counted)),
+            answer.request.understood,
+            count_facets(lexicon, counted) if facets else None,
+        )
+
+    def complete(self, query: str, limit: int = 10) -> list[Completion]:
+        """The keywords, places and people that the end of a query may be the start of."""
+        return complete(self._snapshots.current().columns, query, limit)
 
     def evaluate(
         self, truth: PathLike, methods: Sequence[str] | None = None, *, min_photos: int = 1
@@ -76,22 +119,13 @@ class Searching(CollectionBase):
         self, filters: str = "", *, limit: int | None = None, offset: int = 0, stack: bool = False
     ) -> list[Hit]:
         """The photos that pass a query's filters, the last taken first, then those with no date."""
-        search = self._search(parse_query(filters))
-        dated = self._store.photos.ids_by_date()
-        dated = dated[dated < len(search.scores)]
-        search.scores[dated] = np.arange(1, len(dated) + 1)
-        return search.page(limit, offset, cut_off=False, stack=stack)
+        return self.search(
+            filters, limit=limit, offset=offset, cut_off=False, stack=stack, sort="newest"
+        )
 
-    def _search(
-        self,
-        query: Query,
-        method: str | None = None,
-        like: Floats | None = None,
-        unlike: Floats | None = None,
-    ) -> Search:
+    def _search(self, query: Query, method: str) -> Search:
         snapshot = self._snapshots.current()
-        beliefs = self._learner.beliefs(snapshot, method)
-        return Search(snapshot, self._words, beliefs, query, like, unlike)
+        return Search(snapshot, self._words, self._learner.beliefs(snapshot, method), query)
 
     def _example_vectors(self, examples: Example | list[Example] | None) -> Floats | None:
         if not examples:

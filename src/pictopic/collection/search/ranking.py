@@ -1,16 +1,16 @@
 """Rank a collection for a query."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from pictopic.arrays import Floats, Ids, best_first
+from pictopic.arrays import Floats, Ids, Mask, best_first
 from pictopic.collection.search.example_images import ExampleImages
 from pictopic.collection.search.exclusion import exclusion
 from pictopic.collection.search.filters import passing
 from pictopic.collection.search.likeness import Pixels
 from pictopic.collection.search.query import Query
-from pictopic.collection.search.stacks import first_of_each, other_files
+from pictopic.collection.search.request.lexicon import Lexicon
 from pictopic.collection.search.word_evidence import Reason
 from pictopic.collection.search.word_match import WordMatch
 from pictopic.collection.state.beliefs import Beliefs
@@ -30,6 +30,8 @@ class Hit:
     id: int
     stack: list[str] = field(default_factory=list, hash=False)
     """In a stacked search, the paths of the picture's other files, the best first."""
+    rejected: bool = False
+    """Its rating says so."""
 
 
 class Search:
@@ -54,7 +56,7 @@ class Search:
             "no close match" if query.words or like is not None else "passes the filters"
         )
         for condition in query.filters:
-            self._allowed &= passing(snapshot, condition)
+            self._allowed &= passing(Lexicon(snapshot, beliefs), condition)
         self._pixels = Pixels(snapshot, words, beliefs, self._allowed.copy())
         match = self._match(query.words) if query.words else None
         if match:
@@ -81,18 +83,11 @@ class Search:
         for wish in filter(None, map(str.split, query.wishes)):
             self.scores += _WISH_WEIGHT * self._match(wish).side_scores()
 
-    def best(self, limit: int | None, cut_off: bool) -> Ids:
-        return best_first(
-            self.scores, self._allowed & self._relevant if cut_off else self._allowed, limit
-        )
+    def matching(self, cut_off: bool) -> Mask:
+        return self._allowed & self._relevant if cut_off else self._allowed
 
-    def page(self, limit: int | None, offset: int, cut_off: bool, stack: bool) -> list[Hit]:
-        end = None if limit is None else offset + limit
-        if not stack:
-            return self.hits(self.best(end, cut_off)[offset:])
-        ids = first_of_each(lambda depth: self.best(depth, cut_off), self._snapshot.pictures, end)
-        others = other_files(self._store, ids[offset:].tolist())
-        return [replace(hit, stack=others.get(hit.id, [])) for hit in self.hits(ids[offset:])]
+    def best(self, limit: int | None, cut_off: bool) -> Ids:
+        return best_first(self.scores, self.matching(cut_off), limit)
 
     def hits(self, ids: Ids) -> list[Hit]:
         reasons: list[dict[str, None]] = [{} for _ in ids]

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from pictopic.arrays import Floats, Ids, Mask, mask_of
+from pictopic.collection.state.columns import Columns
 from pictopic.collection.state.model import IndexModel
 from pictopic.collection.state.subjects import general_digest
 from pictopic.collection.state.word_vectors import WordVectors
@@ -45,6 +46,10 @@ class Snapshot:
     def baselines(self) -> Baselines:
         step = self.model.scales.text_step
         return Baselines.of(self._to_best_subject, self.to_neutral_word, self.embedded, step)
+
+    @cached_property
+    def columns(self) -> Columns:
+        return Columns(self.store, self.size)
 
     @cached_property
     def days(self) -> Ids:
@@ -112,6 +117,7 @@ class Snapshots:
         if snapshot is None or snapshot.revision != self._store.revision:
             if self._store.derivations.is_outdated("baselines", general_digest()):
                 self._renew_baselines()
+            self._store.names.catch_up()  # after a migration
             snapshot = self._last = Snapshot(self._store, self._words.model)
         return snapshot
 

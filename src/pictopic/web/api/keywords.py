@@ -5,8 +5,8 @@ from fastapi import HTTPException, Query, Request
 from pydantic import Field, StrictBool
 
 from pictopic.collection import Collection, Ruling
-from pictopic.keywords import fold
 from pictopic.records import Action
+from pictopic.store.words import plain
 from pictopic.web.api.common import (
     MAX_PAGE,
     Body,
@@ -73,10 +73,10 @@ def keywords(
     limit: Limit = 100,
 ) -> Json:
     """Keywords from root to leaf: those whose leaf starts with `q` first, then the commonest."""
-    typed = fold(q)
+    typed = plain(q)
     counts = service(request).photos.keywords().items()
-    found = [KeywordCount(*each) for each in counts if typed in fold("|".join(each[0]))]
-    found.sort(key=lambda each: not fold(each.levels[-1]).startswith(typed))
+    found = [KeywordCount(*each) for each in counts if typed in plain("|".join(each[0]))]
+    found.sort(key=lambda each: not plain(each.levels[-1]).startswith(typed))
     return Json(page(found, offset, limit))
 
 

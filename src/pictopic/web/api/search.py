@@ -6,8 +6,10 @@ from fastapi import Query, Request
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.concurrency import run_in_threadpool
 
-from pictopic.collection import Collection, Duplicates, Hit
-from pictopic.collection.search.query import MAX_QUERY_CHARACTERS, parse_query
+from pictopic import records
+from pictopic.collection import Collection, Completion, Duplicates, Facets, Hit, Results
+from pictopic.collection.search.query import MAX_QUERY_CHARACTERS
+from pictopic.collection.search.request.values import Sort
 from pictopic.web.api.common import SLOW, Json, Limit, Offset, Page, PhotoId, page, router, service
 
 MAX_EXAMPLES = 100
@@ -20,7 +22,7 @@ class Question(BaseModel):
     model_config = ConfigDict(use_attribute_docstrings=True)
 
     q: str = Field("", max_length=MAX_QUERY_CHARACTERS)
-    """Words, -unwanted words, and filters: keyword: folder: after: before: rating:"""
+    """Plain English, -unwanted words, and filters such as keyword: place: date: rating:"""
     like: list[PhotoId] = Field(default_factory=list, max_length=MAX_EXAMPLES)
     """Ids of photos that the results should resemble."""
     unlike: list[PhotoId] = Field(default_factory=list, max_length=MAX_EXAMPLES)
@@ -29,13 +31,17 @@ class Question(BaseModel):
     """Go on past the end of relevance. With no words, that lists the newest photos first."""
     stack: bool = False
     """Give each picture once, with its other files in `stack`. Paging then counts pictures."""
+    sort: Sort | None = None
+    """By default as the query says, or by relevance."""
+    literal: bool = False
+    """Read no filters from plain English, and correct nothing."""
+    facets: bool = False
+    """Count all the hits by date, place, folder, person and orientation."""
     offset: Offset = 0
     limit: Limit = 100
 
-    def hits(self, photos: Collection, *images: BinaryIO) -> list[Hit]:
-        if self.all and not (self.like or self.unlike or images or parse_query(self.q).words):
-            return photos.newest(self.q, limit=self.limit, offset=self.offset, stack=self.stack)
-        return photos.search(
+    def results(self, photos: Collection, *images: BinaryIO) -> Results:
+        return photos.find(
             self.q,
             like=[*self.like, *images],
             unlike=[*self.unlike],
@@ -43,7 +49,19 @@ class Question(BaseModel):
             offset=self.offset,
             cut_off=not self.all,
             stack=self.stack,
+            sort=self.sort,
+            literal=self.literal,
+            facets=self.facets,
         )
+
+    def answer(self, photos: Collection, *images: BinaryIO) -> Json:
+        found = self.results(photos, *images)
+        return Json({"query": self.q, "results": found.hits} | _account(found))
+
+
+def _account(found: Results) -> dict[str, object]:
+    understood = records.understood(found.understood)
+    return {"understood": understood, "total": found.total, "facets": found.facets}
 
 
 class QuestionToGroup(Question):
@@ -51,10 +69,39 @@ class QuestionToGroup(Question):
     """How many results to sort into groups."""
 
 
+class Understood(BaseModel):
+    """A part of the query that was taken as more than words to look for."""
+
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+    text: str
+    """As it was typed."""
+    as_: str = Field(alias="as")
+    """In the query language."""
+    kind: str
+    """filter, preference, exclusion, wish, file, sort, choice or spelling."""
+    without: str
+    """The query without this part."""
+    literally: str | None
+    """The query with this part as mere words; null if it was written in the query language."""
+
+
 @dataclass(frozen=True)
-class Answer:
+class Account:
     query: str
+    understood: list[Understood]
+    total: int
+    facets: Facets | None
+
+
+@dataclass(frozen=True)
+class Answer(Account):
     results: list[Hit]
+
+
+@dataclass(frozen=True)
+class Completions:
+    results: list[Completion]
 
 
 @dataclass(frozen=True)
@@ -64,8 +111,7 @@ class HitGroup:
 
 
 @dataclass(frozen=True)
-class GroupedAnswer:
-    query: str
+class GroupedAnswer(Account):
     groups: list[HitGroup]
 
 
@@ -84,7 +130,7 @@ class DuplicatesPage:
 @routes.get("/search", response_model=Answer)
 async def search(request: Request, question: Annotated[Question, Query()]) -> Json:
     """The photos that answer a query, best first. A page shorter than `limit` is the last."""
-    return Json(Answer(question.q, await run_in_threadpool(question.hits, service(request).photos)))
+    return await run_in_threadpool(question.answer, service(request).photos)
 
 
 @routes.post(
@@ -102,16 +148,26 @@ async def search(request: Request, question: Annotated[Question, Query()]) -> Js
 async def search_by_image(request: Request, question: Annotated[Question, Query()]) -> Json:
     """The photos that resemble the image in the request's body. The image is not kept."""
     image = io.BytesIO(await request.body())
-    hits = await run_in_threadpool(question.hits, service(request).photos, image)
-    return Json(Answer(question.q, hits))
+    return await run_in_threadpool(question.answer, service(request).photos, image)
 
 
 @routes.get("/search/groups", response_model=GroupedAnswer, dependencies=SLOW)
 def search_in_groups(request: Request, question: Annotated[QuestionToGroup, Query()]) -> Json:
     """The best results, sorted into groups with readable labels."""
     photos = service(request).photos
-    groups = photos.group(question.hits(photos), question.q)
-    return Json(GroupedAnswer(question.q, [HitGroup(each.label, each.hits) for each in groups]))
+    found = question.results(photos)
+    groups = [HitGroup(each.label, each.hits) for each in photos.group(found.hits, question.q)]
+    return Json({"query": question.q, "groups": groups} | _account(found))
+
+
+@routes.get("/search/completions", response_model=Completions)
+def completions(
+    request: Request,
+    q: Annotated[str, Query(max_length=MAX_QUERY_CHARACTERS)],
+    limit: Limit = 10,
+) -> Json:
+    """The keywords, places and people that the end of a query may be the start of."""
+    return Json(Completions(service(request).photos.complete(q, limit)))
 
 
 @routes.get("/duplicates", response_model=DuplicatesPage, dependencies=SLOW)

@@ -1,0 +1,1 @@
+"""Read a request: its query language, and the plain English in between."""

@@ -1,0 +1,209 @@
+"""How the parts of a request hang together: alternatives, negations, wishes and mere politeness."""
+
+import re
+from itertools import groupby
+
+from pictopic.collection.search.request.conditions import AnyOf, filters_in, negated
+from pictopic.collection.search.request.dictionary import is_english
+from pictopic.collection.search.request.sentence import (
+    PHOTOS,
+    PREPOSITION,
+    TAKEN,
+    WORD,
+    Found,
+    Part,
+    Sentence,
+    joined,
+)
+from pictopic.collection.search.typed_words import FUNCTION_WORDS
+
+_ASKING = (
+    r"(?:(?:please|can you|could you|can i|could i|i|i'm|i am|i'd|i would|we|we're|we are|we'd|do"
+    r"|have we|is there|are there|where are|what|which) )*"
+    r"(?:(?:show|give|get|find|send|fetch|bring|list|pull up|dig out)(?: me| us)|find|pull up"
+    r"|(?:look(?:ing)?|search(?:ing)?) for|(?<= )(?:need|want|like|have|got|see|get|show|list)"
+    r"(?: to see| to find)?|need|want|got|is there|are there|where are)"
+)
+_SOME = r"(?:an?|the|all|any|some|every|only|just|my|our|of|a few)"
+_ANYTHING = rf"(?:{PHOTOS}|everything|anything|something|stuff|ones|work)"
+_SHOWING = r"(?:of|with|showing|featuring|containing|depicting|that shows?|where there (?:is|are))"
+_THAT_IS = r"(?:(?:that|which) )?(?:(?:is|are|was|were|has|have|had|been|i|we|took|there) )+"
+
+_NOT = (
+    r"(?:(?:but|and|with) )?(?:(?:that|which|where) )?(?:(?:is|are|has|have|there|shows?) )*"
+    r"(?:without|w/o|no|not|never|nothing|none|neither|except(?: for)?|exclud(?:e|ing)|minus|sans"
+    r"|other than|(?:apart|aside)(?: from)?|(?:free|devoid|empty|clear) of|lacking"
+    r"|leav(?:e|ing) out|avoid(?:ing)?|skip|omit(?:ting)?|(?:any|every)(?:thing|where|one) but"
+    r"|(?:is|are|were)n't|(?:do|does)(?:n't| not) (?:show|have|contain|include|want))"
+    r"(?: (?:showing|containing|including|with|of|an?|the|any|single|those|ones|visible))*"
+)
+_NOT_CUE = (
+    r"^(?:no|w/o|minus|sans|other|apart|aside|but|out|skip|outside)$|n't$|free$"
+    r"|^(?:not|non|no-|noone|nob|nev|nei|without|exc|devoid|empty|clear|lack|avoid|omit|unpe)"
+)
+_ITEM_WORD = (
+    rf"(?:¶|(?!(?:{PREPOSITION}|and|or|nor|but|no|not|is|are|please|visible|around|ideally"
+    rf"|preferably)(?![^ ])){WORD})"
+)
+_ITEM = rf"{_ITEM_WORD}(?: {_ITEM_WORD}){{0,2}}"
+_IN_SIGHT = rf"(?: (?:(?:in|on) (?:it|them|sight|view|(?:the )?{PHOTOS})|visible|around|at all))?"
+_PEOPLE = r"(?:any|some)(?:one|body)|persons?|humans?|(?:a )?soul|one|body"
+
+_USES = (
+    r"(?:headlines?|titles?|text|copy|type|captions?|logos?|masthead|cover|banner|header|poster"
+    r"|brochure|spread|page|article|story|feature|piece|blog|post|website|homepage|newsletter|ad"
+    r"|advert|campaign|calendar|catalogu?e|magazine|book|report|slide|presentation|wallpaper"
+    r"|background|print|instagram|web)"
+)
+_REST = rf"(?: (?!(?:but|without|no|not|except)(?![^ ])){WORD})"
+_WISHES = (
+    rf"(?:(?:with|and|leaving|(?:that|which) (?:has|have|leaves?)) )(?:{WORD} ){{0,3}}?"
+    rf"(?:room|space)(?: {WORD}){{0,4}}? (?:for|to){_REST}+",
+    rf"(?:room|space) for (?:{WORD} ){{0,2}}{_USES}{_REST}*",
+    r"(?:(?:with|and) (?:some |lots of |plenty of )?)?(?:copy|negative|text)[ -]?space"
+    r"(?: (?:on|at|to|in) (?:the )?(?:left|right|top|bottom|side|sky)| above| below)?",
+    r"(?:(?:that|which) (?:would|could|will|might) (?:work|do|be good)(?: well)? (?:as|for|on)"
+    rf"|(?:suitable|usable|suited) (?:for|as|to)|to illustrate|to go with"
+    rf"|to (?:use|run) (?:as|on|in)){_REST}+",
+    rf"(?:good )?(?:for|as) (?:{WORD} ){{0,3}}{_USES}(?: (?:on|about){_REST}+| {_USES})?",
+)
+_WISH_CUE = r"room|space|^(?:for|as|to|would|could|will|might)$"
+_IDEALLY = r"(?:but |and )?(?:ideally|preferably|maybe|perhaps|possibly|especially|bonus if)"
+_PRAISE = (
+    r"(?:(?:really|very) )?(?:nice|good|best|beautiful|stunning|striking|dramatic|moody|lovely"
+    r"|atmospheric|gorgeous|eye-catching|iconic|evocative|spectacular|dreamy|cinematic|punchy)"
+)
+
+
+def read_purposes(sentence: Sentence) -> None:
+    """What a photo is wanted for. It comes early, as its words are not about the photo."""
+    if sentence.has_any(_WISH_CUE):
+        for pattern in _WISHES:
+            sentence.rewrite(pattern, lambda found: _wish(sentence, found, found.text_of()))
+
+
+def read_wishes(sentence: Sentence) -> None:
+    def ideally(found: Found) -> Part | None:
+        parts = found.parts_of("a" if found["a"] else "b")
+        if parts[0].role == "filter":
+            return Part("preference", condition=parts[0].condition)
+        return _wish(sentence, found, joined(parts))
+
+    if sentence.has_any("ly$|maybe|perhaps|possible|bonus"):
+        sentence.rewrite(
+            rf"(?:{_IDEALLY}|(?<![^,] )if possible)(?: {_SOME})? (?P<a>§|{WORD}{_REST}*)"
+            rf"|(?P<b>§|(?:{PREPOSITION}|(?<=, ){WORD}){_REST}*?) (?:, )?if possible",
+            ideally,
+        )
+        sentence.rewrite(rf"{_IDEALLY}(?= ¤)|if possible", lambda _: Part("filler"))
+    if not sentence.is_description and sentence.has_any(f"^{_PRAISE}$"):
+        sentence.rewrite(
+            rf"(?:an? |the |some )?(?P<a>{_PRAISE})(?= [^,])",
+            lambda found: _wish(sentence, found, found.text_of("a")),
+        )
+
+
+def relax(sentence: Sentence) -> None:
+    """Make a wish of all that follows the subject: for a request that would find nothing."""
+
+    def tail(found: Found) -> Part | None:
+        before = sentence.parts[: found.first]
+        has_subject = any(
+            p.role in ("word", "phrase") and p.sign not in FUNCTION_WORDS for p in before
+        )
+        return Part("wish", found.text_of()) if has_subject else None
+
+    sentence.rewrite(rf"(?:(?!of ){PREPOSITION}|,)(?: {WORD})+", tail)
+
+
+def _wish(sentence: Sentence, found: Found, text: str) -> Part | None:
+    """Alone, or as the owner's keyword, it is what is looked for."""
+    others = sentence.parts[: found.first] + sentence.parts[found.first + len(found.parts) :]
+    asks = (not re.fullmatch(rf"{_SOME}|{_ANYTHING}|[,¤]", part.sign) for part in others)
+    return Part("wish", text) if any(asks) and not sentence.lexicon.terms(text) else None
+
+
+def join_filters(sentence: Sentence) -> None:
+    """A photo has one date, place and creator, so "2018 and 2019" means either."""
+
+    def join(found: Found) -> Part | None:
+        conditions = [part.condition for part in found.parts if part.condition]
+        fields = {each.field for condition in conditions for each in filters_in(condition)}
+        guessed = all(part.guessed for part in found.parts if part.condition)
+        exclusive = guessed and (len(fields) == 1 and "is" not in fields) and fields != {"person"}
+        if "or" in found[0] or (exclusive and not fields & {"after", "before"}):
+            return Part("filter", condition=AnyOf(tuple(conditions)))
+        return None
+
+    if sum(part.role == "filter" for part in sentence.parts) > 1:
+        sentence.rewrite(r"(?:either )?§(?: , §)*(?: ,)?(?: n?or §)+|§(?: , §)*(?: and §)+", join)
+
+
+def read_negations(sentence: Sentence) -> None:
+    if not sentence.has_any(_NOT_CUE):
+        return
+
+    def of_filter(found: Found) -> Part | None:
+        condition = found.parts[-1].condition
+        return Part("filter", condition=negated(condition)) if condition else None
+
+    def exclusion(found: Found, items: list[str]) -> Part | None:
+        """The owner's "no entry" is a subject, but photos may lack people and not say so."""
+        text = re.sub("^(?:but|and|with) ", "", found.text_of())
+        if sentence.lexicon.terms(text) and items != ["people"]:
+            return None
+        return Part("exclusion", items=items)
+
+    def of_things(found: Found) -> Part | None:
+        runs = groupby(found.parts_of("a"), lambda part: part.sign in ("or", "nor", "and", ","))
+        items = [joined(list(run)) for is_joint, run in runs if not is_joint]
+        items = [re.sub(rf"(?i)^(?:{_SOME}|no) | {PHOTOS}$", "", item) for item in items]
+        items = ["people" if re.fullmatch(_PEOPLE, item.lower()) else item for item in items]
+        known = all(item == "people" or sentence.lexicon.terms(item) for item in items)
+        # In Portuguese "no" is "in the", and "No 5" is a number.
+        beside = (sentence.sign_at(found.first - 1), *items[0].split())
+        words = [word for word in beside if word not in ("", ",", "§", "¤", "¶")]
+        english = known or found[0].split()[0] != "no" or all(map(is_english, words))
+        return (
+            exclusion(found, items) if english and (known or not sentence.is_description) else None
+        )
+
+    sentence.rewrite(rf"(?:{_NOT}|outside(?: of)?|non)(?: {_ANYTHING})?(?: {TAKEN})? §", of_filter)
+    sentence.rewrite(
+        rf"(?:(?:with|and|but) )?(?:nobody|no[ -]?one|unpeopled){_IN_SIGHT}",
+        lambda found: exclusion(found, ["people"]),
+    )
+    sentence.rewrite(
+        rf"(?P<a>{WORD})-free",
+        lambda found: exclusion(found, [found["a"]]) if not is_english(found[0]) else None,
+    )
+    sentence.rewrite(
+        rf"{_NOT} (?P<a>{_ITEM}(?:(?: , {_ITEM})*(?: (?:n?or|and) {_ITEM})+)?){_IN_SIGHT}",
+        of_things,
+    )
+
+
+def drop_fillers(sentence: Sentence) -> None:
+    """Leave the subject of "could you find me some photos of a tiger taken ..."."""
+    if len(sentence.parts) < 2:
+        return
+
+    def filler(found: Found) -> Part | None:
+        rest = len(sentence.parts) - len(found.parts)
+        return Part("filler") if rest and not sentence.lexicon.terms(found.text_of()) else None
+
+    sentence.rewrite(rf"^{_ASKING}(?: {_SOME})*|please$|^please", filler)
+    is_read = any(part.role not in ("word", "phrase", "comma") for part in sentence.parts)
+    sentence.rewrite(
+        rf"(?:(?<![^§¤,] )(?:{_SOME} )*{_ANYTHING}(?: {TAKEN})? {_SHOWING}(?: an?| the| some)?"
+        rf"|(?:(?:{_SOME}|which|what) )*{_ANYTHING}"
+        rf"(?= [,§¤]|$| {_THAT_IS}[§¤]| {TAKEN}| {PREPOSITION} ))",
+        lambda found: filler(found) if found.first == 0 or not sentence.is_description else None,
+    )
+    if is_read:
+        loose = rf"{_SOME}|{TAKEN}|and|but|or|is|are|was|were|that|which|has|have|been|i|we|took|do"
+        sentence.rewrite(
+            rf"(?:(?:{loose}|{PREPOSITION}|to) )*(?:{loose}|{PREPOSITION}|to)(?= [,§¤]|$)"
+            rf"|(?<![^§¤] )(?:(?:{_SOME}|and|but|with|showing) )*(?:{_SOME}|and|but|with|showing)",
+            filler,
+        )
