@@ -29,6 +29,7 @@ _LENIENT_BEST_SHARE, _LENIENT_AVERAGE_SHARE = 0.15, 0.65
 _LEAST_LOG_ODDS, _SURE_LOG_ODDS = -6.0, 1.0
 _SURE_POINTS = 0.5
 _BACKGROUND_POINTS = 1.0
+_FAR_AHEAD = 0.25  # more points are needed only if the best photos leave the rest behind
 _NEAREST = 3
 _USUAL_POINTS = -2.5  # of a photo for an unrelated text
 _LEADERS = 10
@@ -148,7 +149,7 @@ def points_needed(points: Floats, eligible: Mask, subject: Presence) -> float:
 def in_background(order: Floats, points: Floats, eligible: Mask, needed: float) -> Ids:
     """Those on the first page that miss the points only because their main subject is another."""
     page = best_first(order, eligible, _PAGE)
-    if np.count_nonzero(points[page] > needed) <= _NEAREST:
+    if needed > _FAR_AHEAD or np.count_nonzero(points[page] > needed) <= _NEAREST:
         return page[:0]
     return page[points[page] > needed - _BACKGROUND_POINTS]
 
