@@ -111,6 +111,20 @@ def test_undo_takes_back_nobody_elses_work(own_site):
     assert own_site.keywords_of("red-1.jpg") == ["red", "mine"]
 
 
+def test_delete_and_redo_and_a_name_that_fits_two_keywords(own_site):
+    own_site.decide("blue-1.jpg", "Moods|red")
+    answer = own_site.http.post("/api/keywords/delete", json={"keyword": "red"})
+    assert (answer.status_code, "Moods|red" in answer.text) == (400, True)
+    deletion = own_site.post("/keywords/delete", keyword="Moods|red")
+    assert deletion["changed"] == 1
+    own_site.post("/undo")
+    assert own_site.get("/history", undone=True)["results"] == [deletion["action"]]
+    assert own_site.http.post("/api/redo", json={"key": "another"}).status_code == 409
+    assert own_site.post("/redo") == deletion["action"]
+    assert own_site.keywords_of("blue-1.jpg") == ["blue"]
+    assert own_site.http.post("/api/redo", json={}).status_code == 409
+
+
 def test_a_batch_with_one_bad_decision_stores_none(own_site):
     good = {"photo": 1, "keyword": "fine", "applies": True}
     for fault, status in ({"photo": 999}, 404), ({"keyword": "a\0b"}, 400), ({"apply": 1}, 422):

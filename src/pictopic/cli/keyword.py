@@ -1,11 +1,14 @@
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Option, Typer
 
 from pictopic.cli.options import Index, Json, opened
 from pictopic.cli.output import counted, note, note_some, print_columns, print_json
-from pictopic.keywords import fold
+from pictopic.keywords import fold_path, make_keyword
+
+if TYPE_CHECKING:
+    from pictopic.collection.decisions.deciding import Change
 
 app = Typer(
     help="Decide on keywords. Decisions stay in the index until write-xmp.", no_args_is_help=True
@@ -43,9 +46,13 @@ def remove(
         if above is not None and not paths:
             _done(photos.remove_wrong(above=above, keyword=keyword))
         elif above is None and keyword and paths:
-            name = fold(keyword.rpartition("|")[2])
+            ending = fold_path(make_keyword(keyword.split("|")))
             chosen = (photo for path in paths for photo in photos.photos(photos.ids(path)))
-            carried = any(name in map(fold, photo.keywords) for photo in chosen)
+            carried = any(
+                fold_path(path)[-len(ending) :] == ending
+                for photo in chosen
+                for path in (*photo.hierarchy, *zip(photo.keywords))
+            )
             _done(photos.remove_keyword(keyword, paths))
             if not carried:  # a typing error, or the parent of a keyword
                 note(f'None of these photos had "{keyword}"; it will not be suggested for them.')
@@ -93,26 +100,60 @@ def merge(
     into: Annotated[str, Argument(metavar="NEW", help="The one that takes their place.")],
     index: Index = None,
 ) -> None:
-    """Rename keywords on every photo, now and in future."""
+    """Rename or move keywords, with all below them, on every photo, now and in future."""
     with opened(index) as photos:
         print(f"{counted(photos.merge_keywords(keywords, into), 'photo')} changed")
+
+
+@app.command()
+def delete(keyword: Name, index: Index = None) -> None:
+    """Take a keyword, and all below it, from every photo."""
+    with opened(index) as photos:
+        count = photos.delete_keyword(keyword)
+    print(f"{counted(count, 'photo')} changed; `pictopic keyword undo` takes that back")
+
+
+def _report(change: "Change", verb: str, if_no_effect: str) -> None:
+    if change.photos:
+        print_columns(f"{verb}: {change.action.label}")
+        note(f"{counted(change.photos, 'photo')} changed")
+    else:
+        print_columns(f"{if_no_effect}: {change.action.label}. No photo's keywords changed")
 
 
 @app.command()
 def undo(index: Index = None) -> None:
     """Take back the last action. Repeat to go further back."""
     with opened(index) as photos:
-        action = photos.undo()
-    print_columns(f"Undid: {action.label}" if action else "Nothing to undo")
+        if change := photos.step_back():
+            _report(change, "Undid", "No longer in force")
+        else:
+            print("Nothing to undo")
 
 
 @app.command()
-def history(index: Index = None, as_json: Json = False) -> None:
+def redo(index: Index = None) -> None:
+    """Bring back the action that was undone last."""
+    with opened(index) as photos:
+        if change := photos.step_forward():
+            _report(change, "Redid", "In force again")
+        else:
+            print("Nothing to redo")
+
+
+@app.command()
+def history(
+    undone: Annotated[
+        bool, Option("--undone", help="List those that can be redone instead.")
+    ] = False,
+    index: Index = None,
+    as_json: Json = False,
+) -> None:
     """List the actions that stand, the oldest first."""
     from pictopic.records import Action
 
     with opened(index) as photos:
-        for action in photos.history():
+        for action in photos.history(undone=undone):
             if as_json:
                 print_json(Action(*action))
             else:

@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
 
@@ -26,15 +27,26 @@ class Action(NamedTuple):
     time: str
 
 
+class Standing(IntEnum):
+    STANDS = 0
+    UNDONE = 1
+    DISCARDED = 2
+    """Undone, and then something else was decided."""
+
+
 class Decisions:
     def __init__(self, database: Database) -> None:
         self._db = database
 
     def record(self, action: Action, decisions: Iterable[Decision]) -> None:
         """Store an action, or add to one that stands. What was undone cannot be redone after it."""
-        self._db.run("DELETE FROM actions WHERE undone")
-        sql = "INSERT OR IGNORE INTO actions (key, label, time) VALUES (?, ?, ?)"
-        self._db.run(sql, *action)
+        undone = f"SELECT id FROM actions WHERE undone AND undone = {Standing.UNDONE}"
+        self._db.run(f"DELETE FROM decisions WHERE action_id IN ({undone})")
+        self._db.run(f"UPDATE actions SET undone = {Standing.DISCARDED} WHERE id IN ({undone})")
+        sql = "DELETE FROM actions WHERE key = ? AND undone RETURNING turn + 1"
+        turn = self._db.value(sql, action.key) or 0  # one that comes back goes last
+        sql = "INSERT OR IGNORE INTO actions (key, label, time, turn) VALUES (?, ?, ?, ?)"
+        self._db.run(sql, *action, turn)
         action_id = self._db.value("SELECT id FROM actions WHERE key = ?", action.key)
         self._db.run_many(
             "INSERT INTO decisions VALUES (?, ?, ?, ?, ?)",
@@ -44,12 +56,22 @@ class Decisions:
             ),
         )
 
+    def turns(self) -> dict[str, int]:
+        """For the key of every action, how often it was undone or redone."""
+        return dict(self._db.run("SELECT key, turn FROM actions"))
+
+    def turn(self, key: str) -> int:
+        return int(self._db.value("SELECT turn FROM actions WHERE key = ?", key) or 0)
+
+    def set_turn(self, key: str, turn: int) -> None:
+        self._db.run("UPDATE actions SET turn = ? WHERE key = ?", turn, key)
+
     def actions(self, *, undone: bool = False, empty: bool = False) -> list[Action]:
         """The oldest first. One is `empty` if its photos were forgotten, or are yet to come."""
         rows = self._db.run(
             "SELECT key, label, time FROM actions WHERE undone = ?"
             " AND (? OR EXISTS (SELECT 1 FROM decisions WHERE action_id = id)) ORDER BY id",
-            undone,
+            Standing.UNDONE if undone else Standing.STANDS,
             empty,
         )
         return list(map(Action._make, rows))
@@ -58,7 +80,8 @@ class Decisions:
         return [step.decision for step in self._select(_OF_ACTION, action.key)]
 
     def set_undone(self, action: Action, undone: bool) -> None:
-        self._db.run("UPDATE actions SET undone = ? WHERE key = ?", undone, action.key)
+        sql = "UPDATE actions SET undone = ?, turn = turn + 1 WHERE key = ?"
+        self._db.run(sql, Standing.UNDONE if undone else Standing.STANDS, action.key)
 
     def stamp(self) -> str:
         """Changes whenever something is decided or undone."""

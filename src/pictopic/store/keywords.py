@@ -208,6 +208,11 @@ class Keywords(Terms):
             for photo_id, tags in self._tags(photo_ids, "NOT overruled").items()
         }
 
+    def in_files(self, photo_ids: Iterable[int]) -> dict[int, list[Keyword]]:
+        """As the photos' files or sidecars have them."""
+        tags = self._tags(photo_ids, f"source = {FROM_FILE}")
+        return {photo_id: [tag.keyword for tag in some] for photo_id, some in tags.items()}
+
     def _tags(self, photo_ids: Iterable[int], where: str = "1") -> dict[int, list[_Tag]]:
         rows = self._db.run(
             "SELECT photo_id, source, position, levels, overruled"

@@ -7,7 +7,7 @@ that it was made from.
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pictopic.keywords import Keyword, fold_path, merge_keywords
 from pictopic.store.database import ID_LIST, Database, id_list
@@ -30,6 +30,16 @@ class Origins(NamedTuple):
         used = {source for some in written.values() for source in some}
         return cls(written, [keyword for keyword in given if keyword not in used])
 
+    @property
+    def given(self) -> list[Keyword]:
+        return self.before_decisions(self.written)
+
+    def were_written_to(self, in_file: Iterable[Keyword]) -> bool:
+        """Whether a file is nearer to what was written than to what the photo had before."""
+        now = set(map(fold_path, in_file))
+        after, before = (set(map(fold_path, some)) for some in (self.written, self.given))
+        return len(now ^ after) < len(now ^ before)
+
     def before_decisions(self, in_file: Iterable[Keyword]) -> list[Keyword]:
         """Keywords that another program has added since stand for themselves."""
         written = {fold_path(keyword): keyword for keyword in self.written}
@@ -44,11 +54,11 @@ class Origins(NamedTuple):
         return [list(self.written.items()), self.left_out]
 
     @classmethod
-    def from_json(cls, value: Sequence[list[list[Keyword]]]) -> "Origins":
+    def from_json(cls, value: Sequence[Any]) -> "Origins":
         written, left_out = value
         return cls(
-            {tuple(keyword): list(map(tuple, sources)) for keyword, sources in written},  # type: ignore[misc, arg-type]
-            list(map(tuple, left_out)),  # type: ignore[arg-type]
+            {tuple(keyword): list(map(tuple, sources)) for keyword, sources in written},
+            list(map(tuple, left_out)),
         )
 
 

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 from pictopic.collection.api.reviewing import Reviewing
 from pictopic.collection.decisions import log
-from pictopic.collection.decisions.deciding import DecisionMaker, Ruling
+from pictopic.collection.decisions.deciding import Change, DecisionMaker, Ruling
 from pictopic.collection.decisions.importing import import_decisions
 from pictopic.collection.ingest.scan import Scan
 from pictopic.errors import PictopicError
 from pictopic.files import PathLike, Paths, several
 from pictopic.store.decisions import Action
+from pictopic.store.photos import State
 
 if TYPE_CHECKING:
     from pictopic.collection.decisions.writing_back import SidecarReport
@@ -59,17 +60,35 @@ class Deciding(Reviewing):
         return self.decide(rulings, f"remove keywords wrong above {above}")
 
     def merge_keywords(self, keywords: str | Sequence[str], into: str) -> int:
-        """Rename keywords on every photo, also those indexed later. Returns how many change."""
+        """Rename or move branches on every photo, also later ones. Returns how many change."""
         names = [keywords] if isinstance(keywords, str) else keywords
         return DecisionMaker(self._store).merge(names, into)
 
+    def delete_keyword(self, keyword: str) -> int:
+        """Take a keyword, and all below it, from every photo. Returns how many change."""
+        return DecisionMaker(self._store).delete(keyword)
+
     def undo(self) -> Action | None:
         """Take back the last action, and return it."""
-        change = DecisionMaker(self._store).undo()
+        change = self.step_back()
         return change.action if change else None
 
-    def history(self) -> list[Action]:
-        return self._store.decisions.actions()
+    def redo(self) -> Action | None:
+        """Bring back the action that was undone last, and return it."""
+        change = self.step_forward()
+        return change.action if change else None
+
+    def step_back(self) -> Change | None:
+        """`undo`, which also tells how many photos changed."""
+        return DecisionMaker(self._store).undo()
+
+    def step_forward(self) -> Change | None:
+        """`redo`, which also tells how many photos changed."""
+        return DecisionMaker(self._store).redo()
+
+    def history(self, *, undone: bool = False) -> list[Action]:
+        """The actions that stand, or those that can be redone; the oldest first."""
+        return self._store.decisions.actions(undone=undone)
 
     def export_decisions(self, path: PathLike) -> int:
         return log.export(self._store, Path(path))
@@ -96,6 +115,9 @@ class Deciding(Reviewing):
             report = write_sidecars(
                 store, progress, apply=apply, embed=embed, plan=plan, reread=reread
             )
+            if apply:
+                written = (store.photos.at(str(each.photo), *State) for each in report.changes)
+                log.back_up_written(store, [photo.id for photo in written if photo])
         self._previews = {} if apply else {(report.plan, embed): report}
         return report
 

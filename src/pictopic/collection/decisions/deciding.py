@@ -80,7 +80,7 @@ class DecisionMaker:
         carried = store.keywords.of(d.photo_id for d in decisions if d.photo_id and d.dropped)
         decisions = [
             each._replace(match="path or flat")
-            if each.dropped in map(fold_path, carried.get(each.photo_id or 0, ()))
+            if each.dropped and each.dropped in map(fold_path, carried.get(each.photo_id or 0, ()))
             else each
             for each in decisions
         ]

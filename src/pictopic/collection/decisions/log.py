@@ -3,7 +3,8 @@
 import io
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from operator import index
 from pathlib import Path
 from typing import Any, NamedTuple, cast, get_args
 
@@ -13,7 +14,9 @@ from pictopic.keywords import Keyword, fold_path, make_keyword
 from pictopic.store import Store
 from pictopic.store.database import BACKUP
 from pictopic.store.decisions import Action
+from pictopic.store.photos import Entry as PhotoEntry
 from pictopic.store.replay import Decision, Match
+from pictopic.store.written import Origins
 from pictopic.tables import detect_encoding
 
 _FORMAT = 2
@@ -28,6 +31,23 @@ class Entry(NamedTuple):
     decision: Decision
 
 
+class WrittenSidecar(NamedTuple):
+    path: str
+    fingerprint: bytes
+    origins: Origins
+
+
+class Logged(NamedTuple):
+    """What a file says."""
+
+    actions: dict[Action, list[Entry]]
+    """Those that stand, in order."""
+    turns: dict[str, int]
+    """By key, also for those that were undone."""
+    written: list[WrittenSidecar]
+    damaged_lines: list[int]
+
+
 def export(store: Store, path: Path) -> int:
     """Returns the number of decisions."""
     if path.resolve() == (store.folder / BACKUP).resolve():
@@ -36,7 +56,8 @@ def export(store: Store, path: Path) -> int:
         _record(store, action, store.decisions.of_action(action))
         for action in store.decisions.actions(empty=True)
     ]
-    write_output(path, "".join(json.dumps(record) + "\n" for record in records).encode(), ".jsonl")
+    lines = [*records, *_written_records(store, store.keywords.written.photos())]
+    write_output(path, "".join(json.dumps(line) + "\n" for line in lines).encode(), ".jsonl")
     return sum(len(record["decisions"]) for record in records)
 
 
@@ -45,18 +66,36 @@ def back_up(store: Store, action: Action, decisions: Sequence[Decision]) -> None
 
 
 def back_up_undoing(store: Store, action: Action) -> None:
-    _append(store, {"format": _FORMAT, "undo": action.key})
+    turn = store.decisions.turn(action.key)
+    _append(store, {"format": _FORMAT, "undo": action.key, "turn": turn})
+
+
+def back_up_written(store: Store, photo_ids: Iterable[int]) -> None:
+    with store.transaction():
+        for record in _written_records(store, photo_ids):
+            _append(store, record)
+
+
+def read_backup(store: Store) -> Logged:
+    try:
+        return read(store.folder / BACKUP)
+    except FileError:
+        return Logged({}, {}, [], [])
 
 
 def complete_backup(store: Store) -> int:
     """Add what copying, moving or editing photos changed. Returns the number of lost actions."""
     with store.transaction():
-        try:
-            backed_up, _ = read(store.folder / BACKUP)
-        except FileError:
-            backed_up = {}
+        backed_up, their_turns, _, _ = read_backup(store)
+        turns, standing = store.decisions.turns(), store.decisions.actions(empty=True)
+        ahead = {key for key, turn in their_turns.items() if turn > turns.get(key, -1)}
+        undone = [each for each in backed_up.keys() - set(standing) if each.key not in ahead]
+        for action in undone:
+            back_up_undoing(store, action)
         lost = 0
-        for action in store.decisions.actions(empty=True):
+        for action in standing:
+            if action.key in ahead:  # for `restore_from_backup`
+                continue
             record = _record(store, action, store.decisions.of_action(action))
             lost += action not in backed_up
             if lost:  # all from the first loss on are written again, because their order matters
@@ -66,20 +105,34 @@ def complete_backup(store: Store) -> int:
             known = set(backed_up[action])
             if new := [fields for fields in record["decisions"] if _entry(fields) not in known]:
                 _append(store, record | {"decisions": new})
-    return lost
+    return lost + len(undone)
+
+
+def _written_records(store: Store, photo_ids: Iterable[int]) -> list[dict[str, Any]]:
+    """Without these, a new index would take the result of decisions for their starting point."""
+    origins = store.keywords.written.of(photo_ids)
+    entries = [
+        {**_photo_fields(photo), "origins": origins[photo.id].to_json()}
+        for photo in store.photos.entries(origins)
+    ]
+    return [{"format": _FORMAT, "written": entries}] if entries else []
+
+
+def _photo_fields(photo: PhotoEntry) -> dict[str, str]:
+    return {"path": photo.path, "fingerprint": (photo.fingerprint or b"").hex()}
 
 
 def _record(store: Store, action: Action, decisions: Sequence[Decision]) -> dict[str, Any]:
     ids = {decision.photo_id for decision in decisions if decision.photo_id is not None}
     photos: dict[int | None, dict[str, str]] = {
-        photo.id: {"path": photo.path, "fingerprint": (photo.fingerprint or b"").hex()}
-        for photo in store.photos.entries(ids)
+        photo.id: _photo_fields(photo) for photo in store.photos.entries(ids)
     }
     entries = [
         {**photos.get(photo_id, {}), "dropped": dropped, "gained": gained, "match": match}
         for photo_id, dropped, gained, match in decisions
     ]
-    return {"format": _FORMAT, **action._asdict(), "decisions": entries}
+    turn = store.decisions.turn(action.key)
+    return {"format": _FORMAT, **action._asdict(), "turn": turn, "decisions": entries}
 
 
 def _append(store: Store, record: dict[str, Any]) -> None:
@@ -92,8 +145,9 @@ def _append(store: Store, record: dict[str, Any]) -> None:
             flush_to_disk(file)
 
 
-def read(path: Path) -> tuple[dict[Action, list[Entry]], list[int]]:
-    """The actions that were not undone, in order, and the numbers of the damaged lines."""
+def read(path: Path) -> Logged:
+    turns: dict[str, int] = {}
+    written: list[WrittenSidecar] = []
     actions: dict[str, tuple[Action, list[Entry]]] = {}
     damaged = []
     count = 0
@@ -102,11 +156,16 @@ def read(path: Path) -> tuple[dict[Action, list[Entry]], list[int]]:
             record = json.loads(line)
             if record["format"] > _FORMAT:
                 raise FileError(path, "it comes from a newer pictopic; upgrade to import it")
+            if "written" in record:
+                written += list(map(_written_sidecar, record["written"]))
+                continue
             if "undo" in record:
+                turns[record["undo"]] = index(record.get("turn", 1))
                 actions.pop(record["undo"], None)
                 continue
             action = Action(*(_whole(record[field]) for field in Action._fields))
             entries = list(map(_entry, record["decisions"]))
+            turns[action.key] = index(record.get("turn", 0))
             actions.setdefault(action.key, (action, []))[1].extend(entries)
         except (KeyError, TypeError, ValueError, AttributeError, RecursionError):
             damaged.append(number)
@@ -114,7 +173,7 @@ def read(path: Path) -> tuple[dict[Action, list[Entry]], list[int]]:
                 break
     if damaged and len(damaged) == count:
         raise FileError(path, f"line {damaged[0]} is not a pictopic decision")
-    return dict(actions.values()), damaged
+    return Logged(dict(actions.values()), turns, written, damaged)
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -135,6 +194,18 @@ def _keyword(levels: list[str]) -> Keyword:
     if not isinstance(levels, list | tuple):
         raise TypeError("a keyword is a list of names")
     return make_keyword(map(_whole, levels))
+
+
+def _written_sidecar(fields: dict[str, Any]) -> WrittenSidecar:
+    written, left_out = fields["origins"]
+    origins = Origins(
+        {_keyword(keyword): list(map(_keyword, sources)) for keyword, sources in written},
+        list(map(_keyword, left_out)),
+    )
+    if not all([*origins.written, *origins.given]):
+        raise ValueError("a keyword has a name")
+    path = os.fsdecode(os.fsencode(fields["path"]))
+    return WrittenSidecar(path, bytes.fromhex(fields["fingerprint"]), origins)
 
 
 def _entry(fields: dict[str, Any]) -> Entry:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pictopic.arrays import Ids
+from pictopic.collection.decisions.importing import restore_from_backup
 from pictopic.collection.decisions.log import complete_backup
 from pictopic.collection.ingest.embedding import embed_waiting
 from pictopic.collection.progress import Progress
@@ -32,6 +33,9 @@ def check(store: Store, model: IndexModel, progress: Progress) -> list[Damage]:
         found = list(_check_catalogue(store))
         if not all(damage.repaired for damage in found):
             return found  # nothing else can be judged by it
+        if count := restore_from_backup(store):
+            problem = f"it was older than the backup of decisions; actions brought back: {count:,}"
+            found.append(Damage("catalogue", problem, True))
         if count := complete_backup(store):
             found.append(Damage("backup", f"actions missing from it: {count:,}", True))
         found += [

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 
+from pictopic.collection.decisions.importing import finish_restoring
 from pictopic.collection.decisions.log import complete_backup
 from pictopic.collection.ingest.checking import drop_damaged_learning, drop_damaged_vectors
 from pictopic.collection.ingest.embedding import EMBEDDING, Embedder, embed_here, embed_waiting
@@ -45,6 +46,7 @@ def index_folders(
         scan.run(roots)
         tables.run(roots)
         if scan.counts.total():
+            finish_restoring(store)
             complete_backup(store)
         drop_damaged_vectors(store)
         drop_damaged_learning(store)

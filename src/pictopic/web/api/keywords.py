@@ -39,7 +39,7 @@ class Edit:
 class Decision(Body):
     photo: PhotoId
     keyword: KeywordName
-    """`Parent|Child` gives a hierarchy."""
+    """A path such as `Parent|Child` or `|Flat`, or a name that fits one keyword."""
     applies: StrictBool
 
 
@@ -54,9 +54,13 @@ class Merging(Body):
     into: KeywordName
 
 
+class Deletion(Body):
+    keyword: KeywordName
+
+
 class Undoing(Body):
     key: str | None = None
-    """Refuse unless this action is the last, so that nobody else's is taken back."""
+    """Refuse unless it is this action's turn, so that nobody else's is undone or redone."""
 
 
 def _last_action(photos: Collection) -> Action:
@@ -93,17 +97,31 @@ def decide(request: Request, body: Decisions) -> Json:
 
 @routes.post("/keywords/merge", response_model=Edit)
 def merge(request: Request, body: Merging) -> Json:
-    """Rename keywords on every photo, now and in future."""
+    """Rename or move keywords, with all below them, on every photo, now and in future."""
     shared = service(request)
     with shared.editing():
         changed = shared.photos.merge_keywords(body.keywords, body.into)
         return Json(Edit(changed, _last_action(shared.photos)))
 
 
+@routes.post("/keywords/delete", response_model=Edit)
+def delete(request: Request, body: Deletion) -> Json:
+    """Take a keyword, and all below it, from every photo."""
+    shared = service(request)
+    with shared.editing():
+        changed = shared.photos.delete_keyword(body.keyword)
+        return Json(Edit(changed, _last_action(shared.photos)))
+
+
 @routes.get("/history", response_model=Page[Action])
-def history(request: Request, offset: Offset = 0, limit: Limit = 100) -> Json:
+def history(
+    request: Request,
+    undone: Annotated[bool, Query(description="Those that can be redone instead.")] = False,
+    offset: Offset = 0,
+    limit: Limit = 100,
+) -> Json:
     """The actions that can be undone, the last first."""
-    actions = [Action(*each) for each in reversed(service(request).photos.history())]
+    actions = [Action(*each) for each in reversed(service(request).photos.history(undone=undone))]
     return Json(page(actions, offset, limit))
 
 
@@ -117,3 +135,16 @@ def undo(request: Request, body: Undoing) -> Json:
             raise HTTPException(409, f'someone has made a later change: "{last.label}"')
         shared.photos.undo()
         return Json(last)
+
+
+@routes.post("/redo", response_model=Action)
+def redo(request: Request, body: Undoing) -> Json:
+    """Bring back the action that was undone last."""
+    shared = service(request)
+    with shared.editing():
+        for due in shared.photos.history(undone=True)[:1]:
+            if body.key not in (None, due.key):
+                raise HTTPException(409, f'another change is to be redone first: "{due.label}"')
+        if action := shared.photos.redo():
+            return Json(Action(*action))
+    raise HTTPException(409, "there is nothing to redo")

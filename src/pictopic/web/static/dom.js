@@ -58,4 +58,10 @@ export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ?
 export const percent = (chance) => `${Math.min(Math.round(chance * 100), 99)}%`;
 export const fileName = (path) => path.split(/[\\/]/).pop();
 export const leaf = (keyword) => keyword.split("|").at(-1);
+
+/** As the API takes it, fitting no other keyword: `Places|Paris`, or `|Paris` with no parent. */
+export const pathOf = (levels) => (levels.length > 1 ? levels.join("|") : `|${levels[0]}`);
+
+/** A name or a path, for reading. */
+export const readable = (keyword) => keyword.split("|").filter(Boolean).join(" › ");
 export const sentence = (text) => text[0].toUpperCase() + text.slice(1);

@@ -1,7 +1,7 @@
 // Changes to keywords, and taking them back.
 
 import { post } from "./api.js";
-import { button, counted, key } from "./dom.js";
+import { button, counted, key, readable } from "./dom.js";
 import { attempt, toast } from "./parts/notices.js";
 
 const events = new EventTarget();
@@ -40,11 +40,11 @@ export function decide(decisions, label, batch) {
 
 export function addKeyword(keyword, ids) {
   const decisions = [...ids].map((photo) => ({ photo, keyword, applies: true }));
-  return decide(decisions, `Added “${keyword}” to ${counted(decisions.length, "photo")}`);
+  return decide(decisions, `Added “${readable(keyword)}” to ${counted(decisions.length, "photo")}`);
 }
 
 export function merge(keyword, into) {
-  const summary = `Merged “${keyword}” into “${into}”`;
+  const summary = `Merged “${readable(keyword)}” into “${readable(into)}”`;
   return edit("/keywords/merge", { keywords: [keyword], into }, summary);
 }
 

@@ -1,6 +1,6 @@
 // A batch of photos, each marked yes or no for one keyword. The user flips the exceptions.
 
-import { button, counted, fill, h, iconButton, key, leaf, shortcuts } from "../dom.js";
+import { button, counted, fill, h, iconButton, key, readable, shortcuts } from "../dom.js";
 import { decide, onEdit, undo } from "../edits.js";
 import { Grid } from "./grid.js";
 import { voteTile } from "./vote-tile.js";
@@ -17,7 +17,7 @@ export function ballot(batch, { words, note, onConfirm, onSkip, extra, signal })
   const items = batch.items.map((item) => ({ applies: item.proposed, ...item }));
   const tally = h("p", { role: "status" });
   const grid = new Grid({
-    label: `Photos to judge for ${keyword}`,
+    label: `Photos to judge for ${readable(keyword)}`,
     tile: (item) => voteTile(item, words, count),
     rowHeight: 260,
     fitsWindow: true,
@@ -50,7 +50,8 @@ export function ballot(batch, { words, note, onConfirm, onSkip, extra, signal })
 
   /** What was decided in the photo view must not be overruled here by accident. */
   function follow({ decisions = [] }) {
-    for (const { photo, applies } of decisions.filter((each) => each.keyword === leaf(keyword))) {
+    const isOurs = (each) => `|${each.keyword}`.endsWith(`|${keyword}`);
+    for (const { photo, applies } of decisions.filter(isOurs)) {
       mark(
         items.filter((item) => item.id === photo),
         applies,
@@ -64,7 +65,7 @@ export function ballot(batch, { words, note, onConfirm, onSkip, extra, signal })
     isSaving = true;
     const decided = items.filter((item) => item.applies !== null);
     const decisions = decided.map(({ id, applies }) => ({ photo: id, keyword, applies }));
-    const label = `Reviewed “${keyword}” on ${counted(decided.length, "photo")}`;
+    const label = `Reviewed “${readable(keyword)}” on ${counted(decided.length, "photo")}`;
     if (decided.length && !(await decide(decisions, label, { ...batch, items }))) isSaving = false;
     else if (!signal.aborted) onConfirm();
   }
@@ -80,7 +81,7 @@ export function ballot(batch, { words, note, onConfirm, onSkip, extra, signal })
     "section.ballot",
     h(
       ".toolbar",
-      h("", h("h2", "Does ", h("em", leaf(keyword)), " fit these photos?"), tally),
+      h("", h("h2", "Does ", h("em", readable(keyword)), " fit these photos?"), tally),
       h(
         ".row",
         iconButton("undo", "Undo (U)", undo),

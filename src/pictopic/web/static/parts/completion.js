@@ -1,7 +1,7 @@
 // A text field that offers the collection's keywords.
 
 import { get } from "../api.js";
-import { fill, h, number } from "../dom.js";
+import { fill, h, number, pathOf } from "../dom.js";
 
 const OFFERS = 8;
 const LAST_WORD = /(-?(?:keyword:)?"?)([^\s"]*)$/i;
@@ -34,10 +34,13 @@ export function withCompletion(input, { inQuery = false, submits = true } = {}) 
     activate(-1);
   }
 
-  function offer({ levels, photos }, place) {
+  function offer({ levels, photos }, place, offers) {
+    const name = levels.at(-1).toLowerCase();
+    const namesakes = offers.filter((each) => each.levels.some((at) => at.toLowerCase() === name));
+    const keyword = namesakes.length > 1 ? pathOf(levels) : levels.join("|");
     const pick = (event) => {
       event.preventDefault();
-      input.value = inQuery ? completed(input.value, levels.at(-1)) : levels.join("|");
+      input.value = inQuery ? completed(input.value, levels.at(-1)) : keyword;
       show([]);
       if (submits) input.form.requestSubmit();
     };

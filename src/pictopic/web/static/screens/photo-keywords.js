@@ -1,7 +1,7 @@
 // The photo view's keywords and suggestions.
 
 import { get } from "../api.js";
-import { button, fill, form, h, iconButton, percent } from "../dom.js";
+import { button, fill, form, h, iconButton, pathOf, percent, readable } from "../dom.js";
 import { decide, onEdit } from "../edits.js";
 import { icon } from "../icons.js";
 import { keywordField } from "../parts/completion.js";
@@ -18,8 +18,8 @@ export function keywordSections(photo, showRegion, signal) {
   const keywords = h("section", { tabIndex: -1 }, h("h3", "Keywords"), chips);
   const suggestions = h("section", { tabIndex: -1 }, h("h3", "Suggestions"), offers);
 
-  const rule = (keyword, applies, verb) =>
-    decide([{ photo: photo.id, keyword, applies }], `${verb} “${keyword}”`);
+  const rule = (keyword, applies, verb, shown = readable(keyword)) =>
+    decide([{ photo: photo.id, keyword, applies }], `${verb} “${shown}”`);
 
   /** The button is about to go, so its section keeps the keyboard's place. */
   function ruling(symbol, label, section, ...details) {
@@ -31,16 +31,24 @@ export function keywordSections(photo, showRegion, signal) {
   }
 
   function showKeywords({ keywords: names, hierarchy }) {
-    const chip = (name) => {
-      const title = hierarchy.find((levels) => levels.at(-1) === name)?.join(" › ") ?? "";
-      const remove = ruling("close", `Remove ${name}`, keywords, name, false, "Removed");
-      return h("li.chip", h("a", { href: keywordSearch(name), title }, name), remove);
+    const paths = names.flatMap((name) => {
+      const folded = name.toLowerCase();
+      const ending = hierarchy.filter((levels) => levels.at(-1).toLowerCase() === folded);
+      return ending.length ? ending : [[name]];
+    });
+    const chip = (levels) => {
+      const [path, name] = [pathOf(levels), levels.at(-1)];
+      const title = readable(path);
+      const shown = paths.some((other) => other !== levels && other.at(-1) === name) ? title : name;
+      const remove = ruling("close", `Remove ${shown}`, keywords, path, false, "Removed", shown);
+      return h("li.chip", h("a", { href: keywordSearch(levels.join("|")), title }, shown), remove);
     };
-    fill(chips, names.length ? names.map(chip) : h("li.hint", "None yet"));
+    fill(chips, paths.length ? paths.map(chip) : h("li.hint", "None yet"));
   }
 
-  function suggestion({ keyword, probability }) {
-    const name = button(".name", () => showRegion(keyword), keyword, icon("region"));
+  function suggestion({ keyword, levels, probability }) {
+    const [path, shown] = [pathOf(levels), readable(keyword)];
+    const name = button(".name", () => showRegion(keyword), shown, icon("region"));
     name.title = "Show where in the photo";
     const level = h("span");
     level.style.width = percent(probability);
@@ -49,8 +57,8 @@ export function keywordSections(photo, showRegion, signal) {
       name,
       h("span.level", level),
       h("small", percent(probability)),
-      ruling("check", `Accept ${keyword}`, suggestions, keyword, true, "Added"),
-      ruling("close", `Reject ${keyword}`, suggestions, keyword, false, "Rejected"),
+      ruling("check", `Accept ${shown}`, suggestions, path, true, "Added", shown),
+      ruling("close", `Reject ${shown}`, suggestions, path, false, "Rejected", shown),
     );
   }
 

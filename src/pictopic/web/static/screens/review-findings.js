@@ -1,7 +1,7 @@
 // Missing or wrong keywords, one keyword and one batch at a time.
 
 import { get, getAll, withPhotos } from "../api.js";
-import { h, number } from "../dom.js";
+import { h, number, readable } from "../dom.js";
 import { onEdit } from "../edits.js";
 import { BATCH, ballot } from "../parts/ballot.js";
 import { attempt, loader, notice } from "../parts/notices.js";
@@ -68,7 +68,8 @@ export function findings(signal, problem, firstKeyword) {
         show(keyword);
       };
       const ariaCurrent = keyword === current ? "true" : null;
-      return h("a", { href: here({ keyword }), onclick, ariaCurrent }, withCount(keyword, photos));
+      const text = withCount(readable(keyword), photos);
+      return h("a", { href: here({ keyword }), onclick, ariaCurrent }, text);
     });
   }
 

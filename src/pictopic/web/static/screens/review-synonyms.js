@@ -1,7 +1,7 @@
 // Pairs of keywords that may be one, each with a few of its photos.
 
 import { filter, get } from "../api.js";
-import { button, counted, fill, form, h } from "../dom.js";
+import { button, counted, fill, form, h, readable } from "../dom.js";
 import { merge, onEdit } from "../edits.js";
 import { icon } from "../icons.js";
 import { keywordField } from "../parts/completion.js";
@@ -80,11 +80,12 @@ function card({ keyword, into, kind, photos }, onMerge, signal) {
   const side = (kept, dropped) =>
     h(
       "",
-      h("a", { href: keywordSearch(kept) }, kept),
+      h("a", { href: keywordSearch(kept) }, readable(kept)),
       examples(kept, signal),
-      button("", () => onMerge(dropped, kept), `Call both “${kept}”`),
+      button("", () => onMerge(dropped, kept), `Call both “${readable(kept)}”`),
     );
-  const note = `${KINDS[kind]} · “${keyword}” is the rarer, on ${counted(photos, "photo")}`;
+  const rarer = readable(keyword);
+  const note = `${KINDS[kind]} · “${rarer}” is the rarer, on ${counted(photos, "photo")}`;
   return h("li.card", side(into, keyword), side(keyword, into), h("p.hint", note));
 }
 

@@ -1,7 +1,7 @@
 // A new keyword in three steps: name it, pick examples, confirm the proposals.
 
 import { address, get, withPhotos } from "../api.js";
-import { button, counted, fill, form, h, leaf } from "../dom.js";
+import { button, counted, fill, form, h, leaf, readable } from "../dom.js";
 import { addKeyword, onEdit } from "../edits.js";
 import { BATCH, ballot } from "../parts/ballot.js";
 import { keywordField } from "../parts/completion.js";
@@ -72,7 +72,7 @@ function picking(keyword, signal, state) {
   return [
     h(
       ".toolbar",
-      h("", h("h2", "Examples of ", h("em", keyword)), tally),
+      h("", h("h2", "Examples of ", h("em", readable(keyword))), tally),
       h(".row", form(".finding", find, field, h("button", "Find")), proceed),
     ),
     endlessGrid({
@@ -90,7 +90,7 @@ function confirming(keyword, signal) {
   const place = h("");
   const load = loader(place, signal);
   const seen = new Set();
-  const leave = (text) => h("a.button", { href: keywordSearch(leaf(keyword)) }, text);
+  const leave = (text) => h("a.button", { href: keywordSearch(keyword) }, text);
 
   function show(undoneBatch) {
     const build = async (round) => {
@@ -122,7 +122,7 @@ function confirming(keyword, signal) {
 
 /** A few examples cannot rule a photo out, so the less likely ones start undecided. */
 async function proposals(keyword, seen, signal) {
-  const question = { keyword: leaf(keyword), limit: BATCH + seen.size };
+  const question = { keyword, limit: BATCH + seen.size };
   const { results } = await get("/proposals", question, signal);
   const items = results
     .filter(({ id }) => !seen.has(id))
