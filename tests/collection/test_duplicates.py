@@ -167,6 +167,21 @@ def test_a_raw_is_its_pictures_best_file(collection, folder, twins):
     assert indexed(collection, folder) == [("version", ["IMG_1.dng", "IMG_1.jpg", "IMG_1-web.jpg"])]
 
 
+@pytest.mark.parametrize("name", ["IMG_1.dng", "IMG_1.jpg"])
+def test_a_decision_covers_a_twin_and_no_other_version(collection, folder, twins, name):
+    def tagged():
+        return {Path(photo.path) for photo in collection.photos() if photo.keywords}
+
+    collection.index(folder)
+    both = {folder / "IMG_1.dng", folder / "IMG_1.jpg"}
+    assert collection.add_keyword("tiger", folder / name) == 2
+    assert tagged() == both
+    assert collection.remove_keyword("tiger", sorted(both)) == 2
+    assert tagged() == set()
+    collection.undo()
+    assert tagged() == both
+
+
 def test_a_large_collection_finds_the_same_look_alikes(tmp_path, encoder, monkeypatch):
     rng = np.random.default_rng(0)
     originals = rng.normal(size=(300, DIMENSION))

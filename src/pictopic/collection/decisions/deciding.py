@@ -12,6 +12,7 @@ import numpy as np
 
 from pictopic.arrays import Ids
 from pictopic.collection.decisions import log, naming
+from pictopic.collection.decisions.twins import with_twins
 from pictopic.errors import FileError, PictopicError
 from pictopic.keywords import Keyword, fold_path
 from pictopic.store import Store
@@ -75,8 +76,9 @@ class DecisionMaker:
         decisions = [
             decision(keyword, applies)._replace(photo_id=photo)
             for path, keyword, applies in rulings
-            for photo in photos_at(store, path).tolist()
+            for photo in with_twins(store, photos_at(store, path).tolist())
         ]
+        decisions = list(dict.fromkeys(reversed(decisions)))[::-1]  # both twins may be named
         carried = store.keywords.of(d.photo_id for d in decisions if d.photo_id and d.dropped)
         decisions = [
             each._replace(match="path or flat")

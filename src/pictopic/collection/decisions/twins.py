@@ -10,7 +10,8 @@ from pictopic.store import Store
 def with_twins(store: Store, ids: Iterable[int]) -> list[int]:
     """Twins are a RAW file and the other files of its picture that have its name."""
     covered = dict.fromkeys(ids)
-    pictures = store.pictures.files(covered)
+    if not (pictures := store.pictures.files(covered)):
+        return list(covered)
     files = store.pictures.captures(photo for picture in pictures for photo in picture)
     namesakes = defaultdict(list)
     for picture in pictures:
