@@ -11,6 +11,7 @@ from pictopic.collection.ingest.row_matching import Candidate, match_rows
 from pictopic.errors import FileError, PictopicError
 from pictopic.web.export import photo_table
 
+PASSED_ON = "its name has passed to another photo"
 PATHS = ["2019/a.jpg", "2020/a.jpg", "2020/Über.JPG", "raw/b.nef", "raw/b.jpg", "top.jpg"]
 PHOTOS = [
     Candidate(number, f"/data/pics/{path}", "/data/pics") for number, path in enumerate(PATHS)
@@ -132,7 +133,17 @@ def test_rows_stay_with_renumbered_photos(collection, folder, renumbered, then):
         expected["2.jpg"] = ["first"]
     report = collection.index(folder, tags=renumbered if then == "given again" else None)
     assert by_name(collection) == expected
-    assert [row.name for row in report.unmatched_rows] == ["4.jpg"]
+    assert [row[1:] for row in report.unmatched_rows] == [("4.jpg", PASSED_ON)]
+
+
+def test_the_row_of_a_deleted_photo_is_not_its_successors(collection, folder, table):
+    write_photo(folder / "later.jpg")
+    collection.index(folder, tags=table)
+    (folder / "a.jpg").unlink()
+    collection.index()
+    write_photo(folder / "a.jpg", "blue")
+    assert collection.index().unmatched_rows == [(str(table), "a.jpg", PASSED_ON)]
+    assert keywords(collection) == [[], ["two"]]
 
 
 @pytest.mark.parametrize("scanned_between", [True, False])

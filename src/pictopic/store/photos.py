@@ -192,6 +192,10 @@ class Photos:
         """The layout at which each was last renamed together with others, if it ever was."""
         return dict(self._db.run("SELECT id, renumbered FROM photos WHERE renumbered"))
 
+    def share_renumbering(self, original: int, copy: int) -> None:
+        sql = "SELECT renumbered FROM photos WHERE id = ?"
+        self.update([copy], renumbered=self._db.value(sql, original))
+
     def awaiting_vectors(self) -> list[Entry]:
         return self._entries("NOT embedded AND listed AND state = 0 ORDER BY photos.id")
 

@@ -46,8 +46,10 @@ class TableRow(NamedTuple):
 class LeftOut(NamedTuple):
     """The names of the rows that have no photo."""
 
-    unmatched: list[str]
-    ambiguous: list[str]
+    unmatched: Sequence[str] = ()
+    ambiguous: Sequence[str] = ()
+    outdated: Sequence[str] = ()
+    """Their names have passed to other photos."""
 
 
 class TagTables:
@@ -155,10 +157,15 @@ class TagTables:
         sql = f"SELECT DISTINCT table_id FROM table_rows WHERE photo_id IN {ID_LIST}"
         return [table_id for (table_id,) in self._db.run(sql, id_list(photo_ids))]
 
-    def share(self, original: int, copy: int) -> None:
-        """Give a copy of a photo the rows of its original."""
-        rows = "SELECT table_id, name, keywords, ?, since, 1 FROM table_rows WHERE photo_id = ?"
-        self._db.run(f"INSERT INTO table_rows {rows} ORDER BY rowid", copy, original)
+    def share(self, original: int, copy: int, *, keeps_name: bool = False) -> None:
+        """Give a copy of a photo the rows of its original: as its own, if it keeps the name."""
+        self._db.run(
+            "INSERT INTO table_rows SELECT table_id, name, keywords, ?, since, inherited OR NOT ?"
+            " FROM table_rows WHERE photo_id = ? ORDER BY rowid",
+            copy,
+            keeps_name,
+            original,
+        )
         for table_id in self._tables_of([copy]):
             self._renew_tags(table_id, [copy])
 

@@ -51,9 +51,10 @@ def _drop_photos(store: Store, ids: list[int], *, may_return: bool) -> None:
     kept: set[int] = set()
     if may_return:
         with_rows = [store.tag_tables.photo_ids(table.id) for table in store.tag_tables.all()]
-        kept = set(ids) & set(store.decisions.decided_photos()).union(*with_rows)
+        written = set(store.keywords.written.photos())  # undoing needs what their sidecars say
+        kept = set(ids) & written.union(store.decisions.decided_photos(), *with_rows)
         for source in FROM_FILE, FROM_CALLER:
-            store.keywords.set(source, dict.fromkeys(kept, ()))
+            store.keywords.set(source, dict.fromkeys(kept - written, ()))
         store.photos.strip(kept)
     dropped = [photo_id for photo_id in ids if photo_id not in kept]
     store.words.delete(ids)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -65,9 +65,11 @@ def trace(
 
     def pair(photos: Iterable[FileFacts], clues: Iterable[Clue], *, as_copy: bool = False) -> None:
         photos = list(photos)
-        for clue in clues if photos else ():
+        for clue in clues:
+            if not (photos and waiting):
+                return
             fitting: dict[Hashable, list[FileFacts]] = defaultdict(list)
-            for photo in reversed(photos if waiting else ()):
+            for photo in reversed(photos):
                 if (key := clue(photo)) and (as_copy or photo.id not in taken):
                     fitting[key].append(photo)
             for file in waiting:
@@ -114,7 +116,7 @@ def is_edit(photo: FileFacts, file: FileFacts, original: FileFacts | None) -> bo
         return same_shot and bool(photo.camera) and photo.camera == file.camera
     if original is None:  # without a camera, the date may be that of the last saving
         return same_shot or not (dated and photo.camera and file.camera)
-    added = set(_words(original.path)) - set(_words(photo.path))
+    added = Counter(_words(original.path)) - Counter(_words(photo.path))
     keeps_name = set(_words(_stem(photo.path))) <= set(_words(_stem(original.path)))
     if keeps_name and any(word.startswith("orig") for word in added):
         return True

@@ -96,7 +96,8 @@ class Placing:
         for reading in others:  # after the edits, as they may be copies of those
             photo_id = self._add(reading, copied.get(reading.facts.path), edits)
             if reading.file.known and reading.file.known.id in unfinished:
-                self._share_decisions(reading.file.known.id, photo_id)
+                self._store.decisions.share(reading.file.known.id, photo_id)
+                self._store.keywords.apply_decisions([photo_id])
         self._displace({photo.id for photo in known} - claimed.keys(), unfinished)
 
     def _trace(
@@ -164,42 +165,42 @@ class Placing:
         elif (moved and moved.file.known) or not is_edit(occupant, facts, moved and moved.facts):
             return None
         if moved:  # the original keeps the id, and with it the vector
-            photo_id = self._photos.add(facts.path)
-            self._share(occupant.id, photo_id)
-            self.counts.update(moved=-1, added=1)
+            photo_id = self._add_copy(occupant.id, reading, keeps_name=True)
+            self._photos.share_renumbering(occupant.id, photo_id)
+            self.counts.update(moved=-1, added=1, updated=1)
         else:
             photo_id = occupant.id
-            if occupant.fingerprint:
-                self._photos.update([photo_id], embedded=False)
+            self._photos.update([photo_id], embedded=False)
+            self._refresh(photo_id, reading)
         if occupant.fingerprint:
             self._photos.add_former_fingerprint(photo_id, occupant.fingerprint)
-        self._refresh(photo_id, reading)
         return photo_id
 
     def _add(
         self, reading: Reading, original: FileFacts | None, edits: dict[bytes | None, int]
     ) -> int:
-        photo_id, picture = self._photos.add(reading.facts.path), reading.facts.fingerprint
-        if original:
-            self._share(original.id, photo_id)
-            self._note_move(original, reading)
-        elif picture and (source := edits.get(picture) or self._last_to_show(picture)):
-            self._share(source, photo_id)
-        store_reading(self._store, photo_id, reading)
         self.counts["added"] += not reading.error
+        picture = reading.facts.fingerprint
+        if original:
+            self._note_move(original, reading)
+            return self._add_copy(original.id, reading)
+        if picture and (source := edits.get(picture) or self._last_to_show(picture)):
+            return self._add_copy(source, reading)
+        photo_id = self._photos.add(reading.facts.path)
+        store_reading(self._store, photo_id, reading)
+        return photo_id
+
+    def _add_copy(self, original: int, reading: Reading, *, keeps_name: bool = False) -> int:
+        photo_id = self._photos.add(reading.facts.path)
+        # In this order: what was written to a sidecar is understood only beside its keywords.
+        self._store.decisions.share(original, photo_id)
+        store_reading(self._store, photo_id, reading)
+        self._store.tag_tables.share(original, photo_id, keeps_name=keeps_name)
         return photo_id
 
     def _last_to_show(self, picture: bytes) -> int | None:
         """The original of an edited photo may turn up later, as from a backup."""
         return max(self._photos.formerly_showing(picture), default=None)
-
-    def _share(self, original: int, copy: int) -> None:
-        self._store.tag_tables.share(original, copy)
-        self._share_decisions(original, copy)
-
-    def _share_decisions(self, original: int, copy: int) -> None:
-        self._store.decisions.share(original, copy)
-        self._store.keywords.apply_decisions([copy])
 
     def _displace(self, photo_ids: set[int], unfinished: set[int]) -> None:
         """Other photos have taken their paths."""

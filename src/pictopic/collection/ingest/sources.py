@@ -1,17 +1,17 @@
 """Give photos the keywords of the sources that the index remembers, and keep them current."""
 
 import os
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import repeat
 
 from pictopic.collection.ingest.readers import READERS, Rows, stamp_of
 from pictopic.collection.ingest.row_binding import bind_rows
-from pictopic.collection.ingest.row_matching import Candidate, match_rows
+from pictopic.collection.ingest.row_matching import Candidate, Matches, match_rows
 from pictopic.collection.reports import UnmatchedRow
 from pictopic.errors import FileError
 from pictopic.store import Store
-from pictopic.store.photos import is_under
-from pictopic.store.tag_tables import LeftOut, Source, TagTable
+from pictopic.store.photos import Subset, is_under
+from pictopic.store.tag_tables import LeftOut, Source, TableRow, TagTable
 
 
 class SourceUpdate:
@@ -62,7 +62,7 @@ class SourceUpdate:
         if rows is not None or table.layout != layout:
             self._match(table, rows, layout)
             self._tables.save(table._replace(layout=layout))
-        reasons = "matches no photo", "fits several photos"
+        reasons = "matches no photo", "fits several photos", "its name has passed to another photo"
         for names, reason in zip(self._tables.left_out(table.id), reasons, strict=True):
             self.unmatched += map(UnmatchedRow, repeat(table.path), names, repeat(reason))
 
@@ -78,11 +78,19 @@ class SourceUpdate:
         matches = match_rows(rows, candidates.values())
         bound = bind_rows(rows, earlier, matches.photos, photos.renumbered(), layout)
         self._tables.replace_rows(table.id, earlier, bound)
-        left_out = LeftOut([], [])
-        for name, row in bound.items():
-            if not (row.photos or row.copies):
-                left_out[name in matches.ambiguous].append(name)
-        self._tables.set_left_out(table.id, left_out)
+        unlisted = set(photos.ids(Subset.UNLISTED).tolist())
+        self._tables.set_left_out(table.id, _left_out(bound, matches, unlisted))
+
+
+def _left_out(rows: Mapping[str, TableRow], matches: Matches, unlisted: set[int]) -> LeftOut:
+    unmatched, ambiguous, outdated = list[str](), list[str](), list[str]()
+    for name, row in rows.items():
+        own, found = {*row.photos, *row.copies}, matches.photos.get(name)
+        if found and own.isdisjoint(found) and own <= unlisted:
+            outdated.append(name)
+        elif not own:
+            (ambiguous if name in matches.ambiguous else unmatched).append(name)
+    return LeftOut(unmatched, ambiguous, outdated)
 
 
 def follow_moves(store: Store, moves: Collection[tuple[str, str]]) -> None:
