@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from importlib import import_module
-from itertools import chain, filterfalse, islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -101,7 +101,8 @@ def detect_encoding(sample: bytes) -> str | None:
 
 def _telling_words(sample: bytes) -> bytes:
     """File names, numbers and lines of plain ASCII would drown the few letters that tell."""
-    words = re.split(rb"[\s,;]", b" ".join(filterfalse(bytes.isascii, sample.splitlines())))
+    lines = b" ".join(line for line in sample.splitlines() if not line.isascii())
+    words = re.split(rb"[\s,;]", lines)
     return b" ".join(word for word in words if word.isalpha() or not word.isascii())
 
 
