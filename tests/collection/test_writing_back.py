@@ -112,6 +112,16 @@ def test_a_raws_new_sidecar_does_not_hide_what_goes_inside_its_jpeg(collection, 
 
 
 @needs_exiftool
+def test_real_photos_take_keywords(collection, folder, shared_data):
+    for name in "digikam.jpg", "ladybug.jpg", "canon_eos_6d.dng", "iphone_7.heic":
+        shutil.copyfile(shared_data / "formats" / "photoprism" / name, folder / name)
+    collection.index(folder)
+    collection.add_keyword("Zoo|Tromsø", folder)
+    assert collection.write_sidecars(embed=True, apply=True).failed == []
+    assert all(("Zoo", "Tromsø") in read_metadata(path).keywords for path in folder.iterdir())
+
+
+@needs_exiftool
 def test_an_undo_reaches_the_photo_through_its_link(collection, folder, tmp_path):
     (link := folder / "a.jpg").symlink_to(save(quadrants(), tmp_path / "a.jpg"))
     collection.index(folder)

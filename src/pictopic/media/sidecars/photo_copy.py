@@ -1,8 +1,10 @@
 """Make a copy of a photo with other keywords inside, and prove that nothing else differs."""
 
 import hashlib
+import json
 import re
 import shutil
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -90,14 +92,22 @@ def _make(tool: ExifTool, old: Path, new: Path, keywords: Sequence[Keyword]) -> 
     )
     if (new_fingerprint, _contents(new).picture) != (fingerprint, contents.picture):
         raise FileError(old, "ExifTool would change its picture data")
-    new_tags, meant = tool.read(new.name), {name.rpartition(":")[2] for name in changes}
-    for name, value in tags.items():
-        tag = name.rpartition(":")[2]
-        if new_tags.get(name) != value and tag not in meant and not _MAY_DIFFER.fullmatch(name):
+    meant = {name.rpartition(":")[2] for name in changes}
+    for name, _ in _counted(tags) - _counted(tool.read(new.name)):
+        if (tag := name.rpartition(":")[2]) not in meant and not _MAY_DIFFER.fullmatch(name):
             raise FileError(old, f"ExifTool would change more than its keywords ({tag})")
     check_read_back(old, new_metadata.keywords, keywords)
     if replace(new_metadata, keywords=metadata.keywords) != metadata:
         raise FileError(old, "ExifTool would change more than its keywords")
+
+
+def _counted(tags: dict[str, Any]) -> Counter[tuple[str, str]]:
+    """ExifTool numbers the tags that share a name, in an order that writing changes."""
+    return Counter(
+        (re.sub(r":Copy\d+:", ":", name), json.dumps(value, sort_keys=True))
+        for name, value in tags.items()
+        if value not in ("", [], [""])  # it drops empty lists
+    )
 
 
 def _changes(
