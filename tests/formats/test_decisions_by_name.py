@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -59,3 +61,12 @@ def test_exported_again(home, collection, encoder):
     collection.index(home / "untouched")
     collection.import_decisions(home / "again.jsonl")
     assert_every_step_as_released(collection, home)
+
+
+def test_a_repeated_parent_is_no_keyword_even_before_the_next_scan(home, encoder):
+    with closing(sqlite3.connect(home / "index" / "catalogue.sqlite")) as catalogue, catalogue:
+        catalogue.execute("""INSERT INTO keywords VALUES (1000, '["France"]')""")
+        catalogue.execute("INSERT INTO tags SELECT id, 0, 9, 1000, 0 FROM photos")
+    with Collection.open(home / "index", model=encoder) as photos:
+        with_france = [stem for stem, (names, _) in keywords(photos).items() if "France" in names]
+    assert sorted(with_france) == ["a", "c", "d", "e"]  # b has Places|France|Paris
