@@ -13,6 +13,7 @@ from pictopic.store.database import Database
 from pictopic.store.decisions import Decisions
 from pictopic.store.derivations import Derivations
 from pictopic.store.dismissed_merges import DismissedMerges
+from pictopic.store.identities import Identities
 from pictopic.store.keywords import Keywords
 from pictopic.store.learned import LearnedFiles
 from pictopic.store.names import Names
@@ -49,6 +50,7 @@ class Store:
         self.settings = Settings(self.database)
         self.derivations = Derivations(self.database)
         self.photos = Photos(self.database)
+        self.identities = Identities(self.database)
         self.pictures = Pictures(self.database)
         self.words = Words(self.database)
         self.names = Names(self.database)

@@ -49,19 +49,6 @@ class Entry(NamedTuple):
     error: str | None
 
 
-class FileFacts(NamedTuple):
-    """What tells a file from others: as it is now, or as it was when its photo was last read."""
-
-    id: int
-    path: str
-    state: int = State.PRESENT
-    fingerprint: bytes | None = None
-    taken: str | None = None
-    camera: str = ""
-    inode: int | None = None
-    modified: int | None = None
-
-
 @dataclass(frozen=True)
 class Photo:
     id: int
@@ -99,18 +86,18 @@ DETAILS = (
     "height", "comment", "creator", "rights", "label", "city", "region", "country",
 )  # fmt: skip
 
-_JOINED = "photos JOIN folders ON folders.id = folder_id"
+WITH_FOLDERS = "photos JOIN folders ON folders.id = folder_id"
 _AMONG = f"photos.id IN {ID_LIST}"
 _UNDER = "folders.path >= ? AND folders.path < ?"
 
 
-def _prefix(folder: str) -> bytes:
+def folder_key(folder: str) -> bytes:
     """Folders are stored with a closing separator, so that a subtree is one range of the index."""
     return os.fsencode(os.path.join(folder, ""))
 
 
 def _subtree(folder: str) -> tuple[bytes, bytes]:
-    prefix = _prefix(folder)
+    prefix = folder_key(folder)
     return prefix, prefix[:-1] + bytes([prefix[-1] + 1])
 
 
@@ -123,7 +110,7 @@ class Photos:
         self._db = database
 
     def _select(self, columns: str, where: str, *parameters: object) -> Iterator[tuple[Any, ...]]:
-        sql = f"SELECT photos.id, path, name, {columns} FROM {_JOINED} WHERE {where}"
+        sql = f"SELECT photos.id, path, name, {columns} FROM {WITH_FOLDERS} WHERE {where}"
         for photo_id, folder, name, *rest in self._db.run(sql, *parameters):
             yield photo_id, os.fsdecode(folder + name), *rest
 
@@ -137,7 +124,7 @@ class Photos:
 
     def at(self, path: str, *states: State) -> Entry | None:
         folder, name = os.path.split(path)
-        entries = self._entries("path = ? AND name = ?", _prefix(folder), os.fsencode(name))
+        entries = self._entries("path = ? AND name = ?", folder_key(folder), os.fsencode(name))
         return next((entry for entry in entries if entry.state in states), None)
 
     def entries(self, ids: Iterable[int]) -> list[Entry]:
@@ -146,55 +133,6 @@ class Photos:
     def twins(self, fingerprint: bytes) -> list[Entry]:
         """Photos with the same pixels, those that have lost their file first."""
         return self._entries("fingerprint = ? ORDER BY state DESC LIMIT 16", fingerprint)
-
-    def _facts(self, where: str, *parameters: object) -> list[FileFacts]:
-        columns = ", ".join(FileFacts._fields[2:])
-        return list(map(FileFacts._make, self._select(columns, where, *parameters)))
-
-    def facts(self, ids: Iterable[int]) -> list[FileFacts]:
-        return self._facts(_AMONG, id_list(ids))
-
-    def showing(self, fingerprint: bytes) -> list[FileFacts]:
-        return self._facts("fingerprint = ? ORDER BY path, name", fingerprint)
-
-    def count_showing(self, fingerprint: bytes, at_most: int) -> int:
-        sql = "SELECT count(*) FROM (SELECT 1 FROM photos WHERE fingerprint = ? LIMIT ?)"
-        return int(self._db.value(sql, fingerprint, at_most))
-
-    def last_gone_from(self, path: str) -> FileFacts | None:
-        folder, name = os.path.split(path)
-        where = f"path = ? AND name = ? AND state = {State.GONE} ORDER BY photos.id DESC"
-        return next(iter(self._facts(where, _prefix(folder), os.fsencode(name))), None)
-
-    def formerly_showing(self, fingerprint: bytes) -> list[int]:
-        """The photos that had this picture before an edit."""
-        sql = "SELECT photo_id FROM former_fingerprints WHERE fingerprint = ?"
-        return [photo_id for (photo_id,) in self._db.run(sql, fingerprint)]
-
-    def add_former_fingerprint(self, photo_id: int, fingerprint: bytes) -> None:
-        sql = "INSERT OR IGNORE INTO former_fingerprints VALUES (?, ?)"
-        self._db.run(sql, fingerprint, photo_id)
-
-    def never_whole(self, ids: Iterable[int]) -> list[int]:
-        """Those whose file has been unreadable ever since it was first seen."""
-        sql = (
-            f"SELECT id FROM photos WHERE {_AMONG} AND error IS NOT NULL AND NOT embedded"
-            " AND NOT EXISTS (SELECT 1 FROM former_fingerprints WHERE photo_id = id)"
-        )
-        return [photo_id for (photo_id,) in self._db.run(sql, id_list(ids))]
-
-    @property
-    def layout(self) -> int:
-        """Rises whenever a photo comes, goes or moves."""
-        return int(self._db.value("SELECT number FROM layout"))
-
-    def renumbered(self) -> dict[int, int]:
-        """The layout at which each was last renamed together with others, if it ever was."""
-        return dict(self._db.run("SELECT id, renumbered FROM photos WHERE renumbered"))
-
-    def share_renumbering(self, original: int, copy: int) -> None:
-        sql = "SELECT renumbered FROM photos WHERE id = ?"
-        self.update([copy], renumbered=self._db.value(sql, original))
 
     def awaiting_vectors(self) -> list[Entry]:
         return self._entries("NOT embedded AND listed AND state = 0 ORDER BY photos.id")
@@ -275,11 +213,15 @@ class Photos:
         return numbers
 
     def ids_by_path(self) -> list[int]:
-        rows = self._db.run(f"SELECT photos.id FROM {_JOINED} WHERE listed ORDER BY path, name")
+        rows = self._db.run(
+            f"SELECT photos.id FROM {WITH_FOLDERS} WHERE listed ORDER BY path, name"
+        )
         return [photo_id for (photo_id,) in rows]
 
     def ids_under(self, folder: str) -> Ids:
-        return self._db.ids(f"SELECT photos.id FROM {_JOINED} WHERE {_UNDER}", *_subtree(folder))
+        return self._db.ids(
+            f"SELECT photos.id FROM {WITH_FOLDERS} WHERE {_UNDER}", *_subtree(folder)
+        )
 
     def ids_in(self, folder_ids: Iterable[int]) -> Ids:
         return self._db.ids(
@@ -292,10 +234,10 @@ class Photos:
 
     def _location(self, path: str) -> tuple[int, bytes]:
         folder, name = os.path.split(path)
-        folder_id = self._db.value("SELECT id FROM folders WHERE path = ?", _prefix(folder))
+        folder_id = self._db.value("SELECT id FROM folders WHERE path = ?", folder_key(folder))
         if folder_id is None:
             sql = "INSERT INTO folders (path) VALUES (?) RETURNING id"
-            folder_id = self._db.value(sql, _prefix(folder))
+            folder_id = self._db.value(sql, folder_key(folder))
         return folder_id, os.fsencode(name)
 
     def add(self, path: str) -> int:

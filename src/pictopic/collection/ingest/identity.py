@@ -6,7 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-from pictopic.store.photos import FileFacts, State
+from pictopic.store.identities import FileFacts
+from pictopic.store.photos import State
 
 _LONGEST_ENDING = 8
 

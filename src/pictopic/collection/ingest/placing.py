@@ -8,7 +8,8 @@ from functools import cache
 from pictopic.collection.ingest.identity import Origins, is_edit, is_same_file, trace
 from pictopic.collection.ingest.readings import Reading, store_reading
 from pictopic.store import Store
-from pictopic.store.photos import FileFacts, State, is_under
+from pictopic.store.identities import FileFacts
+from pictopic.store.photos import State, is_under
 
 
 class Placing:
@@ -16,7 +17,7 @@ class Placing:
 
     def __init__(self, store: Store, scanned: Sequence[str], gone: set[int]) -> None:
         """`gone` holds the photos that this scan found to have lost their files; it is kept so."""
-        self._store, self._photos = store, store.photos
+        self._store, self._photos, self._identities = store, store.photos, store.identities
         self._scanned, self._gone = scanned, gone
         self._doubtful: list[Reading] = []
         self._doubtful_pictures: set[bytes | None] = set()
@@ -39,7 +40,7 @@ class Placing:
             elif (
                 known
                 or picture in self._doubtful_pictures
-                or (picture and self._photos.count_showing(picture, at_most=2) > 1)
+                or (picture and self._identities.count_showing(picture, at_most=2) > 1)
             ):
                 self._doubtful.append(reading)
                 self._doubtful_pictures |= {picture, known and known.fingerprint} - {None}
@@ -59,11 +60,11 @@ class Placing:
         return (
             facts.fingerprint is None
             or known.stamp == reading.file.found.stamp
-            or self._photos.count_showing(facts.fingerprint, at_most=2) < 2
+            or self._identities.count_showing(facts.fingerprint, at_most=2) < 2
         )
 
     def _settle(self, readings: Sequence[Reading]) -> None:
-        known = self._photos.facts(each.file.known.id for each in readings if each.file.known)
+        known = self._identities.facts(each.file.known.id for each in readings if each.file.known)
         occupants = {photo.path: photo for photo in known}
         by_picture: dict[bytes, list[FileFacts]] = defaultdict(list)
         for reading in readings:
@@ -78,14 +79,14 @@ class Placing:
         for reading in claimed.values():
             self._move(same[reading.facts.path], reading)
         # A file that was caught on its way has only held the place for what it now is.
-        unfinished = set(self._photos.never_whole(photo.id for photo in known)) - claimed.keys()
+        unfinished = set(self._identities.never_whole(photo.id for photo in known)) - claimed.keys()
         edits: dict[bytes | None, int] = {}
         others = []
         for reading in (each for each in readings if each.facts.path not in same):
             path, picture = reading.facts.path, reading.facts.fingerprint
             occupant = occupants.get(path)
             if occupant is None and picture and path not in copied:
-                occupant = self._photos.last_gone_from(path)
+                occupant = self._identities.last_gone_from(path)
             if occupant and picture and occupant.id in unfinished:
                 occupant = None
             if occupant and (photo_id := self._edit(occupant, reading, origins, claimed)):
@@ -104,7 +105,7 @@ class Placing:
         self, picture: bytes, files: list[FileFacts], occupants: dict[str, FileFacts]
     ) -> Origins:
         twins: dict[str, list[FileFacts]] = defaultdict(list)
-        for photo in self._photos.showing(picture):
+        for photo in self._identities.showing(picture):
             twins[self._whereabouts(photo, occupants)].append(photo)
         if not twins:
             return Origins({}, {})
@@ -160,20 +161,20 @@ class Placing:
             self._refresh(occupant.id, reading)
             return occupant.id
         if facts.path in origins.copied:  # a known picture is another photo's, unless restored
-            if moved or occupant.id not in self._photos.formerly_showing(facts.fingerprint):
+            if moved or occupant.id not in self._identities.formerly_showing(facts.fingerprint):
                 return None
         elif (moved and moved.file.known) or not is_edit(occupant, facts, moved and moved.facts):
             return None
         if moved:  # the original keeps the id, and with it the vector
             photo_id = self._add_copy(occupant.id, reading, keeps_name=True)
-            self._photos.share_renumbering(occupant.id, photo_id)
+            self._identities.share_renumbering(occupant.id, photo_id)
             self.counts.update(moved=-1, added=1, updated=1)
         else:
             photo_id = occupant.id
             self._photos.update([photo_id], embedded=False)
             self._refresh(photo_id, reading)
         if occupant.fingerprint:
-            self._photos.add_former_fingerprint(photo_id, occupant.fingerprint)
+            self._identities.add_former_fingerprint(photo_id, occupant.fingerprint)
         return photo_id
 
     def _add(
@@ -200,7 +201,7 @@ class Placing:
 
     def _last_to_show(self, picture: bytes) -> int | None:
         """The original of an edited photo may turn up later, as from a backup."""
-        return max(self._photos.formerly_showing(picture), default=None)
+        return max(self._identities.formerly_showing(picture), default=None)
 
     def _displace(self, photo_ids: set[int], unfinished: set[int]) -> None:
         """Other photos have taken their paths."""
@@ -223,7 +224,7 @@ class Placing:
         """Names that several photos took at once say nothing of what a table meant by them."""
         for ids in self._renamed.values():
             if len(ids) > 1:
-                self._photos.update(ids, renumbered=self._photos.layout)
+                self._photos.update(ids, renumbered=self._identities.layout)
                 del ids[:-1]
 
 

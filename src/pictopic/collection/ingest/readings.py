@@ -10,8 +10,9 @@ from pictopic.errors import FileError
 from pictopic.media.walk import Found
 from pictopic.parallel import in_parallel
 from pictopic.store import Store
+from pictopic.store.identities import FileFacts
 from pictopic.store.keywords import FROM_FILE
-from pictopic.store.photos import Entry, FileFacts, State
+from pictopic.store.photos import Entry, State
 
 if TYPE_CHECKING:
     from pictopic.media.metadata.reading import Metadata

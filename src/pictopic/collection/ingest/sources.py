@@ -58,7 +58,7 @@ class SourceUpdate:
 
     def _apply(self, table: TagTable, rows: Rows | None) -> None:
         """`rows` is None if the source is unchanged."""
-        layout = self._store.photos.layout
+        layout = self._store.identities.layout
         if rows is not None or table.layout != layout:
             self._match(table, rows, layout)
             self._tables.save(table._replace(layout=layout))
@@ -76,7 +76,9 @@ class SourceUpdate:
             for entry in photos.under(folder)
         }
         matches = match_rows(rows, candidates.values())
-        bound = bind_rows(rows, earlier, matches.photos, photos.renumbered(), layout)
+        bound = bind_rows(
+            rows, earlier, matches.photos, self._store.identities.renumbered(), layout
+        )
         self._tables.replace_rows(table.id, earlier, bound)
         unlisted = set(photos.ids(Subset.UNLISTED).tolist())
         self._tables.set_left_out(table.id, _left_out(bound, matches, unlisted))
