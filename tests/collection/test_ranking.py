@@ -51,7 +51,7 @@ def test_a_decision_outranks_what_an_exclusion_sees(photos):
 @pytest.mark.parametrize(("wish", "first"), [("blue", "red-blue"), ("green", "red-green")])
 def test_a_wish_only_reorders(photos, wish, first):
     def hits(*wishes):
-        search = photos._search(Query(["red"], wishes=list(wishes)))
+        search = photos._search(Query(["red"], wishes=list(wishes)), "default")
         return search.hits(search.best(None, cut_off=True))
 
     assert kinds(hits())[0] == "red"
@@ -96,7 +96,7 @@ def test_extra_words_do_not_empty_the_list(photos, encoder, monkeypatch):
         return vectors
 
     monkeypatch.setattr(encoder, "encode_texts", diluted)
-    hits = photos.search(request)
+    hits = photos.search(request, literal=True)
     assert {hit.id for hit in hits} == {hit.id for hit in photos.search("green")}
     assert hits[0].why == 'looks like "green"'
-    assert photos.search("a zeppelin for the front page") == []
+    assert photos.search("a zeppelin for the front page", literal=True) == []

@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 _SAMPLE_PHOTOS, _KEPT_PHOTOS = 20_000, 512
 _RIDGE = 6.0
 _DOUBTING_PHOTOS = 3  # of text score 0, added to each keyword's own
-_RELATED, _SAME = 0.25, 0.7  # similarities of meanings
+_RELATED, _SAME = 0.35, 0.7  # similarities of meanings
 _RIDGE_POINTS = 0.4  # for one standard deviation
-_HALF_WEIGHT_PHOTOS = 10
+_HALF_WEIGHT_PHOTOS = 30
 _EXPANSION = 0.6
 _PLAINLY_SHOWN = 3.0  # standard deviations of the text score
 _CONSISTENCY = [0.85, 0.93]  # of free tagging, and of a controlled vocabulary
