@@ -88,3 +88,4 @@ def test_a_search_starts_without_the_heavy_libraries(pictopic, tiny_model, folde
     imports = pictopic.start("search", "a beach at night").communicate()[1].decode().split()
     assert "onnxruntime" in imports
     assert not {"scipy", "sklearn", "numba", "PIL", "fastapi"}.intersection(imports)
+    assert not {"rapidfuzz", "dateutil", "anyascii"}.intersection(imports)

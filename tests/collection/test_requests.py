@@ -164,7 +164,6 @@ FOUND = {
     "horses 2015": "",
     "date:*-12..*-03": "IMG_2012 lion scan",
     "red without people is:colour": "lion",
-    "red with seven unicorns": "IMG_0042 IMG_0042-Edit lion",
     "black and white": "IMG_0042-Edit",
     "untagged photos": "IMG_0042-Edit swim",
     "keyword:lion OR keyword:horses -type:webp": "IMG_0042 IMG_2012 lion",

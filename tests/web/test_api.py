@@ -186,3 +186,14 @@ def test_a_refusal_names_its_cause(site, url, status, cause):
     answer = site.http.get(url)
     assert answer.status_code == status
     assert cause in answer.json()["detail"]
+
+
+def test_a_request_is_explained_counted_and_completed(site):
+    answer = site.get("/search", q="horizontal keyword:green", limit=1, facets=True)
+    assert [each["as"] for each in answer["understood"]] == [
+        "orientation:landscape",
+        "keyword:green",
+    ]
+    assert [each["count"] for each in answer["facets"]["orientation"]] == [answer["total"]]
+    assert site.get("/search", q="horizontal", literal=True)["understood"] == []
+    assert site.get("/search/completions", q='red -"gre')["results"][0]["query"] == "red -green"

@@ -15,8 +15,9 @@ from pictopic.collection.search.facets import count_facets
 from pictopic.collection.search.query import Query
 from pictopic.collection.search.ranking import Hit, Search
 from pictopic.collection.search.request.lexicon import Lexicon
+from pictopic.collection.search.request.reading import read_request
 from pictopic.collection.search.request.values import Sort
-from pictopic.collection.search.results import Examples, Results, answer_request
+from pictopic.collection.search.results import Answer, Results
 from pictopic.collection.state.methods import COMPARED, checked_method
 from pictopic.errors import QueryError
 from pictopic.evaluate.ranking import average_precision
@@ -78,17 +79,20 @@ class Searching(CollectionBase):
         snapshot = self._snapshots.current()
         beliefs = self._learner.beliefs(snapshot, method)
         lexicon = Lexicon(snapshot, beliefs)
-        examples = Examples(self._example_vectors(like), self._example_vectors(unlike))
+        request = read_request(query, lexicon, literal=literal)
+        examples = self._example_vectors(like), self._example_vectors(unlike)
 
         def search(each: Query) -> Search:
             return Search(snapshot, self._words, beliefs, each, *examples)
 
-        answer = answer_request(query, lexicon, search, examples, cut_off=cut_off, literal=literal)
+        answer = Answer(
+            lexicon, request, search, cut_off=cut_off, liked=bool(like), unliked=bool(unlike)
+        )
         counted = answer.counted(stack)
         return Results(
             answer.page(sort, limit, offset, stack),
             int(np.count_nonzero(counted)),
-            answer.request.understood,
+            request.understood,
             count_facets(lexicon, counted) if facets else None,
         )
 

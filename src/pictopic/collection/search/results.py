@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
-from typing import NamedTuple, cast
+from typing import cast
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from pictopic.collection.search.filters import passing
 from pictopic.collection.search.query import Query
 from pictopic.collection.search.ranking import Hit, Search
 from pictopic.collection.search.request.lexicon import Lexicon
-from pictopic.collection.search.request.reading import Request, Understood, read_request
+from pictopic.collection.search.request.reading import Request, Understood
 from pictopic.collection.search.request.values import Sort, choice
 from pictopic.collection.search.stacks import first_of_each, other_files
 
@@ -28,11 +28,6 @@ class Results:
     facets: Facets | None = None
 
 
-class Examples(NamedTuple):
-    like: Floats | None
-    unlike: Floats | None
-
-
 class Answer:
     """Named files come first, then what is preferred, and rejected photos last."""
 
@@ -41,14 +36,16 @@ class Answer:
         lexicon: Lexicon,
         request: Request,
         search: Callable[[Query], Search],
-        examples: Examples,
+        *,
         cut_off: bool,
+        liked: bool,
+        unliked: bool,
     ) -> None:
-        self.request, self._lexicon, self._snapshot = request, lexicon, lexicon.snapshot
-        self._is_ranked = any(each is not None for each in examples) or any(
-            query.words or query.wishes for query in request.queries
+        self._request, self._lexicon, self._snapshot = request, lexicon, lexicon.snapshot
+        self._is_ranked = (
+            liked or unliked or any(query.words or query.wishes for query in request.queries)
         )
-        asks = request.preferences or request.sort or examples.like is not None
+        asks = request.preferences or request.sort or liked
         asks = asks or any(query != Query() for query in request.queries)
         open_to = self._snapshot.listed & bool(not cut_off or (asks and not request.only_files))
         cut_off &= not request.words_only_rank
@@ -99,15 +96,15 @@ class Answer:
         rank = None
         if sort == "rating":
             rank = self._snapshot.ratings
-        elif self.request.preferences:
-            rank = np.sum([passing(self._lexicon, each) for each in self.request.preferences], 0)
+        elif self._request.preferences:
+            rank = np.sum([passing(self._lexicon, each) for each in self._request.preferences], 0)
         by_rank = [] if rank is None else [rank == at for at in range(rank.max(), 0, -1)]
         for tier in *self._named, *(each & ~rejected for each in by_rank), ~rejected, rejected:
             yield left & tier
             left &= ~tier
 
     def page(self, sort: Sort | None, limit: int | None, offset: int, stack: bool) -> list[Hit]:
-        sort = cast(Sort, choice("sort", sort or self.request.sort or "relevance"))
+        sort = cast(Sort, choice("sort", sort or self._request.sort or "relevance"))
         ranked, end = self._ranked(sort), None if limit is None else offset + limit
         ids = first_of_each(ranked, self._snapshot.pictures, end) if stack else ranked(end)
         ids, rejected = ids[offset:], self._snapshot.columns.rejected
@@ -139,24 +136,3 @@ class Answer:
         best = ids[self._snapshot.pictures[ids] == ids]
         one[best] = best
         return self._snapshot.mask(one[one > 0])
-
-
-def answer_request(
-    text: str,
-    lexicon: Lexicon,
-    search: Callable[[Query], Search],
-    examples: Examples,
-    *,
-    cut_off: bool,
-    literal: bool,
-) -> Answer:
-    """If nothing has all that is asked for, what follows the subject only reorders."""
-    request = read_request(text, lexicon, literal=literal)
-    answer = Answer(lexicon, request, search, examples, cut_off)
-    if literal or answer.matching.any():
-        return answer
-    relaxed = read_request(text, lexicon, relaxed=True)
-    if relaxed.queries == request.queries:
-        return answer
-    wider = Answer(lexicon, relaxed, search, examples, cut_off)
-    return wider if wider.matching.any() else answer

@@ -28,7 +28,7 @@ function apiAddress(url) {
 
 /** One filter of the query language. */
 export const filter = (name, value) =>
-  /\s/.test(value) ? `${name}:"${value}"` : `${name}:${value}`;
+  /[\s"“”„«»]/.test(value) ? `${name}:"${value.replaceAll('"', '""')}"` : `${name}:${value}`;
 
 async function send(url, options) {
   const response = await fetch(apiAddress(url), options).catch((error) => {

@@ -15,7 +15,6 @@ from pictopic.collection.search.request.sentence import (
     Sentence,
     joined,
 )
-from pictopic.collection.search.typed_words import FUNCTION_WORDS
 
 _ASKING = (
     r"(?:(?:please|can you|could you|can i|could i|i|i'm|i am|i'd|i would|we|we're|we are|we'd|do"
@@ -103,19 +102,6 @@ def read_wishes(sentence: Sentence) -> None:
         )
 
 
-def relax(sentence: Sentence) -> None:
-    """Make a wish of all that follows the subject: for a request that would find nothing."""
-
-    def tail(found: Found) -> Part | None:
-        before = sentence.parts[: found.first]
-        has_subject = any(
-            p.role in ("word", "phrase") and p.sign not in FUNCTION_WORDS for p in before
-        )
-        return Part("wish", found.text_of()) if has_subject else None
-
-    sentence.rewrite(rf"(?:(?!of ){PREPOSITION}|,)(?: {WORD})+", tail)
-
-
 def _wish(sentence: Sentence, found: Found, text: str) -> Part | None:
     """Alone, or as the owner's keyword, it is what is looked for."""
     others = sentence.parts[: found.first] + sentence.parts[found.first + len(found.parts) :]
@@ -196,7 +182,7 @@ def drop_fillers(sentence: Sentence) -> None:
     is_read = any(part.role not in ("word", "phrase", "comma") for part in sentence.parts)
     sentence.rewrite(
         rf"(?:(?<![^§¤,] )(?:{_SOME} )*{_ANYTHING}(?: {TAKEN})? {_SHOWING}(?: an?| the| some)?"
-        rf"|(?:(?:{_SOME}|which|what) )*{_ANYTHING}"
+        rf"|(?:(?<![^§¤,] )(?:(?:{_SOME}|which|what) )+|(?<! a )(?<! the )){_ANYTHING}"
         rf"(?= [,§¤]|$| {_THAT_IS}[§¤]| {TAKEN}| {PREPOSITION} ))",
         lambda found: filler(found) if found.first == 0 or not sentence.is_description else None,
     )

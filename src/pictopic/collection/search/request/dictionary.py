@@ -8,6 +8,9 @@ from pathlib import Path
 
 from pictopic.keywords import fold
 
+_COMMON = 10_000
+_UNATTESTED = 50  # the count given to forms that were generated, but hardly ever seen
+
 
 @cache
 def _lists() -> dict[str, Path]:
@@ -32,8 +35,9 @@ def _uses(word: str, language: str) -> int:
 
 
 def is_english(word: str) -> bool:
-    return _uses(word, "en") > 0
+    """The list has every letter and many abbreviations, which are no words."""
+    return _uses(word, "en") > (0 if len(word) > 2 else _COMMON)
 
 
 def is_foreign(word: str) -> bool:
-    return any(_uses(word, language) for language in _lists() if language != "en")
+    return any(_uses(word, language) > _UNATTESTED for language in _lists() if language != "en")

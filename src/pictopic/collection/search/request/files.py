@@ -8,6 +8,7 @@ from pictopic.arrays import Ids
 from pictopic.collection.search.request.sentence import Found, Part, Sentence
 from pictopic.media.suffixes import PHOTO_SUFFIXES
 
+_FROM_CAMERA = re.compile(r"(?i)_?(?:img|mg|dsc\w?|dji|pxl)_?[0-9]{4}")
 _NUMBER = re.compile("[0-9]{1,7}")
 
 
@@ -40,14 +41,22 @@ def read_files(sentence: Sentence) -> list[Ids]:
 
     def frame(found: Found) -> Part | None:
         number = found["n"]
-        if len(ids := files.with_frame(int(number))) == 0:
+        if len(ids := files.with_frame(int(number))) == 0 and not re.match(
+            "frame|img|dsc", found[0]
+        ):
             return None
         named.extend([np.intersect1d(ids, files.matching(f"*{number}")), ids])
         return Part("file", f"*{number}*")
 
+    def is_only_a_name(text: str) -> bool:
+        """Such a file is missing, and nothing else will do in its place."""
+        return (
+            bool(_has_suffix(text) or _FROM_CAMERA.match(text)) and not lexicon.typed_on(text).any()
+        )
+
     def take(first: int, last: int, text: str, *, alone: bool) -> bool:
         sure = _is_name(text) and not lexicon.terms(text)
-        if not (sure or alone) or not ((found := find(text)) or _has_suffix(text)):
+        if not (sure or alone) or not ((found := find(text)) or is_only_a_name(text)):
             return False
         named.extend(found)
         # A product code may also be in captions, and `747` is also an aircraft.

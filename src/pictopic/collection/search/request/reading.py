@@ -66,16 +66,13 @@ class Request:
     """All of a named person's photos are hits."""
 
 
-def read_request(
-    text: str, lexicon: Lexicon, *, literal: bool = False, relaxed: bool = False
-) -> Request:
-    """`relaxed` takes all that follows the subject as a wish."""
+def read_request(text: str, lexicon: Lexicon, *, literal: bool = False) -> Request:
     if len(text) > MAX_QUERY_CHARACTERS:
         raise QueryError(f"a query can have {MAX_QUERY_CHARACTERS} characters, not {len(text)}")
     sentence, files = Sentence(text, lexicon), []
     _keep_keywords_with_colons(sentence)
     if not literal:
-        files = _read_plain_english(sentence, relaxed)
+        files = _read_plain_english(sentence)
     read_choices(sentence, literal=literal)
     parts = sentence.parts
     roles = {part.role for part in parts}
@@ -95,7 +92,7 @@ def read_request(
     )
 
 
-def _read_plain_english(sentence: Sentence, relaxed: bool) -> list[Ids]:
+def _read_plain_english(sentence: Sentence) -> list[Ids]:
     """Surer readings come first, and take their words away from the others."""
     as_typed = Sentence(sentence.text, sentence.lexicon)
     _check_filters(sentence)
@@ -110,8 +107,6 @@ def _read_plain_english(sentence: Sentence, relaxed: bool) -> list[Ids]:
     clauses.read_negations(sentence)
     clauses.read_wishes(sentence)
     clauses.drop_fillers(sentence)
-    if relaxed:
-        clauses.relax(sentence)
     if not any(part.guessed for part in sentence.parts):  # a caption keeps its commas
         _keep_keywords_with_colons(as_typed)
         sentence.parts = as_typed.parts

@@ -118,7 +118,8 @@ def _exists(word: str, name: str, lexicon: Lexicon, *, in_name: bool) -> bool:
         photos = lexicon.store.words.find(field, word)
         if len(np.setdiff1d(photos, lexicon.store.words.find(field, name))):
             return True
-    return not in_name and is_foreign(word)
+    # "Kenia" is a word in German, but for the same place.
+    return not (in_name or (word.istitle() and name[0].isupper())) and is_foreign(word)
 
 
 def _likelihood(typed: str, name: str, lexicon: Lexicon) -> tuple[bool, bool, int]:

@@ -1,23 +1,10 @@
-// A text field that offers the collection's keywords.
+// A text field that offers the collection's keywords, and in a query also its places and people.
 
 import { get } from "../api.js";
 import { fill, h, number, pathOf } from "../dom.js";
 
 const OFFERS = 8;
-const LAST_WORD = /(-?(?:keyword:)?"?)([^\s"]*)$/i;
 let fields = 0;
-
-/** The query with the keyword in place of as much of it as has been typed. */
-function completed(query, name) {
-  const { index, 1: prefix } = query.match(LAST_WORD);
-  if (prefix) {
-    const quoted = /\s/.test(name) ? `"${name}"` : name;
-    return query.slice(0, index) + prefix.replace('"', "") + quoted;
-  }
-  const starts = [...query.matchAll(/\S+/g)].map((word) => word.index);
-  const start = starts.find((at) => name.toLowerCase().includes(query.slice(at).toLowerCase()));
-  return query.slice(0, start ?? index) + name;
-}
 
 /** Picking an offer submits the field's form, unless `submits` is false. */
 export function withCompletion(input, { inQuery = false, submits = true } = {}) {
@@ -34,13 +21,13 @@ export function withCompletion(input, { inQuery = false, submits = true } = {}) 
     activate(-1);
   }
 
-  function offer({ levels, photos }, place, offers) {
+  function offer({ levels, photos, query }, place, offers) {
     const name = levels.at(-1).toLowerCase();
     const namesakes = offers.filter((each) => each.levels.some((at) => at.toLowerCase() === name));
     const keyword = namesakes.length > 1 ? pathOf(levels) : levels.join("|");
     const pick = (event) => {
       event.preventDefault();
-      input.value = inQuery ? completed(input.value, levels.at(-1)) : keyword;
+      input.value = inQuery ? query : keyword;
       show([]);
       if (submits) input.form.requestSubmit();
     };
@@ -60,11 +47,12 @@ export function withCompletion(input, { inQuery = false, submits = true } = {}) 
   }
 
   input.addEventListener("input", async () => {
-    const q = inQuery ? input.value.match(LAST_WORD)[2] : input.value.trim();
+    const q = inQuery ? input.value : input.value.trim();
     if (!q) return show([]);
     asking?.abort();
     asking = new AbortController();
-    const page = await get("/keywords", { q, limit: OFFERS }, asking.signal).catch(() => null);
+    const source = inQuery ? "/search/completions" : "/keywords";
+    const page = await get(source, { q, limit: OFFERS }, asking.signal).catch(() => null);
     if (page) show(page.results);
   });
   input.addEventListener("keydown", (event) => {
