@@ -92,6 +92,14 @@ def test_a_range_is_selected_and_given_a_keyword(own_site, visit):
     assert own_site.photos.keywords()[("spring",)] == 4
 
 
+def test_one_of_two_namesakes_is_removed(own_site, visit):
+    own_site.decide("red-1.jpg", "Moods|red")
+    page = visit(own_site, f"/?photo={own_site.id('red-1.jpg')}")
+    page.get_by_role("button", name="Remove Colours \u203a red").click()
+    expect(page.get_by_role("button", name="Remove red", exact=True)).to_be_visible()
+    assert own_site.get(f"/photos/{own_site.id('red-1.jpg')}")["hierarchy"] == [["Moods", "red"]]
+
+
 def test_a_read_only_server_offers_no_edits(serve, visit):
     site = serve(read_only=True)
     page = visit(site, f"/review?photo={site.id('red-1.jpg')}")
