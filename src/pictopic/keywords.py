@@ -4,9 +4,13 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import Literal, get_args
 
 Keyword = tuple[str, ...]
 """The names from root to leaf, as typed. A flat keyword has one."""
+
+Kind = Literal["subject", "occasion", "person", "housekeeping"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
 
 MAX_KEYWORD_CHARACTERS = 1000
 

@@ -63,7 +63,7 @@ def test_the_audit_finds_what_was_planted(photos):
 
 def test_a_year_stays_where_it_was_typed_even_if_it_follows_the_pixels(photos):
     assert sorted(numbers(photos.search("2019"))) == list(range(0, 400, 8))
-    assert photos.status().vocabulary.not_visual == ["2019"]
+    assert not any(each.keyword == "2019" for each in photos.audit())
 
 
 def test_a_few_new_photos_need_no_full_learning(photos, monkeypatch):

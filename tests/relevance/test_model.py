@@ -8,7 +8,7 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics import average_precision_score
 
 from pictopic.relevance import calibration, kernel
-from pictopic.relevance.model import RelevanceModel
+from pictopic.relevance.model import PhotoArrays, RelevanceModel
 
 PHOTOS, KEYWORDS, DIMENSION = 900, 20, 48
 
@@ -27,7 +27,7 @@ def fit(vectors, tags, words, **options):
     words[KEYWORDS:] = unit(np.random.default_rng(9).normal(size=words[KEYWORDS:].shape))
     neutral = np.zeros(DIMENSION, np.float32)
     return RelevanceModel().fit(
-        vectors, sparse.csr_array(tags), words, neutral_word=neutral, **options
+        PhotoArrays.plain(vectors, tags), words, neutral_word=neutral, **options
     )
 
 
@@ -67,8 +67,8 @@ def test_planted_noise_is_measured_and_undone(words_are_known):
     tags = rng.random(truth.shape) < np.where(truth, 0.6, 0.03)
     model = fit(vectors, tags, words if words_are_known else unit(rng.normal(size=words.shape)))
     believed = chances(model.log_odds_)
-    assert model.calibration_.recall[0] == pytest.approx(0.6, abs=0.15)
-    assert np.median(model.traits_.mistaken) == pytest.approx(0.03, abs=0.01)
+    assert expit(model.subjects_.calibration_.recall[0]) == pytest.approx(0.6, abs=0.15)
+    assert np.median(model.subjects_.traits_.mistaken) == pytest.approx(0.03, abs=0.01)
     assert average_precision_score(~truth[tags], 1 - believed[tags]) > 0.95
     assert average_precision_score(truth[~tags], believed[~tags]) > 0.9
 
@@ -83,7 +83,7 @@ def test_swapped_keywords_are_distrusted_but_many_keywords_are_not():
     tags = np.hstack([truth, np.zeros((PHOTOS, 15), bool)])
     tags[:250, :KEYWORDS] = truth[-250:]
     tags[250:330, KEYWORDS:] = rng.random((80, 15)) < 0.7
-    weights = fit(vectors, tags, words).weights_
+    weights = fit(vectors, tags, words).weights_[0]
     assert weights[:250][~(truth[:250] & truth[-250:]).any(axis=1)].mean() < 0.15
     assert weights[250:330].min() > 0.8
 
@@ -119,7 +119,8 @@ def test_photos_added_later_are_judged_by_the_stored_model():
     model = fit(vectors[:800], truth[:800], words)
     stored = RelevanceModel.from_parts({type(part): part for part in model.parts()}.get)
     tags = sparse.csr_array(truth * (np.arange(PHOTOS) < 800)[:, None])
-    later = stored.predict(vectors, tags, np.pad(model.weights_, (0, 100)), np.arange(800, PHOTOS))
+    weights = np.pad(model.weights_, [(0, 0), (0, 100)])
+    later = stored.predict(PhotoArrays.plain(vectors, tags), weights, np.arange(800, PHOTOS))
     assert average_precision_score(truth[800:], chances(later)) > 0.95
 
 

@@ -66,8 +66,13 @@ def test_a_photo_has_its_metadata_suggestions_and_region(site):
 def test_completion_puts_beginnings_first(site):
     found = site.get("/keywords", q="RE")["results"]
     assert found == [
-        {"levels": ["Colours", "red"], "photos": 18},
-        {"levels": ["Colours", "green"], "photos": 17},
+        {"keyword": "Colours|red", "levels": ["Colours", "red"], "photos": 18, "kind": "subject"},
+        {
+            "keyword": "Colours|green",
+            "levels": ["Colours", "green"],
+            "photos": 17,
+            "kind": "subject",
+        },
     ]
 
 

@@ -39,11 +39,11 @@ def vocabulary_summary(vocabulary: "Vocabulary") -> str:
     parts = [f"{counted(vocabulary.learned, 'keyword')} learned"]
     if vocabulary.not_visual:
         examples = ", ".join(vocabulary.not_visual[:3])
-        parts.append(
-            f"{len(vocabulary.not_visual):,} that pixels cannot confirm, such as {examples}"
-        )
+        parts.append(f"{len(vocabulary.not_visual):,} found only where typed, such as {examples}")
     if vocabulary.too_rare:
         parts.append(f"{vocabulary.too_rare:,} with too few photos to learn from")
+    if vocabulary.not_yet:
+        parts.append(f"{vocabulary.not_yet:,} rarer ones that are learned when you ask about them")
     if len(parts) == 1 and not vocabulary.learned:
         return "no keywords to learn from; search goes by pixels and captions"
     return "; ".join(parts)

@@ -30,6 +30,31 @@ def _done(count: int) -> None:
     )
 
 
+@app.command("list")
+def list_keywords(index: Index = None, as_json: Json = False) -> None:
+    """List the keywords with their photos and kinds, the commonest first."""
+    with opened(index) as photos:
+        for each in photos.list_keywords():
+            if as_json:
+                print_json(each)
+            else:
+                print_columns(str(each.photos), each.kind, each.keyword)
+
+
+@app.command()
+def kind(
+    keyword: Name,
+    kind: Annotated[
+        str, Argument(metavar="KIND", help="subject, occasion, person or housekeeping.")
+    ],
+    index: Index = None,
+) -> None:
+    """Set the kind of a keyword and of those below it."""
+    with opened(index) as photos:
+        photos.set_keyword_kind(keyword, kind)
+    _done(1)
+
+
 @app.command()
 def add(keyword: Name, paths: Photos, index: Index = None) -> None:
     """Give photos a keyword."""

@@ -1,4 +1,5 @@
 from dataclasses import astuple
+from operator import attrgetter
 from pathlib import Path
 from typing import Annotated
 
@@ -35,9 +36,9 @@ def audit(
         header = (
             ("keyword", "into", "kind", "photos")
             if synonyms
-            else ("path", "keyword", "problem", "probability")
+            else ("path", "keyword", "problem", "probability", "evidence")
         )
-        write_csv(csv, header, (astuple(record)[: len(header)] for record in records))
+        write_csv(csv, header, map(attrgetter(*header), records))
     elif as_json:
         for record in records:
             print_json(record)
@@ -47,7 +48,11 @@ def audit(
     else:
         for finding in findings:
             print_columns(
-                f"{finding.probability:4.0%}", finding.problem, finding.keyword, finding.path
+                f"{finding.probability:4.0%}",
+                finding.problem,
+                finding.keyword,
+                finding.path,
+                finding.evidence,
             )
         note_some(
             "Worth merging", [f"{each.keyword} into {each.into} ({each.kind})" for each in merges]
@@ -89,11 +94,11 @@ def suggest(
         note("Nothing likely to suggest. --top N shows the best guesses; --words takes a list.")
     if csv:
         rows = (
-            (offer.path, each.keyword, each.probability)
+            (offer.path, each.keyword, each.probability, each.evidence)
             for offer in offers
             for each in offer.suggestions
         )
-        write_csv(csv, ("path", "keyword", "probability"), rows)
+        write_csv(csv, ("path", "keyword", "probability", "evidence"), rows)
         return
     for offer in offers:
         if as_json:

@@ -6,6 +6,7 @@ from pictopic.collection.decisions.deciding import Ruling
 from pictopic.collection.groups.duplicates import Duplicates
 from pictopic.collection.reports import IndexReport, Status, Vocabulary
 from pictopic.collection.review.audit import Finding
+from pictopic.collection.review.keyword_list import ListedKeyword
 from pictopic.collection.review.suggestions import Suggested, Suggestion
 from pictopic.collection.review.teaching import Proposal
 from pictopic.collection.search.articles import Illustration
@@ -30,6 +31,7 @@ __all__ = [
     "Hit",
     "Illustration",
     "IndexReport",
+    "ListedKeyword",
     "OutsideKeyword",
     "Photo",
     "Proposal",

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pictopic.relevance.traits import KeywordTraits
+from pictopic.relevance.traits import PERSON, KeywordTraits
 from pictopic.store import Store
 from pictopic.store.photos import Subset
+
+_ENOUGH_PHOTOS = 3
 
 
 class Problem(NamedTuple):
@@ -26,9 +28,11 @@ class Vocabulary:
     method: str
     learned: int
     not_visual: list[str]
-    """Keywords that pixels cannot confirm. They are found where typed, and never called wrong."""
+    """People and housekeeping. They are found where typed, and never called wrong."""
     too_rare: int
-    """Keywords with fewer than three photos, or past the most that are learned."""
+    """Keywords with fewer than three photos."""
+    not_yet: int = 0
+    """Keywords past the most that are learned unasked. Teaching or asking about one learns it."""
 
 
 @dataclass(frozen=True)
@@ -69,12 +73,12 @@ def vocabulary_of(store: Store, method: str) -> Vocabulary:
         count = len(learned.term_ids) if learned else 0
         return Vocabulary(method, count, [], len(names) - count)
     traits = learned.part(KeywordTraits)
-    visual, common = traits.visual > 0.5, traits.photos > 2.5
-    not_visual = [
-        names[term].label for term in learned.term_ids[common & ~visual].tolist() if term in names
-    ]
-    count = int((common & visual).sum())
-    return Vocabulary(method, count, not_visual, len(names) - count - len(not_visual))
+    kinds = dict(zip(learned.term_ids.tolist(), traits.kinds.tolist(), strict=True))
+    common = [term for term, count in store.keywords.counts().items() if count >= _ENOUGH_PHOTOS]
+    known = [term for term in common if term in kinds and term in names]
+    not_visual = [names[term].label for term in known if kinds[term] >= PERSON]
+    rare, waiting = len(names) - len(common), len(common) - len(known)
+    return Vocabulary(method, len(known) - len(not_visual), not_visual, rare, waiting)
 
 
 def status_of(store: Store, method: str) -> Status:

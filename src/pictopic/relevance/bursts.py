@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from pictopic.arrays import Ids, blocks
-from pictopic.relevance.evidence import Neighbours
+from pictopic.relevance.look_alikes import Neighbours
 from pictopic.relevance.space import Rows, Space
 
 _SAME_PICTURE = 0.9

@@ -13,6 +13,7 @@ LANDMARKS = 1400
 _SHARPNESS = 1.0
 _RIDGE = 0.3
 _JITTER = 1e-3
+_SPREAD_SAMPLE = 200
 
 
 def _kernel(directions: Floats, landmarks: Floats) -> Floats:
@@ -57,7 +58,7 @@ class RidgeFit(NamedTuple):
         basis = _inverse_root(_kernel(landmarks, landmarks), _JITTER)
         gram = np.zeros((len(landmarks), len(landmarks)), np.float32)
         moments = np.zeros((len(landmarks), len(rates)), np.float32)
-        total = 0.0
+        total = 1e-6
         for directions, tags, weights in blocks:
             roots = np.sqrt(weights)[:, None]
             features = _kernel(directions, landmarks) @ basis * roots
@@ -68,6 +69,22 @@ class RidgeFit(NamedTuple):
         solution = root @ (root.T @ moments)
         spread = np.sqrt(np.einsum("lk,lk->k", solution, gram @ solution).clip(0) / total)
         return cls(Ridge(landmarks, basis @ solution, spread), basis @ root)
+
+    @one_thread()
+    def teach(self, keyword: int, directions: Floats, targets: Floats, weights: Floats) -> Floats:
+        """Add examples of one keyword alone, in place. Returns what each adds to its own score."""
+        kernel = _kernel(directions, self.ridge.landmarks)
+        whitened = kernel @ self.whitening
+        before = kernel @ self.ridge.coefficients[:, keyword]
+        inverse = np.linalg.inv(whitened @ whitened.T + np.diag(1 / weights))
+        pulls = inverse @ (targets - before)
+        change = self.whitening @ (whitened.T @ pulls)
+        self.ridge.coefficients[:, keyword] += change
+        # The landmarks stand in for the photos of the fit.
+        moved = _kernel(self.ridge.landmarks[-_SPREAD_SAMPLE:], self.ridge.landmarks) @ change
+        self.ridge.spread[keyword] = np.hypot(self.ridge.spread[keyword], moved.std())
+        leaks: Floats = before + kernel @ change - (targets - pulls / inverse.diagonal())
+        return leaks
 
     def left_out(self, directions: Floats, targets: Floats, weights: Floats) -> Floats:
         """For each photo of the fit, what a fit without it would have predicted."""

@@ -1,192 +1,177 @@
 """The one learned model of photo against keyword, behind search, audit and suggestions."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit, logit
 
-from pictopic.arrays import Floats, Ids, Mask
-from pictopic.relevance.bursts import originals
-from pictopic.relevance.calibration import Calibration
-from pictopic.relevance.cells import Cells
-from pictopic.relevance.evidence import Features, Neighbours
-from pictopic.relevance.kernel import Ridge
-from pictopic.relevance.keywords import fit_traits
+from pictopic.arrays import Codes, Floats, Ids, Mask
+from pictopic.relevance.kinds import Hints, tell_kinds
+from pictopic.relevance.occasion_evidence import OccasionFeatures
+from pictopic.relevance.occasions import OccasionModel, occasion_examples, occasion_weights
+from pictopic.relevance.shoots import Circumstances
 from pictopic.relevance.space import Rows, Space
-from pictopic.relevance.traits import KeywordTraits
-from pictopic.relevance.trust import Trust
+from pictopic.relevance.subjects import SubjectModel
+from pictopic.relevance.tags import Tags
+from pictopic.relevance.thoroughness import Thoroughness
+from pictopic.relevance.traits import HOUSEKEEPING, OCCASION, SUBJECT, KeywordTraits
 
-_BEST_RECALL = 0.95  # even the most careful owner forgets one now and then
-_NOTABLE_JUNK = 0.04
-_NOTABLE_ECHOES = 0.05
-_ENOUGH_TAGGED = 300
-_BACKGROUND_PHOTOS = 1000
-_SAMPLE_PER_PHOTO = 12  # untyped cells to calibrate on
-_SAMPLE_LIMITS = 60_000, 2_000_000
+_AS_TYPED = 12.0  # the log-odds of a typed keyword that nothing can confirm or refute
+_ON_ANOTHER_VERSION = 3.0  # the most that they can be for one that only another version has
+
+
+class PhotoArrays(NamedTuple):
+    """All that the model reads of a collection."""
+
+    vectors: Rows
+    tags: Tags
+    circumstances: Circumstances
+    pictures: Ids
+    """For each photo, the row that stands for all versions of its picture."""
+
+    @classmethod
+    def plain(cls, vectors: Rows, tags: Any) -> Self:
+        """With nothing but a table of photos x keywords."""
+        count = len(vectors)
+        return cls(
+            vectors, Tags.of(sparse.csr_array(tags)), Circumstances.unknown(count), np.arange(count)
+        )
+
+
+class Division(NamedTuple):
+    """Which model has each keyword. That of subjects also has those of doubtful kind."""
+
+    kinds: Codes
+    in_bulk: Mask
 
 
 class RelevanceModel:
-    """Estimates which keywords each photo truly deserves, given pixels and noisy tags.
+    """Estimates which keywords each photo truly deserves, given pixels, shoots and noisy tags.
 
-    `without` leaves parts out, to measure them: "ridge", "neighbours", "text", "context", "trust".
-    After `fit`, `log_odds_` is a sparse photos x keywords table of the typed cells and each photo's
-    likeliest others, and `weights_` says how far each photo's keywords were believed.
-    Of a burst, only the first has a weight.
+    `without` leaves parts of the subject model out, to measure them: "ridge", "neighbours", "text",
+    "context", "shoot", "trust". After `fit`, `log_odds_` is a sparse photos x keywords table of the
+    typed cells and each photo's likeliest others. `weights_` has two rows, for subjects and
+    occasions, that say how far each photo served as an example.
     """
 
     def __init__(self, without: Collection[str] = ()) -> None:
         self.without = without
+        self.subjects_: SubjectModel | None = None
+        self.occasions_: OccasionModel | None = None
 
     def fit(
         self,
-        vectors: Rows,
-        tags: sparse.csr_array,
+        photos: PhotoArrays,
         word_vectors: Floats,
         *,
         neutral_word: Floats,
-        bookkeeping: Mask | None = None,
-        reviewed: Mask | None = None,
+        hints: Hints | None = None,
     ) -> Self:
-        """`neutral_word` is the mean of many subjects' vectors.
-
-        `bookkeeping` marks keywords that are known not to describe pixels, and `reviewed` marks
-        photos whose lack of tags is no accident.
-        """
-        tags = sparse.csr_array(tags, dtype=np.float32)
-        bookkeeping = np.zeros(tags.shape[1], np.bool_) if bookkeeping is None else bookkeeping
-        tagged = tags.count_nonzero(axis=1) > 0
-        background = _background(tags, tagged)
-        if reviewed is not None:
-            background[reviewed & ~tagged] = 0.5
-        self.weights_ = tagged + background
+        """`neutral_word` is the mean of many subjects' vectors."""
+        vectors, circumstances = photos.vectors, photos.circumstances
+        hints = hints or Hints.none(len(word_vectors))
         self.space_ = Space.of(vectors, word_vectors, neutral_word)
-        neighbours, first = self._neighbours_outside_bursts(vectors, tags)
-        examples = np.flatnonzero(self.weights_)
-
-        quota = np.clip(_SAMPLE_PER_PHOTO * len(examples), *_SAMPLE_LIMITS) / len(examples)
-        quotas = np.float32(quota) * (self.weights_ > 0)
-
-        def fit_features() -> tuple[list[Cells], Cells]:
-            features = Features(self.space_, vectors, tags, self.weights_)
-            fit, agreement = features.fit_ridge(), features.text_agreement()
-            computed = list(features.compute(fit, agreement, neighbours, round(quota)))
-            sample = Cells.sample(computed, features.rates, quotas)
-            self.ridge_ = fit.ridge
-            self.traits_ = fit_traits(features, fit.ridge.spread, agreement, sample, bookkeeping)
-            return computed, sample
-
-        computed, sample = fit_features()
-        stray_rates = self.traits_.unsupported
-        trust = self._fit_trust(sample, stray_rates)
-        if self.trust_.junk_share > _NOTABLE_JUNK:
-            self.weights_ = trust + background
-            del computed, sample
-            computed, sample = fit_features()
-            self._fit_trust(sample, stray_rates)
-        self.calibration_ = Calibration.of(sample, self.weights_, self.traits_, self.without)
-        self.log_odds_ = self._conclude(computed)[first]
+        self.division_ = Division(
+            *tell_kinds(self.space_, vectors, photos.tags, circumstances, hints)
+        )
+        tags = photos.tags.pooled(photos.pictures)
+        thoroughness = Thoroughness.of(tags, *self.division_)
+        rows, counts = np.arange(len(vectors)), tags.carried.sum(axis=0)
+        self.weights_ = np.zeros((2, len(rows)), np.float32)
+        self.traits_ = KeywordTraits(
+            self.division_.kinds.copy(),
+            counts,
+            counts / len(rows),
+            self.space_.text_agreement(vectors, tags.carried),
+            np.zeros_like(counts),
+        )
+        tables = {}
+        if (chosen := self._columns(SUBJECT)).any():
+            self.subjects_ = SubjectModel(self.space_.of_keywords(chosen), self.without)
+            declared = hints.kinds[chosen] == SUBJECT
+            tables[SUBJECT], self.weights_[SUBJECT] = self.subjects_.fit(
+                vectors, tags.columns(chosen), circumstances, thoroughness.subjects, declared
+            )
+            self._note_subjects(self.subjects_, chosen)
+        if (chosen := self._columns(OCCASION)).any():
+            own, space = tags.columns(chosen), self.space_.of_keywords(chosen)
+            self.weights_[OCCASION] = occasion_weights(
+                own, thoroughness.occasions, circumstances.shoots
+            )
+            examples = occasion_examples(own, self.weights_[OCCASION])
+            self.occasions_ = OccasionModel.fit(space, vectors, examples, circumstances)
+            features = OccasionFeatures(space, vectors, examples, circumstances)
+            tables[OCCASION] = self.occasions_.predict(features, thoroughness.occasions, rows)
+            self.traits_.rate[chosen], self.traits_.proven[chosen] = examples.rates, 1
+        tables = {kind: table[photos.pictures] for kind, table in tables.items()}
+        self.log_odds_ = self._joined(tables, photos.tags.carried, tags.carried[photos.pictures])
         return self
 
-    def predict(
-        self, vectors: Rows, tags: sparse.csr_array, weights: Floats, rows: Ids
-    ) -> sparse.csr_array:
-        """`log_odds_` for some rows of a collection that has grown since the fit.
+    def predict(self, photos: PhotoArrays, weights: Floats, rows: Ids) -> sparse.csr_array:
+        """`log_odds_` for some rows of a collection that has changed since the fit.
 
-        `weights` is `weights_` for the rows that were fitted, and zero for new ones.
+        `weights` is `weights_` for the rows that are as they were, and zero for the others.
         """
-        neighbours = Neighbours.of(self.space_, vectors, rows, np.flatnonzero(weights))
-        tags = sparse.csr_array(tags, dtype=np.float32)
-        features = Features(self.space_, vectors, tags, weights)
-        return self._conclude(
-            features.compute(self.ridge_, self.traits_.text_agreement, neighbours)
+        vectors, circumstances, pictures = (
+            photos.vectors,
+            photos.circumstances,
+            photos.pictures[rows],
         )
-
-    def _neighbours_outside_bursts(
-        self, vectors: Rows, tags: sparse.csr_array
-    ) -> tuple[Neighbours, Ids]:
-        """Only the first of a burst keeps its weight, and it is judged for them all."""
-        rows = np.arange(len(vectors))
-        neighbours = Neighbours.of(self.space_, vectors, rows, np.flatnonzero(self.weights_))
-        first = originals(self.space_, vectors, tags, neighbours)
-        self.weights_[first != rows] = 0
-        if np.mean(first != rows) > _NOTABLE_ECHOES:  # they crowd out the other neighbours
-            neighbours = Neighbours.of(self.space_, vectors, rows, np.flatnonzero(self.weights_))
-        neighbours.similarity[self.weights_[neighbours.photos] == 0] = -np.inf
-        return neighbours, first
-
-    def _fit_trust(self, cells: Cells, stray_rates: Floats) -> Floats:
-        """From pixels alone: keywords pasted from another photo agree well with one another."""
-        calibration = Calibration.of(cells, self.weights_, self.traits_, {*self.without, "context"})
-        telling = self._telling(cells, calibration.logits(cells, self.traits_)[0])
-        self.trust_ = Trust.of(*telling, stray_rates * self.traits_.visual + np.float32(1e-9))
-        if "trust" in self.without:
-            self.trust_.mix[0] = 0
-        return self._trust(cells, telling, len(self.weights_))
-
-    def _telling(self, cells: Cells, logits: Floats) -> tuple[Ids, Ids, Floats]:
-        """The typed cells that bear on trust, each with its part of what its photo shows."""
-        visual = self.traits_.visual[cells.keywords]
-        shown = expit(logits) * visual
-        totals = np.bincount(cells.photos, shown * cells.stands_for)
-        at = np.flatnonzero(cells.typed & (visual > 0.5))
-        return cells.photos[at], cells.keywords[at], shown[at] / (totals[cells.photos[at]] + 1e-9)
-
-    def _trust(self, cells: Cells, telling: tuple[Ids, Ids, Floats], photos: int) -> Floats:
-        tagged = np.bincount(cells.photos[cells.typed], minlength=photos) > 0
-        return self.trust_.in_photos(*telling, photos) * tagged
-
-    def _conclude(self, computed: Iterable[Cells]) -> sparse.csr_array:
-        parts = []
-        for block in computed:
-            cells = block._replace(photos=block.photos - block.photos[0]).where(
-                block.stands_for == 1
+        tags = photos.tags.pooled(photos.pictures)
+        thoroughness = Thoroughness.of(tags, *self.division_)
+        tables = {}
+        if self.subjects_:
+            own = tags.columns(self._columns(SUBJECT))
+            tables[SUBJECT] = self.subjects_.predict(
+                vectors, own, circumstances, thoroughness.subjects, weights[SUBJECT], pictures
             )
-            shape = cells.photos[-1] + 1, len(self.traits_.rate)
-            parts.append(sparse.csr_array((self._log_odds(cells), cells[:2]), shape=shape))
-        return sparse.csr_array(sparse.vstack(parts))
+        if self.occasions_:
+            chosen = self._columns(OCCASION)
+            # Unlike a subject, an occasion on a new photo counts at once for its shoot.
+            fresh = np.maximum(weights[OCCASION], thoroughness.occasions)
+            examples = occasion_examples(tags.columns(chosen), fresh)
+            features = OccasionFeatures(
+                self.space_.of_keywords(chosen), vectors, examples, circumstances
+            )
+            tables[OCCASION] = self.occasions_.predict(features, thoroughness.occasions, pictures)
+        return self._joined(tables, photos.tags.carried[rows], tags.carried[pictures])
 
-    def _log_odds(self, cells: Cells) -> Floats:
-        traits, recall = self.traits_, self.calibration_.recall.clip(max=_BEST_RECALL)
-        visual, unsupported, mistaken = (
-            trait[cells.keywords] for trait in (traits.visual, traits.unsupported, traits.mistaken)
-        )
-        pixels, context = self.calibration_.logits(cells, traits)
-        trust = self._trust(cells, self._telling(cells, pixels), cells.photos[-1] + 1)[cells.photos]
-        shown = expit((pixels + trust * context).clip(-25, 12)) * (visual + np.float32(1e-6))
-        shown = shown.clip(max=1 - 1e-6)
+    def _columns(self, kind: int) -> Mask:
+        return np.asarray(self.division_.kinds == kind)
 
-        untyped_and_shown = shown * (1 - recall)
-        missing = untyped_and_shown / (untyped_and_shown + (1 - shown) * (1 - unsupported))
-        deserved = trust * missing + (1 - trust) * shown
+    def _note_subjects(self, subjects: SubjectModel, chosen: Mask) -> None:
+        traits, found = self.traits_, subjects.traits_
+        traits.kinds[chosen] = np.where(found.visual > 0.5, SUBJECT, HOUSEKEEPING)
+        traits.rate[chosen], traits.proven[chosen] = found.rate, found.proven
+        traits.photos[chosen], traits.text_agreement[chosen] = found.photos, found.text_agreement
 
-        carried = shown * recall + (1 - shown) * unsupported
-        wrong = (1 - shown) * (trust * mistaken / carried + 1 - trust)
-        wrong = (wrong * visual).clip(1e-12, 1 - 1e-6)
-        return np.where(cells.typed, -logit(wrong), logit(deserved + np.float32(1e-30)))
+    def _joined(
+        self, tables: dict[int, sparse.csr_array], own: sparse.csr_array, pooled: sparse.csr_array
+    ) -> sparse.csr_array:
+        """The kinds' tables as one. `own` are the photos' tags, and `pooled` their pictures'."""
+        joined = sparse.csr_array(own * (np.float32(_AS_TYPED) * (self.division_.kinds > OCCASION)))
+        for kind, table in tables.items():
+            columns = np.flatnonzero(self._columns(kind)).astype(np.int32)[table.indices]
+            joined += sparse.csr_array((table.data, columns, table.indptr), shape=own.shape)
+        borrowed = sparse.csr_array(joined * (pooled - own))
+        limits = np.where(self.traits_.kinds > OCCASION, -_AS_TYPED, _ON_ANOTHER_VERSION)
+        borrowed.data = (borrowed.data - limits[borrowed.indices]).clip(0).astype(np.float32)
+        return sparse.csr_array(joined - borrowed)
 
     def parts(self) -> list[NamedTuple]:
         """All that `predict` needs, as named tuples of arrays."""
-        return [self.space_, self.ridge_, self.traits_, self.trust_, self.calibration_]
+        parts: list[NamedTuple] = [self.space_, self.division_, self.traits_]
+        parts += self.subjects_.parts() if self.subjects_ else []
+        return parts + ([self.occasions_] if self.occasions_ else [])
 
     @classmethod
     def from_parts(cls, part: Callable[[type[Any]], Any]) -> Self:
         """`part` gives the one of each type."""
         model = cls()
-        model.space_, model.ridge_, model.traits_ = part(Space), part(Ridge), part(KeywordTraits)
-        model.trust_, model.calibration_ = part(Trust), part(Calibration)
+        model.space_, model.division_, model.traits_ = map(part, (Space, Division, KeywordTraits))
+        if (chosen := model._columns(SUBJECT)).any():
+            model.subjects_ = SubjectModel.from_parts(model.space_.of_keywords(chosen), part)
+        if model._columns(OCCASION).any():
+            model.occasions_ = part(OccasionModel)
         return model
-
-
-def _background(tags: sparse.csr_array, tagged: Mask) -> Floats:
-    """Weights for untagged photos, which are unknown and normally count for nothing.
-
-    A handful of examples needs something to stand out from, though. Then a sample of the untagged
-    photos counts faintly, as the run of the collection.
-    """
-    weights = np.zeros(len(tagged), np.float32)
-    sample = np.random.default_rng(0).permutation(np.flatnonzero(~tagged))[:_BACKGROUND_PHOTOS]
-    counter_examples = np.count_nonzero(tagged) - tags.sum(axis=0).max()
-    weights[sample] = 0.15 * max(0, 1 - counter_examples / _ENOUGH_TAGGED)
-    return weights

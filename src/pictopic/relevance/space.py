@@ -1,11 +1,15 @@
 """The coordinates in which a collection's photos and words are compared."""
 
-from typing import NamedTuple, Protocol, Self
+from typing import TYPE_CHECKING, NamedTuple, Protocol, Self
 
 import numpy as np
 
-from pictopic.arrays import Floats, Ids, blocks, unit_rows
+from pictopic.arrays import Floats, Ids, Mask, blocks, unit_rows
 
+if TYPE_CHECKING:
+    from scipy import sparse
+
+DOUBTING_PHOTOS = 3  # of text score 0, added to each keyword's own
 _NEIGHBOUR_DIMENSIONS = 192
 _SAMPLE_PHOTOS = 20_000
 
@@ -44,6 +48,9 @@ class Space(NamedTuple):
         spread = np.sqrt(np.einsum("kd,kd->k", words @ covariance, words).clip(1e-10))
         return cls(centre, axes, words / spread[:, None], unit_rows(words))
 
+    def of_keywords(self, chosen: Mask) -> Self:
+        return self._replace(words=self.words[chosen], meanings=self.meanings[chosen])
+
     def directions(self, vectors: Floats) -> Floats:
         return unit_rows(vectors - self.centre)
 
@@ -56,3 +63,12 @@ class Space(NamedTuple):
 
     def text_scores(self, vectors: Floats) -> Floats:
         return (vectors - self.centre) @ self.words.T
+
+    def text_agreement(self, vectors: Rows, tags: "sparse.csr_array") -> Floats:
+        """The mean text score of each keyword's photos, drawn towards 0 if they are few."""
+        rows, counts = np.flatnonzero(tags.sum(axis=1)), tags.sum(axis=0)
+        sums = -counts[:, None] * self.centre
+        for part in blocks(len(rows), len(self.centre)):
+            sums += tags[rows[part]].T @ vectors[rows[part]]
+        agreement: Floats = np.einsum("kd,kd->k", sums, self.words) / (counts + DOUBTING_PHOTOS)
+        return agreement

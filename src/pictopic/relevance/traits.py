@@ -2,21 +2,19 @@
 
 from typing import NamedTuple
 
-from pictopic.arrays import Floats
+from pictopic.arrays import Codes, Floats
+from pictopic.keywords import KINDS
+
+SUBJECT, OCCASION, PERSON, HOUSEKEEPING = range(len(KINDS))
+UNTOLD = -1
 
 
 class KeywordTraits(NamedTuple):
+    kinds: Codes
     photos: Floats
     rate: Floats
-    spread: Floats
-    """Of the ridge prediction."""
+    """Among the photos that have keywords of its kind."""
     text_agreement: Floats
     """The mean text score of the photos that carry it. Near 0, the model does not know the word."""
-    unsupported: Floats
-    """Its rate on photos where nothing speaks for it."""
-    mistaken: Floats
-    """The part of that which the collection's habits put down to error."""
     proven: Floats
-    """How surely its tags show that pixels bear on it. Only then can one be called wrong."""
-    visual: Floats
-    """The same, but with the benefit of the doubt while it has few tags."""
+    """How surely evidence bears on it. Only then can it be called wrong."""

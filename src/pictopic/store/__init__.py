@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pictopic.errors import StoreError
 from pictopic.files import as_file_error
 from pictopic.keywords import fold
+from pictopic.store.circumstances import StoredCircumstances
 from pictopic.store.database import Database
 from pictopic.store.decisions import Decisions
 from pictopic.store.derivations import Derivations
@@ -51,6 +52,7 @@ class Store:
         self.derivations = Derivations(self.database)
         self.photos = Photos(self.database)
         self.identities = Identities(self.database)
+        self.circumstances = StoredCircumstances(self.database)
         self.pictures = Pictures(self.database)
         self.words = Words(self.database)
         self.names = Names(self.database)

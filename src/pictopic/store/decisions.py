@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pictopic.arrays import Ids
-from pictopic.keywords import Keyword, fold_path, with_parents
+from pictopic.keywords import Keyword, Kind, fold_path, with_parents
 from pictopic.store.database import ID_LIST, Database, id_list
 from pictopic.store.replay import Decision, Replay, Step
 from pictopic.store.terms import from_column, to_column
@@ -49,10 +49,10 @@ class Decisions:
         self._db.run(sql, *action, turn)
         action_id = self._db.value("SELECT id FROM actions WHERE key = ?", action.key)
         self._db.run_many(
-            "INSERT INTO decisions VALUES (?, ?, ?, ?, ?)",
+            "INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?)",
             (
-                (action_id, photo, old and to_column(old), new and json.dumps(new), match)
-                for photo, old, new, match in decisions
+                (action_id, photo, old and to_column(old), new and json.dumps(new), match, kind)
+                for photo, old, new, match, kind in decisions
             ),
         )
 
@@ -82,13 +82,14 @@ class Decisions:
     def set_undone(self, action: Action, undone: bool) -> None:
         sql = "UPDATE actions SET undone = ?, turn = turn + 1 WHERE key = ?"
         self._db.run(sql, Standing.UNDONE if undone else Standing.STANDS, action.key)
+        self._db.raise_revision()
 
     def stamp(self) -> str:
         """Changes whenever something is decided or undone."""
         return str(self._db.run("SELECT count(*), max(id) FROM actions WHERE NOT undone"))
 
     def share(self, original: int, copy: int) -> None:
-        rows = "SELECT action_id, ?, dropped, gained, match FROM decisions WHERE photo_id = ?"
+        rows = "SELECT action_id, ?, dropped, gained, match, kind FROM decisions WHERE photo_id = ?"
         self._db.run(f"INSERT INTO decisions {rows} ORDER BY rowid", copy, original)
         rows = "SELECT ?, origins FROM written WHERE photo_id = ? AND origins IS NOT NULL"
         self._db.run(f"INSERT OR REPLACE INTO written {rows}", copy, original)
@@ -121,7 +122,7 @@ class Decisions:
 
         @cache
         def merges_of(dropped: Keyword) -> list[Step]:
-            where = f"photo_id IS NULL AND dropped = ? AND {_STANDING}"
+            where = f"photo_id IS NULL AND dropped = ? AND kind IS NULL AND {_STANDING}"
             return self._select(where, to_column(dropped))
 
         @cache
@@ -142,6 +143,16 @@ class Decisions:
             return [from_column(path) for (path,) in rows]
 
         return Replay(merges_naming, paths_named)
+
+    def kinds(self) -> dict[Keyword, Kind]:
+        """Those that the owner set, by branch as it is compared. A merge takes a kind along."""
+        replay, kinds, moved = self.replay(), {}, {}
+        for position, (_, path, _, _, kind) in self._select(
+            f"photo_id IS NULL AND kind IS NOT NULL AND {_STANDING}"
+        ):
+            if path and kind:
+                kinds[path] = moved[fold_path(replay.after_merges(path, position))] = kind
+        return moved | {path: kind for path, kind in kinds.items() if path in moved}
 
     def note_outcomes(
         self, verdicts: Mapping[int, Mapping[int, bool]], merges: Mapping[int, Iterable[int]]
@@ -191,6 +202,6 @@ class Decisions:
         sql = f"SELECT rowid, * FROM decisions WHERE {where} ORDER BY action_id, rowid"
         parse = cache(lambda levels: levels and tuple(json.loads(levels)))
         return [
-            Step((action, row), Decision(photo, old and from_column(old), parse(new), match))
-            for row, action, photo, old, new, match in self._db.run(sql, *parameters)
+            Step((action, row), Decision(photo, old and from_column(old), parse(new), *rest))
+            for row, action, photo, old, new, *rest in self._db.run(sql, *parameters)
         ]

@@ -235,6 +235,14 @@ class Keywords(Terms):
         )
         return {tuple(json.loads(levels)): count for levels, count in rows}
 
+    def counts(self) -> dict[int, int]:
+        """For each term id, the listed photos that carry it or a keyword below it."""
+        rows = self._db.run(
+            "SELECT term_id, count(DISTINCT photo_id) FROM carried"
+            " WHERE photo_id NOT IN (SELECT id FROM photos WHERE NOT listed) GROUP BY term_id"
+        )
+        return dict(rows)
+
     def photos_unlike_their_files(self) -> Ids:
         """Those with a keyword that their file lacks, or without one that it has."""
         return self._db.ids(

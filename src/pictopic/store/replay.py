@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from pictopic.keywords import Keyword, fold_path, is_within, with_parents
+from pictopic.keywords import Keyword, Kind, fold_path, is_within, with_parents
 
 Match = Literal["path", "path or flat", "branch", "name"]
 """What `dropped` covers.
@@ -29,6 +29,8 @@ class Decision(NamedTuple):
     """As it is compared."""
     gained: Keyword | None
     match: Match = "path"
+    kind: Kind | None = None
+    """With this, nothing is removed: the branch in `dropped` is of that kind."""
 
 
 class Step(NamedTuple):
@@ -91,6 +93,9 @@ class Replay:
             rejected -= with_parents(fate.now for fate in kept)
         confirmed = {fold_path(fate.now): True for fate in kept if fate.given is None}
         return Outcome(kept, dict.fromkeys(rejected, False) | confirmed, merges)
+
+    def after_merges(self, keyword: Keyword, since: Position) -> Keyword:
+        return self._follow(keyword, since, _END, set())
 
     def _follow(
         self, keyword: Keyword, after: Position, before: Position, merges: set[int]

@@ -68,6 +68,10 @@ class Deciding(Reviewing):
         """Take a keyword, and all below it, from every photo. Returns how many change."""
         return DecisionMaker(self._store).delete(keyword)
 
+    def set_keyword_kind(self, keyword: str, kind: str) -> None:
+        """Call a keyword, and those below it, a subject, an occasion, a person or housekeeping."""
+        DecisionMaker(self._store).set_kind(keyword, kind)
+
     def undo(self) -> Action | None:
         """Take back the last action, and return it."""
         change = self.step_back()

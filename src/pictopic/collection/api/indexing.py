@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from pictopic.collection.api.base import CollectionBase
 from pictopic.collection.ingest.checking import Damage, check
-from pictopic.collection.ingest.external import add_external, checked_vectors
+from pictopic.collection.ingest.external import add_external, checked_times, checked_vectors
 from pictopic.collection.ingest.forgetting import forget
 from pictopic.collection.ingest.indexing import checked_roots, index_folders
 from pictopic.collection.ingest.pictures import update_pictures
@@ -70,8 +71,13 @@ class Indexing(CollectionBase):
         paths: Sequence[PathLike],
         vectors: ArrayLike,
         keywords: Sequence[Iterable[str]] | None = None,
+        taken: Sequence[date | str | None] | None = None,
     ) -> None:
-        """Add or update photos from vectors of the index's model. The files need not exist."""
+        """Add or update photos from vectors of the index's model. The files need not exist.
+
+        `taken` has their capture times, as datetimes or in ISO 8601; None where one is unknown.
+        """
+        times = None if taken is None else checked_times(taken, len(paths))
         if keywords is not None and len(keywords) != len(paths):
             raise PictopicError(f"{len(paths)} paths came with {len(keywords)} lists of keywords")
         if not len(paths):
@@ -80,7 +86,9 @@ class Indexing(CollectionBase):
         with self._store.sole_writer():
             self._model.adopt()
             general = self._words.general
-            add_external(self._store, list(map(os.path.abspath, paths)), rows, keywords, general)
+            add_external(
+                self._store, list(map(os.path.abspath, paths)), rows, keywords, times, general
+            )
 
     def learn(
         self,

@@ -5,15 +5,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from pictopic.arrays import Ids
 from pictopic.collection.api.base import CollectionBase
 from pictopic.collection.decisions.deciding import photos_at
 from pictopic.collection.decisions.naming import in_use
 from pictopic.collection.review import suggestions
 from pictopic.collection.review.audit import LIKELY, Finding, audit
+from pictopic.collection.review.keyword_list import ListedKeyword, list_keywords
 from pictopic.collection.review.suggestions import Suggested
 from pictopic.collection.review.teaching import Proposal, propose
 from pictopic.collection.state.beliefs import Beliefs
 from pictopic.collection.state.methods import DEFAULT
+from pictopic.collection.state.snapshot import Snapshot
 from pictopic.collection.state.subjects import general_vocabulary
 from pictopic.files import Paths, several
 from pictopic.keywords import fold
@@ -35,7 +38,7 @@ class Reviewing(CollectionBase):
 
         Without `relearn`, the answer comes at once from what was last learned.
         """
-        beliefs = self._beliefs(relearn)
+        beliefs = self._beliefs(relearn, keyword)
         return audit(self._store, beliefs, keyword, limit, at_least) if beliefs else []
 
     def synonyms(self, *, relearn: bool = True) -> list["Merge"]:
@@ -65,11 +68,11 @@ class Reviewing(CollectionBase):
         """Keywords that photos, or the photos of folders, lack: the likely ones, or the `top` best.
 
         They come from the owner's vocabulary; from `words` if given; and from a general vocabulary
-        while there is nothing to learn from. `keyword` asks about that one alone. `at_least` is
+        while that is small. `keyword` asks about that one alone. `at_least` is
         the lowest probability: by default 0.3, or 0 with `top`.
         """
         store = self._store
-        beliefs = self._beliefs(relearn) if method == DEFAULT and not words else None
+        beliefs = self._beliefs(relearn, keyword) if method == DEFAULT and not words else None
         snapshot = self._snapshots.current()
         chosen = [photos_at(store, path) for path in several(paths)]
         wanted = snapshot.mask(np.concatenate(chosen)) if chosen else snapshot.listed
@@ -86,15 +89,20 @@ class Reviewing(CollectionBase):
             keyword is None or any(map(beliefs.knows, store.keywords.terms_named(keyword)))
         ):
             candidates = suggestions.from_beliefs(beliefs, ids, keyword, least)
+            if keyword is None and suggestions.is_small_vocabulary(
+                beliefs, snapshot.embedded.sum()
+            ):
+                known = {fold(term.spelling) for term in beliefs.terms}
+                candidates = suggestions.merged(
+                    candidates, self._everyday(snapshot, ids, least, known)
+                )
         elif names := list(
             {fold(name): name for name in ([keyword] if keyword else words or [])}.values()
         ):
             vectors = self._words.of_texts(names)
             candidates = suggestions.from_words(snapshot, ids, names, vectors, least)
         else:
-            candidates = suggestions.from_words(
-                snapshot, ids, general_vocabulary(), self._words.general, least
-            )
+            candidates = self._everyday(snapshot, ids, least, set())
         most = suggestions.MAX_OFFERED if top is None else top
         offers = [
             Suggested(each.path, [], problems[each.path]) if each.path in problems else each
@@ -106,7 +114,26 @@ class Reviewing(CollectionBase):
         """The unjudged photos most like those that have a keyword, at once: nothing is learned."""
         return propose(self._snapshots.current(), self._words, keyword, limit)
 
-    def _beliefs(self, relearn: bool) -> Beliefs | None:
+    def list_keywords(self, *, relearn: bool = True) -> list[ListedKeyword]:
+        """Each keyword with its number of photos and its kind, the commonest first."""
+        beliefs = self._beliefs(relearn)
+        return list_keywords(self._snapshots.current(), beliefs)
+
+    def _everyday(
+        self, snapshot: Snapshot, ids: Ids, least: float, known: set[str]
+    ) -> suggestions.Candidates:
+        new = {
+            row: name for row, name in enumerate(general_vocabulary()) if fold(name) not in known
+        }
+        vectors = self._words.general[list(new)]
+        return suggestions.from_words(snapshot, ids, list(new.values()), vectors, least)
+
+    def _beliefs(self, relearn: bool, keyword: str | None = None) -> Beliefs | None:
+        """`keyword` is learned, however rare it is."""
         if relearn or self._learner.method != DEFAULT:  # which `index` and `learn` keep current
             self._learner.learn(DEFAULT)
+        if keyword:
+            self._learner.include(self._store.keywords.terms_named(keyword))
+            if relearn:
+                self._learner.learn(DEFAULT)
         return self._learner.beliefs(self._snapshots.current(), DEFAULT)

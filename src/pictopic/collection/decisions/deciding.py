@@ -14,7 +14,7 @@ from pictopic.arrays import Ids
 from pictopic.collection.decisions import log, naming
 from pictopic.collection.decisions.twins import with_twins
 from pictopic.errors import FileError, PictopicError
-from pictopic.keywords import Keyword, fold_path
+from pictopic.keywords import KINDS, Keyword, fold_path
 from pictopic.store import Store
 from pictopic.store.decisions import Action
 from pictopic.store.photos import State
@@ -110,6 +110,12 @@ class DecisionMaker:
         decisions = [Decision(photo, fold_path(term.path), None, "branch") for photo in photos]
         return self._act(f"delete {name}", decisions)
 
+    def set_kind(self, name: str, kind: str) -> None:
+        if not (known := [each for each in KINDS if each == kind.lower()]):
+            raise PictopicError(f"there is no kind {kind!r}; choose from {', '.join(KINDS)}")
+        branch = fold_path(naming.in_use(self._store, name).path)
+        self._act(f"kind {name} {known[0]}", [Decision(None, branch, None, "branch", known[0])])
+
     def undo(self) -> Change | None:
         with self._store.transaction():
             for action in self._store.decisions.actions()[-1:]:
@@ -152,7 +158,7 @@ class DecisionMaker:
     def _apply(self, decisions: Sequence[Decision]) -> int:
         keywords = self._store.keywords
         photos = []
-        for photo_id, dropped, _, match in decisions:
+        for photo_id, dropped, _, match, _ in decisions:
             if photo_id is not None:
                 photos.append(photo_id)
             elif dropped:

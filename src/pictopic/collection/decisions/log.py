@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, cast, get_args
 
 from pictopic.errors import FileError
 from pictopic.files import as_file_error, flush_to_disk, write_output
-from pictopic.keywords import Keyword, fold_path, make_keyword
+from pictopic.keywords import KINDS, Keyword, fold_path, make_keyword
 from pictopic.store import Store
 from pictopic.store.database import BACKUP
 from pictopic.store.decisions import Action
@@ -129,7 +129,8 @@ def _record(store: Store, action: Action, decisions: Sequence[Decision]) -> dict
     }
     entries = [
         {**photos.get(photo_id, {}), "dropped": dropped, "gained": gained, "match": match}
-        for photo_id, dropped, gained, match in decisions
+        | ({"kind": kind} if kind else {})
+        for photo_id, dropped, gained, match, kind in decisions
     ]
     turn = store.decisions.turn(action.key)
     return {"format": _FORMAT, **action._asdict(), "turn": turn, "decisions": entries}
@@ -215,6 +216,10 @@ def _entry(fields: dict[str, Any]) -> Entry:
     dropped = fold_path(_keyword(old)) or None
     gained = _keyword(fields.get("gained") or []) or None
     path = os.fsdecode(os.fsencode(fields.get("path", "")))
+    if (kind := fields.get("kind")) is not None:
+        if kind not in KINDS or not dropped or gained or path:
+            raise ValueError("a kind is set for a branch")
+        return Entry(path, b"", Decision(None, dropped, None, "branch", kind))
     if bool(dropped) + bool(gained) != (1 if path else 2):
         raise ValueError("a photo gains or drops a keyword; only a merge does both")
     if match not in get_args(Match) or not (path or match in ("branch", "name")):

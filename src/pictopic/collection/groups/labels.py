@@ -10,12 +10,10 @@ import numpy as np
 
 from pictopic.arrays import Floats, Ids
 from pictopic.collection.groups.scenery import SETTINGS, setting_gains, subject_shares
-from pictopic.collection.state.beliefs import Beliefs
-from pictopic.collection.state.bookkeeping import is_bookkeeping
+from pictopic.collection.state.beliefs import Beliefs, kind_of
 from pictopic.collection.state.snapshot import Snapshot
 from pictopic.collection.state.word_vectors import WordVectors
 from pictopic.keywords import Keyword, fold, fold_path
-from pictopic.store import Store
 
 _MAX_KEYWORDS = 1000
 _SAME_SPELLING = 0.85
@@ -69,14 +67,14 @@ def words_of(
     query: str = "",
 ) -> Words:
     keywords, subjects = (
-        _keywords(snapshot.store, beliefs, ids),
+        _keywords(snapshot, beliefs, ids),
         Scores(*subject_shares(words, vectors, query)),
     )
     settings = Scores(SETTINGS, setting_gains(words, vectors))
     return Words(keywords.without(query), subjects.without(query), settings.without(query), query)
 
 
-def _keywords(store: Store, beliefs: Beliefs | None, ids: Ids) -> Scores:
+def _keywords(snapshot: Snapshot, beliefs: Beliefs | None, ids: Ids) -> Scores:
     """How surely each photo shows each."""
     rows = {photo: row for row, photo in enumerate(ids.tolist())}
     cells: dict[Keyword, dict[int, float]] = {}
@@ -87,14 +85,17 @@ def _keywords(store: Store, beliefs: Beliefs | None, ids: Ids) -> Scores:
             chance
         )
 
-    for photo, keywords in store.keywords.of(rows).items():
+    for photo, keywords in snapshot.store.keywords.of(rows).items():
         for keyword in keywords:
             believe(keyword, photo, 1.0)
     if beliefs:
         table = beliefs.table(ids)
         for photo, column, chance in zip(*(field.tolist() for field in table[:3]), strict=True):
             believe(beliefs.terms[column].path, photo, chance)
-    paths = [path for path in cells if not is_bookkeeping(path)]
+    own = snapshot.store.keywords.terms(np.unique(snapshot.store.keywords.pairs(ids)[1]).tolist())
+    terms = [*own.values(), *(beliefs.terms if beliefs else [])]
+    unseen = {fold_path(t.path) for t in terms if kind_of(t, snapshot, beliefs) != "subject"}
+    paths = [path for path in cells if fold_path(path) not in unseen]
     paths = sorted(paths, key=lambda path: -sum(cells[path].values()))[:_MAX_KEYWORDS]
     shown = np.zeros((len(ids), len(paths)), np.float32)
     for column, path in enumerate(paths):

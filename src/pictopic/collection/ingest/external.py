@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from datetime import date, datetime
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -34,6 +35,17 @@ def checked_vectors(vectors: ArrayLike, count: int, dimension: int) -> Floats:
     return rows
 
 
+def checked_times(taken: Sequence[date | str | None], count: int) -> list[str | None]:
+    """As the catalogue holds them: by the local clock, without its zone."""
+    if len(taken) != count:
+        raise PictopicError(f"{count} paths came with {len(taken)} capture times")
+    try:
+        times = [datetime.fromisoformat(str(time)) if time else None for time in taken]
+    except ValueError as error:
+        raise PictopicError(f"a capture time is written 2024-06-30T14:05:00; {error}") from None
+    return [time.replace(tzinfo=None).isoformat("T", "seconds") if time else None for time in times]
+
+
 def _parsed(names: Iterable[str] | str) -> tuple[Keyword, ...]:
     names = names.split(";") if isinstance(names, str) else names
     return merge_keywords(make_keyword(name.split("|")) for name in names)
@@ -44,6 +56,7 @@ def add_external(
     paths: Sequence[str],
     vectors: Floats,
     keywords: Sequence[Iterable[str]] | None,
+    taken: Sequence[str | None] | None,
     general: Floats,
 ) -> None:
     for start in range(0, len(paths), _BATCH):
@@ -51,6 +64,8 @@ def add_external(
         with store.transaction():
             ids = [_photo_at(store, path) for path in paths[batch]]
             store_vectors(store, ids, unit_rows(vectors[batch]), general)
+            for photo_id, time in zip(ids, taken[batch], strict=True) if taken else ():
+                store.photos.update([photo_id], taken=time)
             if keywords is not None:
                 carried = dict(zip(ids, map(_parsed, keywords[batch]), strict=True))
                 store.keywords.set(FROM_CALLER, carried)

@@ -24,6 +24,8 @@ class Finding:
     probability: float
     levels: Keyword
     """The keyword's names from root to leaf."""
+    evidence: str
+    """What speaks against a wrong keyword, or for a missing one."""
 
 
 def audit(
@@ -42,13 +44,16 @@ def audit(
     # The tags may be newer than the learning. A wrong one is shown as its photo spells it.
     carried = store.keywords.of(np.unique(photos).tolist())
     findings = []
-    for photo, column, is_typed, chance in zip(
-        photos.tolist(), columns.tolist(), typed.tolist(), chances[cells].tolist(), strict=True
+    reasons = beliefs.evidence_of_cells(photos, columns)
+    for photo, column, is_typed, chance, why in zip(
+        *(each.tolist() for each in (photos, columns, typed, chances[cells])), reasons, strict=True
     ):
         term, keywords = beliefs.terms[column], carried.get(photo, ())
         if is_typed:  # a parent is judged through its children
             own = [term._replace(path=k) for k in keywords if fold_path(k) == fold_path(term.path)]
-            findings += [Finding(paths[photo][0], t.label, "wrong", chance, t.path) for t in own]
+            findings += [
+                Finding(paths[photo][0], t.label, "wrong", chance, t.path, why) for t in own
+            ]
         elif not has_already(keywords, term.path):
-            findings.append(Finding(paths[photo][0], term.label, "missing", chance, term.path))
+            findings.append(Finding(paths[photo][0], term.label, "missing", chance, term.path, why))
     return findings

@@ -1,5 +1,6 @@
 """Keywords to offer for a photo: from what was learned, from a list of words, or by the thesis."""
 
+import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -13,6 +14,7 @@ from pictopic.collection.state.snapshot import Snapshot
 from pictopic.errors import PictopicError
 from pictopic.keywords import Keyword, fold_path, has_already, make_keyword
 from pictopic.relevance import ranking
+from pictopic.relevance.traits import OCCASION, SUBJECT
 from pictopic.store import Store
 from pictopic.store.terms import Term
 
@@ -20,6 +22,7 @@ WORTH_OFFERING = 0.3
 MAX_OFFERED = 30
 _RARITY = 0.35
 _SPARE = 60
+_ENOUGH_KEYWORDS = 20
 _BLOCK = 1000
 
 
@@ -30,6 +33,8 @@ class Suggestion:
     probability: float
     levels: Keyword
     """The keyword's names from root to leaf."""
+    evidence: str = ""
+    """What speaks for it, if it was learned."""
 
 
 @dataclass(frozen=True)
@@ -50,11 +55,32 @@ def from_beliefs(beliefs: Beliefs, photo_ids: Ids, keyword: str | None, least: f
     odds = table.probabilities / (1 - table.probabilities + 1e-6)
     merit = odds * (beliefs.traits.rate[table.columns] + 1e-4) ** -_RARITY
     order = np.lexsort((-merit, table.photos))
-    photos, columns, chances, _ = (field[order[~table.typed[order]]] for field in table)
-    starts, ends = (np.searchsorted(photos, photo_ids, side).tolist() for side in ("left", "right"))
-    for photo, start, end in zip(photo_ids.tolist(), starts, ends, strict=True):
-        cells = zip(columns[start:end].tolist(), chances[start:end].tolist(), strict=True)
-        yield photo, (_suggestion(beliefs.terms[column], chance) for column, chance in cells)
+    order = order[~table.typed[order]]
+    photos, columns, chances = table.photos[order], table.columns[order], table.probabilities[order]
+    for first in range(0, len(photo_ids), _BLOCK):
+        ids = photo_ids[first : first + _BLOCK]
+        starts, ends = (np.searchsorted(photos, ids, side) for side in ("left", "right"))
+        block = slice(starts[0], ends[-1])
+        reasons = beliefs.evidence_of_cells(photos[block], columns[block])
+        cells = list(zip(columns[block].tolist(), chances[block].tolist(), reasons, strict=True))
+        for photo, start, end in zip(
+            ids.tolist(), starts - starts[0], ends - starts[0], strict=True
+        ):
+            own = cells[start:end]
+            yield photo, (_suggestion(beliefs.terms[at], chance, why) for at, chance, why in own)
+
+
+def is_small_vocabulary(beliefs: Beliefs, photos: int) -> bool:
+    """Whether the owner's keywords leave so much unsaid that everyday subjects should fill in."""
+    kinds, counts = beliefs.traits.kinds, beliefs.traits.photos
+    learned = np.count_nonzero((kinds <= OCCASION) & (counts > 2))
+    return bool(learned < _ENOUGH_KEYWORDS and counts[kinds == SUBJECT].sum() < photos / 2)
+
+
+def merged(own: Candidates, everyday: Candidates) -> Candidates:
+    """Both are for the same photos."""
+    for (photo, some), (_, more) in zip(own, everyday, strict=True):
+        yield photo, heapq.merge(some, more, key=lambda each: -each.probability)
 
 
 def from_words(
@@ -79,8 +105,8 @@ def _term_for(store: Store, word: str) -> Term:
     )
 
 
-def _suggestion(term: Term, chance: float) -> Suggestion:
-    return Suggestion(term.label, chance, term.path)
+def _suggestion(term: Term, chance: float, evidence: str = "") -> Suggestion:
+    return Suggestion(term.label, chance, term.path, evidence)
 
 
 def from_thesis(

@@ -11,8 +11,7 @@ import numpy as np
 from pictopic.arrays import Floats, Ids, best_first
 from pictopic.collection.progress import Progress
 from pictopic.collection.search.typed_words import Concept, find_keywords
-from pictopic.collection.state.beliefs import Beliefs
-from pictopic.collection.state.bookkeeping import is_bookkeeping
+from pictopic.collection.state.beliefs import Beliefs, kind_of
 from pictopic.collection.state.snapshot import Snapshot
 from pictopic.errors import QueryError
 
@@ -107,7 +106,12 @@ class Illustrating:
 
     def _keywords_in(self, passage: str) -> list[Concept]:
         concepts = find_keywords(self._snapshot.store, passage.split())
-        return [each for each in concepts if not is_bookkeeping((each.text,))]
+        return [each for each in concepts if self._says_something(each)]
+
+    def _says_something(self, concept: Concept) -> bool:
+        """An article that mentions a year, or the word "archive", is not about those photos."""
+        kinds = {kind_of(term, self._snapshot, self._beliefs) for term in concept.terms}
+        return kinds != {"housekeeping"} and any(map(str.isalpha, concept.text))
 
     def _worth(self, concept: Concept) -> float:
         """A keyword on more than a tenth of the photos says less."""

@@ -91,10 +91,14 @@ class Search:
 
     def hits(self, ids: Ids) -> list[Hit]:
         reasons: list[dict[str, None]] = [{} for _ in ids]
-        for photos, text, probabilities in self._reasons:
-            for rank in np.flatnonzero(photos[ids]).tolist():
+        for photos, text, probabilities, evidence in self._reasons:
+            ranks = np.flatnonzero(photos[ids])
+            details = evidence(ids[ranks]) if evidence and len(ranks) else [""] * len(ranks)
+            for rank, detail in zip(ranks.tolist(), details, strict=True):
                 chance = None if probabilities is None else min(probabilities[ids[rank]], 0.99)
                 reasons[rank][text if chance is None else f"{text} ({chance:.0%})"] = None
+                if detail:
+                    reasons[rank][detail] = None
         places = self._store.photos.paths(ids.tolist())
         return [
             Hit(places[photo][0], score, "; ".join(why) or self._no_reason, places[photo][1], photo)

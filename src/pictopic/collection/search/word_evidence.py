@@ -1,13 +1,13 @@
 """What typed words and learning say of each concept of a query, for every photo."""
 
-from collections.abc import Sequence
-from functools import reduce
+from collections.abc import Callable, Sequence
+from functools import partial, reduce
 from operator import and_, iadd, or_
 from typing import NamedTuple
 
 import numpy as np
 
-from pictopic.arrays import Floats, Mask
+from pictopic.arrays import Floats, Ids, Mask
 from pictopic.collection.search.typed_words import Concept, weight
 from pictopic.collection.state.beliefs import Beliefs
 from pictopic.collection.state.snapshot import Snapshot
@@ -21,6 +21,8 @@ class Reason(NamedTuple):
     photos: Mask
     text: str
     probabilities: Floats | None = None
+    evidence: Callable[[Ids], list[str]] | None = None
+    """What more there is to say of some of those photos."""
 
 
 class ConceptMatch(NamedTuple):
@@ -55,7 +57,7 @@ def evidence_for(concept: Concept, snapshot: Snapshot, beliefs: Beliefs | None) 
     if beliefs and (known := list(filter(beliefs.knows, concept.terms))):
         odds = {term: beliefs.log_odds(term, photos) for term, photos in carrying.items()}
         chances = {term: ranking.probability(each) for term, each in odds.items()}
-        reasons += [inferred(term, chances[term], typed) for term in known]
+        reasons += [inferred(term, chances[term], typed, beliefs) for term in known]
         log_odds, chance = reduce(np.maximum, odds.values()), reduce(np.maximum, chances.values())
         # A caption adds to the odds, also for a photo that learning did not shortlist.
         mentioned = np.flatnonzero(elsewhere & beliefs.is_default)
@@ -81,11 +83,12 @@ def rejected(concept: Concept, snapshot: Snapshot) -> list[int]:
     return list(reduce(and_ if concept.terms else or_, photos)) if photos else []
 
 
-def inferred(term: Term, chance: Floats, typed: Mask) -> Reason:
-    return Reason(~typed & (chance >= WORTH_SHOWING), f'inferred "{term.label}"', chance)
+def inferred(term: Term, chance: Floats, typed: Mask, beliefs: Beliefs | None = None) -> Reason:
+    evidence = partial(beliefs.evidence, term) if beliefs else None
+    return Reason(~typed & (chance >= WORTH_SHOWING), f'inferred "{term.label}"', chance, evidence)
 
 
-def combined(evidence: Sequence[ConceptMatch], size: int) -> tuple[Floats, Mask]:
+def combined(evidence: Sequence[ConceptMatch], size: int) -> tuple[Floats, Ids, Mask]:
     """How much of the query each photo has support for, and whether it has it for all."""
     known = [each for each in evidence if each.reasons]
     complete = np.full(size, len(known) == len(evidence) > 0)

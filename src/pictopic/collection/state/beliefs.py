@@ -7,11 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pictopic.arrays import Floats, Ids, Mask
+from pictopic.collection.state.explanations import Explanations
+from pictopic.collection.state.kind_names import declared_kind, kind_by_name
 from pictopic.collection.state.snapshot import Snapshot
+from pictopic.keywords import KINDS, Kind
 from pictopic.relevance.ranking import FULL_BELIEF, UNLIKELY, probability
 from pictopic.relevance.related import RelatedKeywords
 from pictopic.relevance.space import Space
-from pictopic.relevance.traits import KeywordTraits
+from pictopic.relevance.traits import PERSON, KeywordTraits
 from pictopic.store.learned import Learned
 from pictopic.store.terms import Term
 
@@ -59,6 +62,37 @@ class Beliefs:
     def knows(self, term: Term | None) -> bool:
         return term is not None and term.id in self.learned.columns
 
+    def kind(self, term: Term) -> Kind:
+        return kind_of(term, self._snapshot, self)
+
+    def learned_kind(self, term: Term) -> Kind | None:
+        if not (self.knows(term) and self.is_default):
+            return None
+        return KINDS[self.traits.kinds[self.learned.columns[term.id]]]
+
+    def _is_only_where_typed(self, term: Term) -> bool:
+        """The owner's word counts at once, before the next learning."""
+        return declared_kind(term.path, self._snapshot.declared_kinds) in KINDS[PERSON:]
+
+    @cached_property
+    def _explanations(self) -> Explanations:
+        return Explanations(self._snapshot, self.learned)
+
+    def evidence(self, term: Term, photo_ids: Ids) -> list[str]:
+        """For each photo, what speaks for a keyword that it lacks, or against one that it has."""
+        kind = self.learned_kind(term)
+        if kind is None or kind in KINDS[PERSON:]:
+            return [""] * len(photo_ids)
+        return self._explanations.of(term.id, KINDS.index(kind), photo_ids)
+
+    def evidence_of_cells(self, photo_ids: Ids, columns: NDArray[np.integer[Any]]) -> list[str]:
+        """The same for cells of a `Table`."""
+        texts, order = np.empty(len(columns), object), np.argsort(columns, kind="stable")
+        distinct, starts = np.unique(columns[order], return_index=True)
+        for column, cells in zip(distinct.tolist(), np.split(order, starts)[1:], strict=True):
+            texts[cells] = self.evidence(self.terms[column], photo_ids[cells])
+        return list(texts)
+
     def is_private(self, *terms: Term) -> bool:
         """Whether the image-text model takes a name for something else than its owner does."""
         return bool(terms) and all(map(self._is_private, terms))
@@ -66,6 +100,8 @@ class Beliefs:
     def _is_private(self, term: Term) -> bool:
         if not (self.knows(term) and self.is_default):
             return False
+        if self.kind(term) == "person":
+            return True
         column = self.learned.columns[term.id]
         agreement, count = self.traits.text_agreement[column], self.traits.photos[column]
         return bool(agreement < _KNOWN_WORD and count >= _EXAMPLES_TO_TELL)
@@ -90,7 +126,8 @@ class Beliefs:
         size = self._snapshot.size
         result = np.full(size, UNLIKELY, np.float32)
         result[carriers[carriers < size]] = _TYPED_UNSEEN
-        cells = self.learned.cells(self.learned.columns[term.id]) if self.knows(term) else ()
+        inferred = self.knows(term) and not self._is_only_where_typed(term)
+        cells = self.learned.cells(self.learned.columns[term.id]) if inferred else ()
         for _, photos, learned, _ in cells:
             result[photos[photos < size]] = learned[photos < size]
         for photo, applies in self._snapshot.verdicts(term.id).items():
@@ -106,7 +143,7 @@ class Beliefs:
             return None
         # Not a BLAS product, whose threads would go on spinning beside the scan that follows.
         similarity = np.vecdot(self._meanings, meaning) / np.linalg.norm(meaning)
-        similarity *= self.traits.text_agreement > 2 * _KNOWN_WORD
+        similarity *= (self.traits.text_agreement > 2 * _KNOWN_WORD) & (self.traits.kinds != PERSON)
         column = int(np.argmax(similarity))
         related, same = self._snapshot.model.scales.related_words
         if similarity[column] < related:
@@ -128,6 +165,10 @@ class Beliefs:
         wanted = np.isin(
             self.learned.term_ids, keywords.assigned_terms() if keyword is None else named
         )
+        if self.is_default:
+            wanted &= self.traits.kinds != PERSON
+        if snapshot.declared_kinds:
+            wanted &= [not self._is_only_where_typed(term) for term in self.terms]
         chosen = np.flatnonzero(wanted).tolist()
         open_photos = snapshot.embedded if photo_ids is None else snapshot.mask(photo_ids)
         open_photos = np.append(open_photos, False)  # for those forgotten since the learning
@@ -143,3 +184,13 @@ class Beliefs:
             kept = ~np.isin(photos << 32 | self.learned.term_ids[columns], decided)
             parts.append([photos[kept], columns[kept], chances[kept], cells.typed[at[kept]]])
         return Table(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def kind_of(term: Term, snapshot: Snapshot, beliefs: Beliefs | None) -> Kind:
+    """As the owner set it, or as learning told it; without either, by its heading."""
+    return (
+        declared_kind(term.path, snapshot.declared_kinds)
+        or (beliefs and beliefs.learned_kind(term))
+        or kind_by_name(term.path)
+        or "subject"
+    )

@@ -1,5 +1,6 @@
 """A collection's photos and keywords as the arrays that models learn from."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -7,10 +8,15 @@ from scipy import sparse
 
 from pictopic.arrays import Floats, Ids
 from pictopic.collection.state.snapshot import Snapshot
+from pictopic.keywords import fold, fold_path
+from pictopic.relevance.model import PhotoArrays
+from pictopic.relevance.shoots import NO_GROUP, Circumstances
+from pictopic.relevance.tags import Tags
 from pictopic.store.terms import Term
 
 MAX_KEYWORDS = 5000
 MIN_KEYWORDS = 1000
+_LABELLED_SHARE = 0.98
 
 
 class Examples:
@@ -19,21 +25,74 @@ class Examples:
     def __init__(self, snapshot: Snapshot) -> None:
         self._store, self._snapshot = snapshot.store, snapshot
         self.photo_ids: Ids = np.flatnonzero(snapshot.embedded)
-        photos, terms = snapshot.store.keywords.pairs()
-        usable = np.isin(photos, self.photo_ids, kind="table")
-        self._rows, self._terms = np.searchsorted(self.photo_ids, photos[usable]), terms[usable]
+        self._rows, self._terms = self._by_row(*snapshot.store.keywords.pairs())
         self.counts = np.bincount(self._terms)
         """Of photos, by term id."""
 
-    def vocabulary(self) -> Ids:
-        """The terms worth learning: the commonest, as many as the collection's size justifies."""
+    def vocabulary(self, asked: Sequence[int] = ()) -> Ids:
+        """The terms worth learning: the commonest, as many as the collection's size justifies.
+
+        Beyond those, any that the owner decided on or `asked` about.
+        """
         room = int(np.clip(len(self.photo_ids) // 5, MIN_KEYWORDS, MAX_KEYWORDS))
-        commonest = np.argsort(-self.counts, kind="stable")[:room]
-        return np.sort(commonest[self.counts[commonest] > 0])
+        commonest = np.argsort(-self.counts, kind="stable")
+        commonest = commonest[self.counts[commonest] > 0]
+        rest = commonest[room:]
+        taught = rest[np.isin(rest, self._verdicts[1])][:MAX_KEYWORDS]
+        return np.unique(np.r_[commonest[:room], taught, rest[np.isin(rest, asked)]])
+
+    def photos(self, term_ids: Ids) -> PhotoArrays:
+        """As the relevance model reads them."""
+        decided = self._table(*self._verdicts, term_ids)
+        tags = Tags.of(self.tags(term_ids), decided, self.parents(term_ids))
+        where = self._snapshot.circumstances.take(self.photo_ids)
+        return PhotoArrays(self, tags, self._without_label_folders(where, term_ids), self.pictures)
+
+    def _without_label_folders(self, where: Circumstances, term_ids: Ids) -> Circumstances:
+        """A folder whose name is a keyword of all its photos cannot vouch for that keyword."""
+        columns = {fold(name): column for column, name in enumerate(self.names(term_ids))}
+        label = np.full(where.folders.max() + 2, -1)
+        for folder, path in self._snapshot.folders.items():
+            if folder < len(label) - 1:
+                label[folder] = columns.get(path.rstrip("/").rpartition("/")[2], -1)
+        tags = self.tags(term_ids).tocoo()
+        folders = where.folders[tags.row[tags.col == label[where.folders[tags.row]]]]
+        labelled = np.bincount(folders + 1, minlength=len(label))[where.folders + 1]
+        mere_label = labelled >= _LABELLED_SHARE * np.bincount(where.folders + 1)[where.folders + 1]
+        if not mere_label.any():
+            return where
+        return Circumstances.of(
+            where.times, np.where(mere_label, NO_GROUP, where.folders), where.positions
+        )
+
+    def parents(self, term_ids: Ids) -> Ids:
+        """The position of each one's parent among them, or -1."""
+        paths = [fold_path(term.path) for term in self.terms(term_ids)]
+        columns = {path: column for column, path in enumerate(paths)}
+        return np.array([columns.get(path[:-1], -1) for path in paths])
+
+    @cached_property
+    def pictures(self) -> Ids:
+        """For each row, the one that stands for all versions of its picture."""
+        best = self._snapshot.pictures[self.photo_ids]
+        order = np.argsort(best != self.photo_ids, kind="stable")  # the best may have no vector
+        _, first, picture = np.unique(best[order], return_index=True, return_inverse=True)
+        return order[first][picture][np.argsort(order)]
+
+    @cached_property
+    def _verdicts(self) -> tuple[Ids, Ids]:
+        return self._by_row(*self._store.decisions.verdict_pairs())
+
+    def _by_row(self, photos: Ids, terms: Ids) -> tuple[Ids, Ids]:
+        usable = np.isin(photos, self.photo_ids, kind="table")
+        return np.searchsorted(self.photo_ids, photos[usable]), terms[usable]
 
     def tags(self, term_ids: Ids) -> sparse.csr_array:
-        wanted = np.isin(self._terms, term_ids, kind="table")
-        cells = self._rows[wanted], np.searchsorted(term_ids, self._terms[wanted])
+        return self._table(self._rows, self._terms, term_ids)
+
+    def _table(self, rows: Ids, terms: Ids, term_ids: Ids) -> sparse.csr_array:
+        wanted = np.isin(terms, term_ids, kind="table")
+        cells = rows[wanted], np.searchsorted(term_ids, terms[wanted])
         ones = np.ones(len(cells[0]), np.float32)
         return sparse.csr_array((ones, cells), shape=(len(self.photo_ids), len(term_ids)))
 
@@ -46,16 +105,19 @@ class Examples:
 
     @cached_property
     def signatures(self) -> Ids:
-        """A number for each photo id that changes with its keywords or its pixels."""
+        """A number for each photo id that changes with its pixels, time or picture's keywords."""
         mixed = (self._terms * 2654435761 % (1 << 31)) ** 2 % 1_000_003
         signatures = np.zeros(self._snapshot.size, np.int64)
         pixels = self._snapshot.vectors.baseline_similarities[0, self.photo_ids].view(np.int32)
-        signatures[self.photo_ids] = np.bincount(self._rows, mixed, len(self.photo_ids)) + pixels
+        keywords = np.bincount(self._rows, mixed, len(self.photo_ids))
+        keywords += np.bincount(self.pictures, keywords)[self.pictures]
+        times = np.nan_to_num(self._snapshot.circumstances.times[self.photo_ids])
+        signatures[self.photo_ids] = keywords + times + pixels
         return signatures
 
     def terms(self, term_ids: Ids) -> list[Term]:
         terms = self._store.keywords.terms(term_ids.tolist())
-        return [terms[term] for term in term_ids.tolist()]
+        return [terms.get(term) or Term(term, ("",)) for term in term_ids.tolist()]
 
     def names(self, term_ids: Ids) -> list[str]:
         return [term.spelling for term in self.terms(term_ids)]

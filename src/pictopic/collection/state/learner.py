@@ -1,6 +1,8 @@
 """When to learn, and the beliefs as they were last learned."""
 
+import json
 import threading
+from collections.abc import Sequence
 from pathlib import Path
 
 from pictopic.collection.progress import Progress
@@ -9,6 +11,9 @@ from pictopic.collection.state.methods import DEFAULT, UNLEARNED, learning_diges
 from pictopic.collection.state.snapshot import Snapshot, Snapshots
 from pictopic.collection.state.word_vectors import WordVectors
 from pictopic.store import Store
+from pictopic.store.terms import Term
+
+_MOST_ASKED = 1000
 
 
 class Learner:
@@ -49,6 +54,20 @@ class Learner:
         if self._store.learned.is_outdated(method or self.method, learning_digest()):
             self.learn(method)
 
+    @property
+    def _asked(self) -> list[int]:
+        """The terms that are learned because the owner asked about them, however rare they are."""
+        asked: list[int] = json.loads(self._store.settings.get("asked terms") or "[]")
+        return asked
+
+    def include(self, terms: Sequence[Term]) -> None:
+        """Have the next learning take these in, if the last one left them out."""
+        learned, asked = self._store.learned.open(DEFAULT), self._asked
+        if learned and (new := [t.id for t in terms if t.id not in {*learned.columns, *asked}]):
+            with self._store.transaction():
+                self._store.settings.set("asked terms", json.dumps((asked + new)[-_MOST_ASKED:]))
+                self._store.raise_revision()
+
     def learn(
         self, method: str | None = None, *, thorough: bool = False, word_file: Path | None = None
     ) -> None:
@@ -58,7 +77,9 @@ class Learner:
             if word_file or self._is_stale(method, thorough):
                 from pictopic.collection.state.learning import Learning
 
-                learning = Learning(self._store, self._snapshots, self._words, self._progress)
+                learning = Learning(
+                    self._store, self._snapshots, self._words, self._progress, self._asked
+                )
                 learning.run(method, thorough=thorough, word_file=word_file)
 
     def _is_stale(self, method: str, thorough: bool) -> bool:

@@ -1,5 +1,6 @@
 """Keep what was learned in step with the collection, at the least cost that will do."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,13 +9,15 @@ from scipy import sparse
 
 from pictopic.arrays import Floats, Ids, Mask
 from pictopic.collection.progress import Progress
-from pictopic.collection.state.bookkeeping import is_bookkeeping
 from pictopic.collection.state.examples import Examples
+from pictopic.collection.state.explanations import LearnedPhotos
+from pictopic.collection.state.kind_hints import hints_for
 from pictopic.collection.state.methods import DEFAULT, UNLEARNED, learning_digest
 from pictopic.collection.state.snapshot import Snapshots
 from pictopic.collection.state.word_vectors import WordVectors
 from pictopic.relevance.model import RelevanceModel
 from pictopic.relevance.related import RelatedKeywords
+from pictopic.relevance.traits import SUBJECT
 from pictopic.store import Store
 from pictopic.store.learned import Basis, Learned, LearnedTable
 
@@ -27,28 +30,26 @@ _DECIDED_SHARE = 0.001
 _NEW_KEYWORD_PHOTOS = 3
 
 
-class LearnedPhotos(NamedTuple):
-    """By photo id, what an update needs to know of the last learning."""
-
-    weights: Floats
-    signatures: Ids
-
-
 class Learning:
     def __init__(
-        self, store: Store, snapshots: Snapshots, words: WordVectors, progress: Progress
+        self,
+        store: Store,
+        snapshots: Snapshots,
+        words: WordVectors,
+        progress: Progress,
+        asked: Sequence[int],
     ) -> None:
         self._store, self._words, self._progress = store, words, progress
         # Read first: a change that comes in while this runs must leave the result stale.
         decisions = store.decisions.stamp()
         self._snapshot = snapshots.current()
         self._basis = Basis(self._snapshot.revision, decisions, 0)
-        self._examples = Examples(self._snapshot)
+        self._examples, self._asked = Examples(self._snapshot), asked
 
     def run(self, method: str, *, thorough: bool, word_file: Path | None = None) -> None:
         """Unless `thorough`, a few decisions do not make a large collection learn in full."""
         examples = self._examples
-        vocabulary = examples.vocabulary()
+        vocabulary = examples.vocabulary(self._asked)
         if method == UNLEARNED or len(examples.photo_ids) < MIN_PHOTOS or not len(vocabulary):
             self._store.learned.delete(method)
         elif method != DEFAULT:
@@ -67,28 +68,16 @@ class Learning:
         words = self._words.of_terms(vocabulary.tolist())
         neutral_word = self._words.neutral_word
         self._progress("Learning", 0, 1)
-        model = RelevanceModel().fit(
-            examples,
-            examples.tags(vocabulary),
-            words,
-            neutral_word=neutral_word,
-            bookkeeping=np.array(
-                [is_bookkeeping(term.path) for term in examples.terms(vocabulary)]
-            ),
-            reviewed=np.isin(examples.photo_ids, self._store.decisions.reviewed_photos()),
-        )
-        subjects = np.array([not is_bookkeeping(term.path) for term in examples.terms(vocabulary)])
-        tags = examples.tags(vocabulary)
-        related = RelatedKeywords.of(examples, tags, words - neutral_word, subjects)
-        weights = np.zeros(self._snapshot.size, np.float32)
-        weights[examples.photo_ids] = model.weights_
-        self._save(
-            DEFAULT,
-            self._basis,
-            vocabulary,
-            self._by_id(model.log_odds_, examples.photo_ids),
-            [LearnedPhotos(weights, examples.signatures), related, *model.parts()],
-        )
+        hints = hints_for(self._snapshot, self._words, examples, vocabulary)
+        photos = examples.photos(vocabulary)
+        model = RelevanceModel().fit(photos, words, neutral_word=neutral_word, hints=hints)
+        weights = np.zeros((len(model.weights_), self._snapshot.size), np.float32)
+        weights[:, examples.photo_ids] = model.weights_
+        table = self._by_id(model.log_odds_, examples.photo_ids)
+        subjects = model.division_.kinds == SUBJECT
+        related = RelatedKeywords.of(examples, photos.tags.carried, words - neutral_word, subjects)
+        parts = [*self._photo_parts(weights), related, *model.parts()]
+        self._save(DEFAULT, self._basis, vocabulary, table, parts)
         self._progress("Learning", 1, 1)
 
     def _update(self, before: Learned, vocabulary: Ids, thorough: bool) -> bool:
@@ -105,13 +94,14 @@ class Learning:
         )
         new_terms = np.setdiff1d(vocabulary, before.term_ids)
         weights = self._snapshot.padded(known.weights)
-        weights[changed] = 0
+        weights[:, changed] = 0
         if (
             (len(changed) and photos < _ALWAYS_FULL_PHOTOS)
             or basis.photos_changed > _FULL_AFTER_SHARE * photos
             or (basis.decisions != self._basis.decisions and worth_learning)
             or (len(changed) and (examples.counts[new_terms] >= _NEW_KEYWORD_PHOTOS).any())
-            or not weights.any()
+            or np.isin(new_terms, self._asked).any()
+            or not all(weights[kind].any() for kind in np.flatnonzero(known.weights.any(axis=1)))
         ):
             return False
         stored, model = before.part(LearnedTable), RelevanceModel.from_parts(before.part)
@@ -123,12 +113,19 @@ class Learning:
         table.eliminate_zeros()
         table.resize(size, table.shape[1])
         if len(rows := np.flatnonzero(np.isin(examples.photo_ids, changed))):
-            tags = examples.tags(before.term_ids)
-            news = model.predict(examples, tags, weights[examples.photo_ids], rows)
+            collection = examples.photos(before.term_ids)
+            news = model.predict(collection, weights[:, examples.photo_ids], rows)
             table += self._by_id(news, examples.photo_ids[rows])
-        parts: list[NamedTuple] = [LearnedPhotos(weights, examples.signatures), *model.parts()]
+        parts = [*self._photo_parts(weights), *model.parts()]
         self._save(DEFAULT, basis, before.term_ids, table, [*parts, before.part(RelatedKeywords)])
         return True
+
+    def _photo_parts(self, weights: Floats) -> list[NamedTuple]:
+        pictures = self._snapshot.pictures.astype(np.int32)
+        return [
+            LearnedPhotos(weights, self._examples.signatures, pictures),
+            self._snapshot.circumstances,
+        ]
 
     def _learn_by_paper(self, method: str, vocabulary: Ids, word_file: Path | None) -> None:
         from pictopic.relevance.paper_methods import paper_scores

@@ -11,8 +11,9 @@ from pictopic.collection.state.model import IndexModel
 from pictopic.collection.state.subjects import general_digest
 from pictopic.collection.state.word_vectors import WordVectors
 from pictopic.errors import StoreError
-from pictopic.keywords import fold
+from pictopic.keywords import Keyword, Kind, fold
 from pictopic.relevance.ranking import Baselines, baseline_similarities
+from pictopic.relevance.shoots import Circumstances
 from pictopic.store import Store
 from pictopic.store.photos import Subset
 
@@ -70,6 +71,20 @@ class Snapshot:
         own = np.arange(self.size)
         best = self.store.pictures.best_files(self.size)
         return np.where(self.listed & self.listed[best], best, own)
+
+    @cached_property
+    def circumstances(self) -> Circumstances:
+        stored, size = self.store.circumstances, self.size
+        return Circumstances.of(stored.times(size), stored.folders(size), stored.positions(size))
+
+    @property
+    def shoots(self) -> Ids:
+        """By id, a number that the photos of one shoot share. A lone photo has its own."""
+        return self.circumstances.shoots
+
+    @cached_property
+    def declared_kinds(self) -> dict[Keyword, Kind]:
+        return self.store.decisions.kinds()
 
     @cached_property
     def folders(self) -> dict[int, str]:

@@ -4,7 +4,8 @@ from typing import Annotated
 from fastapi import HTTPException, Query, Request
 from pydantic import Field, StrictBool
 
-from pictopic.collection import Collection, Ruling
+from pictopic.collection import Collection, ListedKeyword, Ruling
+from pictopic.keywords import Kind
 from pictopic.records import Action
 from pictopic.store.words import plain
 from pictopic.web.api.common import (
@@ -22,12 +23,6 @@ from pictopic.web.api.common import (
 )
 
 routes = router("Keywords")
-
-
-@dataclass(frozen=True)
-class KeywordCount:
-    levels: tuple[str, ...]
-    photos: int
 
 
 @dataclass(frozen=True)
@@ -58,6 +53,11 @@ class Deletion(Body):
     keyword: KeywordName
 
 
+class SettingKind(Body):
+    keyword: KeywordName
+    kind: Kind
+
+
 class Undoing(Body):
     key: str | None = None
     """Refuse unless it is this action's turn, so that nobody else's is undone or redone."""
@@ -69,7 +69,7 @@ def _last_action(photos: Collection) -> Action:
     return Action(*history[-1])
 
 
-@routes.get("/keywords", response_model=Page[KeywordCount])
+@routes.get("/keywords", response_model=Page[ListedKeyword])
 def keywords(
     request: Request,
     q: Annotated[str, Query(description="Only keywords that contain this.")] = "",
@@ -78,8 +78,8 @@ def keywords(
 ) -> Json:
     """Keywords from root to leaf: those whose leaf starts with `q` first, then the commonest."""
     typed = plain(q)
-    counts = service(request).photos.keywords().items()
-    found = [KeywordCount(*each) for each in counts if typed in plain("|".join(each[0]))]
+    listed = service(request).photos.list_keywords(relearn=False)
+    found = [each for each in listed if typed in plain(each.keyword)]
     found.sort(key=lambda each: not plain(each.levels[-1]).startswith(typed))
     return Json(page(found, offset, limit))
 
@@ -111,6 +111,15 @@ def delete(request: Request, body: Deletion) -> Json:
     with shared.editing():
         changed = shared.photos.delete_keyword(body.keyword)
         return Json(Edit(changed, _last_action(shared.photos)))
+
+
+@routes.post("/keywords/kind", response_model=Action)
+def set_kind(request: Request, body: SettingKind) -> Json:
+    """Set the kind of a keyword and of those below it."""
+    shared = service(request)
+    with shared.editing():
+        shared.photos.set_keyword_kind(body.keyword, body.kind)
+        return Json(_last_action(shared.photos))
 
 
 @routes.get("/history", response_model=Page[Action])

@@ -130,7 +130,7 @@ def suggestions(
     """The photos that may lack a keyword, the likeliest first. The keyword can be a new one."""
     photos = service(request).photos
     findings = [
-        Finding(offer.path, each.keyword, "missing", each.probability, each.levels)
+        Finding(offer.path, each.keyword, "missing", each.probability, each.levels, each.evidence)
         for offer in photos.suggest(keyword=keyword, top=1, relearn=relearn)
         for each in offer.suggestions
     ]

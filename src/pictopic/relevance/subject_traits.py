@@ -1,26 +1,45 @@
-"""How far each keyword can be trusted, and whether pixels can say anything about it."""
+"""How far each subject keyword can be trusted, and whether pixels can say anything about it."""
+
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
 
 from pictopic.arrays import Floats, Mask
 from pictopic.relevance.cells import Cells
-from pictopic.relevance.evidence import DOUBTING_PHOTOS, LEAST_SPREAD, Features
-from pictopic.relevance.traits import KeywordTraits
+from pictopic.relevance.space import DOUBTING_PHOTOS
+from pictopic.relevance.subject_evidence import LEAST_SPREAD
+from pictopic.relevance.tags import WeightedTags
 
 _UNPROVEN = 0.45  # doubts about a rare keyword are ranked, but never pass for likely
 _PRIOR_TAGS = 5  # a keyword is like the others until this many of its tags say otherwise
 
 
+class SubjectTraits(NamedTuple):
+    photos: Floats
+    rate: Floats
+    spread: Floats
+    """Of the ridge prediction."""
+    text_agreement: Floats
+    unsupported: Floats
+    """Its rate on photos where nothing speaks for it."""
+    mistaken: Floats
+    """The part of that which the collection's habits put down to error."""
+    proven: Floats
+    """How surely its tags show that pixels bear on it."""
+    visual: Floats
+    """The same, but with the benefit of the doubt while it has few tags."""
+
+
 def fit_traits(
-    features: Features,
+    examples: WeightedTags,
     spread: Floats,
     agreement: Floats,
     cells: Cells,
-    bookkeeping: Mask,
-) -> KeywordTraits:
-    counts, rate, spread = features.counts, features.rates, spread + LEAST_SPREAD
-    weights = features.weights[cells.photos] * cells.stands_for
+    declared: Mask,
+) -> SubjectTraits:
+    counts, rate, spread = examples.counts, examples.rates, spread + LEAST_SPREAD
+    weights = cells.weights * cells.stands_for
 
     def total(values: Floats) -> Floats:
         return np.bincount(cells.keywords, weights * values, len(rate)).astype(np.float32)
@@ -30,8 +49,8 @@ def fit_traits(
         _significance(agreement * (counts + DOUBTING_PHOTOS), counts, rate),
         _significance(total(cells.typed * ridge.clip(max=5)), counts, rate) / 1.3,
     )
-    proven = expit(3 * (proof - 2.6)) * ~bookkeeping
-    visual = np.maximum(proven, expit(7 - counts / 2)) * ~bookkeeping
+    proven = np.maximum(expit(3 * (proof - 2.6)), declared)
+    visual = np.maximum(proven, expit(7 - counts / 2))
 
     text_share = (2 * agreement).clip(0, 1)[cells.keywords]
     against = ridge + text_share * cells.evidence.text < 0
@@ -41,7 +60,7 @@ def fit_traits(
     mistaken = np.minimum(mistaken, unsupported)
     proven = np.maximum(proven, _UNPROVEN * visual)
     traits = counts, rate, spread, agreement, unsupported, mistaken, proven, visual
-    return KeywordTraits(*(np.asarray(trait, np.float32) for trait in traits))
+    return SubjectTraits(*(np.asarray(trait, np.float32) for trait in traits))
 
 
 def _significance(sums: Floats, counts: Floats, rate: Floats) -> Floats:

@@ -1,0 +1,85 @@
+"""What the catalogue knows of each keyword's kind before any learning."""
+
+import numpy as np
+
+from pictopic.arrays import Floats, Ids, Mask, unit_rows
+from pictopic.collection.state.examples import Examples
+from pictopic.collection.state.kind_names import declared_kind, heading_kind, kind_by_name
+from pictopic.collection.state.snapshot import Snapshot
+from pictopic.collection.state.word_vectors import WordVectors
+from pictopic.keywords import KINDS, Kind, fold
+from pictopic.relevance.kinds import Hints
+from pictopic.relevance.traits import UNTOLD
+from pictopic.store.circumstances import Field
+from pictopic.store.terms import Term
+
+# Each field's kind, and the share of a keyword's photos that must have its name there.
+_FIELDS: dict[Field, tuple[Kind, float]] = {
+    "people": ("person", 0.05),
+    "place": ("occasion", 0.2),
+    "creator": ("housekeeping", 0.5),
+}
+_COMMON_NAMES = (
+    "Anna, Maria, Emma, Sofia, Fatima, Mei, Priya, Olga, Sarah, Ingrid, John, David, Peter, Carlos,"
+    " Ahmed, Wei, Ivan, Kenji, Lars, Michael, Smith, Garcia, Müller, Nguyen, Kim, Hansen, Patel"
+)
+_PEOPLE = "person, man, woman, child, baby, couple, family, crowd, portrait"
+_COULD_BE_A_NAME, _LIKE_A_NAME = 0.2, 0.38  # similarity to the mean of the common names
+_COMMON_NOUN = 0.3  # how much nearer than that it is to an everyday subject
+_SAMPLE_PHOTOS = 30
+_PEOPLE_RANK = 15  # among the everyday subjects, on a photo of people
+
+
+def hints_for(snapshot: Snapshot, words: WordVectors, examples: Examples, term_ids: Ids) -> Hints:
+    store, terms = snapshot.store, examples.terms(term_ids)
+    assigned = set(store.keywords.assigned_terms().tolist())
+    fields = {field: store.circumstances.photos_by_name(field) for field in _FIELDS}
+    likeness, common_noun = _likeness_to_names(words, words.of_terms(term_ids.tolist()))
+
+    def by_field(term: Term) -> Kind | None:
+        for field, (kind, share) in _FIELDS.items():
+            named = fields[field].get(fold(term.spelling))
+            if named and np.isin(store.keywords.photos_with(term.id), named).mean() >= share:
+                return kind
+        return None
+
+    kinds = np.full(len(terms), UNTOLD, np.int8)
+    maybe_person = np.zeros(len(terms), np.bool_)
+    for column, term in enumerate(terms):
+        named = kind_by_name(term.path)
+        if term.id not in assigned:
+            named = named or heading_kind(fold(term.spelling))
+        if named == "person" and common_noun[column] and term.id in assigned:  # People|children
+            named = None
+        kind = declared_kind(term.path, snapshot.declared_kinds) or named or by_field(term)
+        parts = term.spelling.split()
+        full_name = len(parts) > 1 and parts[0].istitle() and parts[-1].istitle()
+        if (
+            not (kind or common_noun[column])
+            and likeness[column] > (_COULD_BE_A_NAME if full_name else _LIKE_A_NAME)
+            and _shows_people(snapshot, words, term)
+        ):
+            maybe_person[column] = True
+            kind = "person" if full_name and likeness[column] > _LIKE_A_NAME else None
+        kinds[column] = KINDS.index(kind) if kind else UNTOLD
+    return Hints(kinds, examples.parents(term_ids), maybe_person)
+
+
+def _likeness_to_names(words: WordVectors, vectors: Floats) -> tuple[Floats, Mask]:
+    """Also whether each is rather a common noun."""
+    names = words.of_fixed_list(_COMMON_NAMES.split(", "))
+    meanings, names, everyday = (
+        unit_rows(each - words.neutral_word) for each in (vectors, names, words.general)
+    )
+    likeness = meanings @ unit_rows(names.mean(axis=0))
+    return likeness, (meanings @ everyday.T).max(axis=1) > likeness + _COMMON_NOUN
+
+
+def _shows_people(snapshot: Snapshot, words: WordVectors, term: Term) -> bool:
+    ids = np.flatnonzero(
+        snapshot.mask(snapshot.store.keywords.photos_with(term.id)) & snapshot.embedded
+    )
+    photos = snapshot.vectors.read(ids[:: len(ids) // _SAMPLE_PHOTOS + 1])
+    best = (photos @ words.of_fixed_list(_PEOPLE.split(", ")).T).max(axis=1, keepdims=True)
+    ranks = np.count_nonzero(photos @ words.general.T >= best, axis=1)
+    return bool(len(ids) and np.median(ranks) <= _PEOPLE_RANK)

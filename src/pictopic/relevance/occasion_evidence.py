@@ -1,0 +1,137 @@
+"""What speaks for a place, a trip or a client on a photo: in its own shoot, and in others."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import logit
+
+from pictopic.arrays import Floats, Ids, Mask, blocks, largest
+from pictopic.latent.neighbours import as_matrix
+from pictopic.relevance.cells import shortlist_length
+from pictopic.relevance.look_alikes import CLOSE, WIDE, Neighbours
+from pictopic.relevance.nearby import EACH_SIDE, OtherShoots, ShootMates, Timeline, closeness
+from pictopic.relevance.shoots import AREA, DAY, HOUR, SPOT, Circumstances
+from pictopic.relevance.space import Rows, Space
+from pictopic.relevance.tags import Tally, WeightedTags
+
+# Each signal's weight in a collection too small to tell, and how much keywords differ in it.
+ELSEWHERE = {
+    "bias": (-0.3, 0.3),
+    "rate": (0.0, 0.01),
+    "next in time": (0.15, 0.1),
+    "hours": (0.1, 0.1),
+    "days": (0.25, 0.15),
+    "weeks": (0.2, 0.15),
+    "months": (0.1, 0.15),
+    "folder": (0.4, 0.3),
+    "spot": (0.2, 0.2),
+    "area": (0.4, 0.4),
+    "close look": (0.15, 0.1),
+    "wide look": (0.15, 0.15),
+    "look in those weeks": (0.15, 0.1),
+    "before and after": (1.0, 0.3),
+    "text": (0.1, 0.2),
+    "known text": (0.4, 0.1),
+}
+IN_SHOOT = {
+    "bias": (0.0, 0.2),
+    "shoot": (0.7, 0.2),
+    "frames": (0.2, 0.1),
+    "look": (0.2, 0.1),
+}
+_SHORTLIST = 12
+_RANKS = np.abs(np.arange(2 * EACH_SIDE, dtype=np.float32) - EACH_SIDE + 0.5) - 0.5
+
+
+class OccasionCells(NamedTuple):
+    """A block's typed cells and its likeliest others. Its photos are counted from 0."""
+
+    rows: Ids
+    photos: Ids
+    keywords: Ids
+    typed: Mask
+    weights: Floats
+    """Zero for a cell that is here only because it was typed, which would bias a fit."""
+    expected: Floats
+    elsewhere: Floats
+    """Signals x cells, in the order of `ELSEWHERE`."""
+    in_shoot: list[Tally]
+    """The votes of `IN_SHOOT`."""
+    placed: Mask
+    """Whether time, folder or position link the photo to any that carries the keyword."""
+
+
+class OccasionFeatures:
+    def __init__(
+        self, space: Space, vectors: Rows, examples: WeightedTags, circumstances: Circumstances
+    ) -> None:
+        self._space, self._vectors, self._examples = space, vectors, examples
+        self._circumstances, shoots = circumstances, circumstances.shoots
+        self._timeline, self._mates = (
+            Timeline(examples, circumstances),
+            ShootMates(examples, shoots),
+        )
+        groups = circumstances.folders, circumstances.areas(SPOT), circumstances.areas(AREA)
+        self._groups = [OtherShoots(examples, shoots, each) for each in groups]
+        self._rates = examples.rates.clip(1e-4, 0.98)
+
+    def compute(self, rows: Ids, agreement: Floats) -> Iterator[OccasionCells]:
+        neighbours = Neighbours.of(self._space, self._vectors, rows, self._examples.rows)
+        for part in blocks(len(rows), 8 * len(self._rates) + len(self._space.centre)):
+            yield self._block(neighbours.part(part), agreement)
+
+    def _block(self, neighbours: Neighbours, agreement: Floats) -> OccasionCells:
+        rows, timeline, rates = neighbours.rows, self._timeline, self._rates
+        around, frames = timeline.around_shoot(rows), timeline.in_shoot(rows)
+        in_time = [0.4**_RANKS, *map(around.within, (12 * HOUR, 2 * DAY, 10 * DAY, 60 * DAY))]
+        in_time[-1] /= 2
+        elsewhere = [timeline.tally(around, weights) for weights in in_time]
+        elsewhere += [group.tally(rows) for group in self._groups]
+        *looks, look_in_shoot = self._look_alikes(neighbours)
+        mates = self._mates.tally(rows)
+        in_shoot = [mates, timeline.tally(frames, frames.within(HOUR / 6)), look_in_shoot]
+        both_sides = timeline.tally(around, around.within(10 * DAY) ** 0.5 * (_RANKS == 0))
+        text = self._space.text_scores(self._vectors[rows])
+
+        support = sum(vote.carrying / (vote.total + 0.3) for vote in (*elsewhere, *in_shoot[:2]))
+        promise = support + looks[1].carrying + rates * (1 + text.clip(0) * agreement.clip(0))
+        shortlisted = np.zeros(text.shape, np.bool_)
+        length = shortlist_length(_SHORTLIST, len(self._vectors))
+        np.put_along_axis(shortlisted, largest(promise, length)[0], True, axis=1)
+        typed = self._examples.tags.carried[rows].toarray() > 0
+        at = np.flatnonzero(shortlisted | typed)
+        photos, keywords = np.divmod(at, len(rates))
+        expected, text = rates[keywords], text.take(at)
+        signals = [
+            np.ones_like(expected),
+            logit(expected),
+            *(vote.take(at).lift(expected) for vote in elsewhere + looks),
+            (both_sides.carrying.take(at) - 1).clip(0),
+            text,
+            text * agreement[keywords].clip(0, 2),
+        ]
+        return OccasionCells(
+            rows,
+            photos,
+            keywords,
+            typed.take(at),
+            (self._examples.cell_weights(rows) * shortlisted).take(at),
+            expected,
+            np.array(signals, np.float32),
+            [vote.take(at) for vote in in_shoot],
+            np.take(support, at) > 1e-3,
+        )
+
+    def _look_alikes(self, neighbours: Neighbours) -> list[Tally]:
+        """Close, wide and recent ones of other shoots; then those of the same shoot."""
+        times, shoots = self._circumstances.times, self._circumstances.shoots
+        rows, photos = neighbours.rows[:, None], neighbours.photos
+        same_shoot = shoots[photos] == shoots[rows]
+        recent = closeness(times[photos] - times[rows], 10 * DAY)
+        close, wide = (neighbours.nearness(width, ~same_shoot) for width in (CLOSE, WIDE))
+        in_shoot = neighbours.nearness(WIDE / 2) * same_shoot
+        return [
+            self._examples.tally(as_matrix(photos, weights.astype(np.float32), len(times)))
+            for weights in (close, wide / 2, wide * recent, in_shoot)
+        ]

@@ -1,0 +1,124 @@
+"""The model of occasions: keywords that go with a time or a place, whatever the photo shows.
+
+It has two steps. The first predicts a keyword from other shoots alone, so it holds for a shoot
+that nobody keyworded. The second adds the photo's own shoot.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy import sparse
+from scipy.special import expit, logit
+
+from pictopic.arrays import Floats, Ids
+from pictopic.relevance.occasion_evidence import (
+    ELSEWHERE,
+    IN_SHOOT,
+    OccasionCells,
+    OccasionFeatures,
+)
+from pictopic.relevance.regression import fit_weights, logits
+from pictopic.relevance.shoots import Circumstances
+from pictopic.relevance.space import Rows, Space
+from pictopic.relevance.tags import Tags, WeightedTags, background
+
+_ENOUGH_COUNTER_EXAMPLES = 30
+_SAMPLE_PHOTOS = 10_000
+_RECALL = 0.95  # on a photo that was given occasions
+_STRAYS = 0.02  # the share of typed occasions that are wrong
+_BY_LOOKS_ALONE = 0.1  # the highest probability that they can give
+
+
+class OccasionModel(NamedTuple):
+    elsewhere: Floats
+    in_shoot: Floats
+    """The weights of the two steps, as signals x keywords."""
+    coverage: Floats
+    """The share of a carrier's shoot that carries the keyword too."""
+    text_agreement: Floats
+
+    @classmethod
+    def fit(
+        cls, space: Space, vectors: Rows, examples: WeightedTags, circumstances: Circumstances
+    ) -> Self:
+        agreement, count = space.text_agreement(vectors, examples.carrying), len(examples.rates)
+        rows = np.sort(np.random.default_rng(0).permutation(examples.rows)[:_SAMPLE_PHOTOS])
+        features = OccasionFeatures(space, vectors, examples, circumstances)
+        blocks = list(features.compute(rows, agreement))
+
+        def joined(parts: Iterable[np.ndarray]) -> np.ndarray:
+            return np.concatenate(list(parts), axis=-1)
+
+        keywords, typed = joined(b.keywords for b in blocks), joined(b.typed for b in blocks)
+        weights = joined(block.weights for block in blocks)
+        # The photos of one shoot tell the first step little more than one of them does.
+        shoots = circumstances.shoots[joined(block.rows[block.photos] for block in blocks)]
+        sizes = np.bincount(circumstances.shoots[rows]).astype(np.float32)[shoots]
+        elsewhere = fit_weights(
+            joined(block.elsewhere for block in blocks),
+            keywords,
+            count,
+            typed=typed,
+            weights=weights * sizes**-0.7,
+            offsets=logit(joined(block.expected for block in blocks)),
+            priors=np.array(list(ELSEWHERE.values()), np.float32),
+        )
+        offsets, signals = map(
+            joined, zip(*(_second_step(elsewhere, b) for b in blocks), strict=True)
+        )
+        priors = np.array(list(IN_SHOOT.values()), np.float32)
+        in_shoot = fit_weights(
+            signals, keywords, count, typed=typed, weights=weights, offsets=offsets, priors=priors
+        )
+        carrying, total = map(joined, zip(*(block.in_shoot[0] for block in blocks), strict=True))
+        shared, seen = (
+            np.bincount(keywords, typed * mates / (total + 1e-3), count)
+            for mates in (carrying, total)
+        )
+        return cls(elsewhere, in_shoot, (shared / (seen + 1)).astype(np.float32), agreement)
+
+    def predict(
+        self, features: OccasionFeatures, thoroughness: Floats, rows: Ids
+    ) -> sparse.csr_array:
+        """The log-odds of each row's typed cells, and of its likeliest others."""
+        parts = [
+            sparse.csr_array(
+                (self._log_odds(cells, thoroughness), (cells.photos, cells.keywords)),
+                shape=(len(cells.rows), len(self.coverage)),
+            )
+            for cells in features.compute(rows, self.text_agreement)
+        ]
+        return sparse.csr_array(sparse.vstack(parts))
+
+    def _log_odds(self, cells: OccasionCells, thoroughness: Floats) -> Floats:
+        offsets, signals = _second_step(self.elsewhere, cells)
+        applies = expit((offsets + logits(self.in_shoot, signals, cells.keywords)).clip(-25, 7))
+        applies[~cells.placed] *= _BY_LOOKS_ALONE
+        forgotten = applies * (1 - _RECALL * thoroughness[cells.rows[cells.photos]])
+        missing = np.log(forgotten / (1 - applies))
+
+        # A right keyword may stand alone in its shoot too: if it is patchy, or the shoot is small.
+        carrying, total = cells.in_shoot[0]
+        alone = (1 - self.coverage[cells.keywords]) ** 2 + 0.5 ** (total + 1)
+        right = np.log((alone + carrying / (total + 1)) / _STRAYS / (1 - applies) + 1e-3)
+        return np.where(cells.typed, right, missing).astype(np.float32)
+
+
+def _second_step(elsewhere: Floats, cells: OccasionCells) -> tuple[Floats, Floats]:
+    """The log-odds of the first, and the signals that add to them."""
+    offsets = logit(cells.expected) + logits(elsewhere, cells.elsewhere, cells.keywords)
+    expected = expit(offsets.clip(-12, 6))
+    has_mates = cells.in_shoot[0].total.clip(max=1)
+    return offsets, np.array([has_mates, *(vote.lift(expected) for vote in cells.in_shoot)])
+
+
+def occasion_weights(tags: Tags, thoroughness: Floats, shoots: Ids) -> Floats:
+    """Photos without occasions may stand in as counter-examples, if their whole shoot has none."""
+    bare = ~np.isin(shoots, shoots[tags.carried.count_nonzero(axis=1) > 0])
+    counter_examples = thoroughness.sum() - np.median(tags.carried.sum(axis=0))
+    return np.maximum(thoroughness, background(bare, counter_examples, _ENOUGH_COUNTER_EXAMPLES))
+
+
+def occasion_examples(tags: Tags, weights: Floats) -> WeightedTags:
+    return WeightedTags(tags, weights, tags.carried.maximum(tags.decided))
