@@ -73,7 +73,7 @@ def test_an_export_holds_the_originals_and_a_table_of_text(own_site):
     assert archive.namelist() == ["selection.csv", "001 red-19.jpg", "002 blue-1.jpg"]
     assert archive.read("002 blue-1.jpg") == (own_site.folder / "blue-1.jpg").read_bytes()
     rows = list(csv.DictReader(io.StringIO(archive.read("selection.csv").decode("utf-8-sig"))))
-    assert [row["keywords"] for row in rows] == ["'=1+1", "blue"]
+    assert [row["keywords"] for row in rows] == ["'=1+1", "Colours|blue"]
 
 
 def test_only_pictures_leave_the_server(own_site):
