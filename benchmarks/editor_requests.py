@@ -165,6 +165,43 @@ def first_requests(shoot: Photo) -> list[Request]:
     ]
 
 
+def later_requests() -> list[Request]:
+    """Written after the parser had met the first, in other words."""
+    norway, japan = place("Norway"), place("Japan")
+    return [
+        Request("can you dig up file number 1234?", named("IMG_1234.jpg"), first=True),
+        Request("the one called img 2301", named("IMG_2301.jpg"), first=True),
+        Request("what did we shoot in Vietnam in 2021?", every(place("Vietnam"), taken("2021"))),
+        Request("Norway 2017-2022, uprights only", every(norway, taken("2017", "2022"), upright)),
+        Request("anything older than 2017", taken("0", "2016")),
+        Request("clouds, 2020 onwards", taken("2020", "9"), "clouds"),
+        Request("first quarter of 2019", taken("2019-01", "2019-03")),
+        Request("trees shot between Jan and Jun 2022", taken("2022-01", "2022-06"), "tree"),
+        Request("Sept '18", taken("2018-09")),
+        Request("our Japan trip", japan),
+        Request("Kyoto temples", place("Kyoto"), "temple"),
+        Request("rocks anywhere other than Norway", never(norway), "rocks"),
+        Request("Kenyan wildlife", place("Kenya"), "grass"),
+        Request("an empty street, nobody around", NO_PEOPLE, "street"),
+        Request("buildings, but I don't want any people in them", NO_PEOPLE, "buildings"),
+        Request("people-free coastline", NO_PEOPLE, "coast"),
+        Request("planes that aren't jets", never(shows("jet")), "plane"),
+        Request("a church in portrait orientation, space at the top for type", upright, "church"),
+        Request("wide shot of a bridge that could run across two pages", shows("bridge"), "bridge"),
+        Request("flowers, must be vertical", upright, "flowers"),
+        Request("every picture Anna Berg is in", typed("Anna Berg")),
+        Request("Tom Fox's photos", typed("Tom Fox")),
+        Request("everything Ola shot in Chile", every(by("Ola Nordmann"), place("Chile"))),
+        Request("credit: Maria Rossi", by("Maria Rossi")),
+        Request("greyscale conversions", MONOCHROME),
+        Request("which photos still haven't been keyworded?", untagged),
+        Request("mountains rated three or better", stars(3), "mountain"),
+        Request("the ones I marked red", red_label),
+        Request("TIFFs from 2019", every(named(".tif"), taken("2019"))),
+        Request("elephnats or girafes", shows("elephant", "giraffe"), "elephant"),
+    ]
+
+
 def score(photos: Collection, truth: dict[str, Photo], requests: list[Request]) -> None:
     """Requests with a subject are judged on their first page, filters on all their hits."""
     obeying, found, answered = [], [], []
@@ -215,4 +252,5 @@ if __name__ == "__main__":
     by_path = {str((archive / "photos" / row["path"]).resolve()): row for row in rows}
     with Collection.open(index, model=RememberingEncoder(), create=False) as collection:
         score(collection, by_path, first_requests(rows[len(rows) // 2]))
+        score(collection, by_path, later_requests())
         slips(collection)
