@@ -1,5 +1,6 @@
 """The command line. Each command is one call into the library, and prints what comes back."""
 
+import gc
 import io
 import os
 import sys
@@ -73,6 +74,7 @@ def _options(
 def main() -> None:
     # Idle BLAS threads spin, and would take the cores from the image encoder.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
+    gc.set_threshold(50_000)  # imports make no garbage, yet looking for it took a tenth of a search
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Any word can be printed whatever the locale, and file names pass through byte for byte.
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")

@@ -4,7 +4,7 @@ from functools import cache
 
 from pictopic.arrays import Mask
 from pictopic.collection.search.typed_words import terms_called
-from pictopic.collection.state.beliefs import Beliefs
+from pictopic.collection.state.beliefs import Beliefs, kind_of
 from pictopic.collection.state.snapshot import Snapshot
 from pictopic.store.terms import Term
 
@@ -17,7 +17,7 @@ class Lexicon:
         self.terms = cache(lambda text: terms_called(snapshot.store, text))
 
     def kind(self, term: Term) -> str:
-        return "person" if len(term.path) > 1 and term.path[0] == "People" else "subject"
+        return kind_of(term, self.snapshot, self._beliefs)
 
     def kinds(self, text: str) -> set[str]:
         """Of the keywords with this name."""
