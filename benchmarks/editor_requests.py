@@ -232,7 +232,7 @@ def slip(word: str, dice: random.Random) -> str:
     return slip(word, dice) if slipped.lower() == word.lower() else slipped
 
 
-def slips(photos: Collection, each: int = 3) -> None:
+def slips(photos: Collection, each: int = 5) -> None:
     dice, right, wrong = random.Random(0), 0, []
     for name in sorted({keyword[-1] for keyword in photos.keywords() if len(keyword[-1]) >= 6}):
         expected = {hit.id for hit in photos.search(name, limit=PAGE)}

@@ -138,6 +138,17 @@ READINGS = {
     "shot on a Nikon": "camera:Nikon",
     "lion or polar bear": "lion OR polar bear",
     "rating: 5": "rating:5",
+    "first quarter of 2019": "date:2019-01..2019-03",
+    "between Jan and Jun 2022": "date:2022-01..2022-06",
+    "Sept '18": "date:2018-09",
+    "14-16 June 2019": "date:2019-06-14..2019-06-16",
+    "June and July 2019": "date:2019-06 OR date:2019-07",
+    "Norway, 2018 or 2019": "place:Norway date:2018 OR date:2019",
+    "Tromso 2019 vertical no people 3 stars": (
+        "place:Tromsø date:2019 orientation:portrait -people rating:3"
+    ),
+    "Kenyan lions": "place:Kenya OR Kenyan",
+    "Ana Berg": 'person:"Anna Berg"',
     "hosres": "horses",
     "Acme Travle": "Acme Travel",
     "red in Norwya": "place:Norway",
@@ -154,6 +165,9 @@ def test_readings(photos, text):
 
 FOUND = {
     "could you find me some photos taken in Norway": "IMG_0042 IMG_0042-Edit IMG_2012",
+    "what did we shoot on our Kenya trip?": "lion",
+    "which photos still haven't been keyworded?": "IMG_0042-Edit swim",
+    "I'm after a lion, please": "lion",
     "place:bergen": "IMG_0042 IMG_0042-Edit",
     "place:vestland": "IMG_0042 IMG_0042-Edit",
     "Kenya": "lion",  # not the photo whose typed place says otherwise

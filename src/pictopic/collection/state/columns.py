@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -30,6 +31,8 @@ class Entry(NamedTuple):
 class Columns:
     def __init__(self, store: Store, size: int) -> None:
         self._store, self._size = store, size
+        self.terms_by_kind: WeakKeyDictionary[object, dict[str, list[Term]]] = WeakKeyDictionary()
+        """Kept for as long as the beliefs from which the kinds came."""
         self._pairs: dict[NameField, tuple[Ids, Ids]] = {}
         self._people: dict[tuple[Term, ...], tuple[list[str], Ids, Ids]] = {}
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+_TOWNS = Path(__file__).with_name("towns.npz")
 _CITY_KM = 25
 _REGION_KM = 100
 _COUNTRY_KM = 300
@@ -26,9 +27,16 @@ def place_at(latitude: float, longitude: float) -> Place:
 
 
 @cache
+def countries() -> frozenset[str]:
+    with np.load(_TOWNS) as stored:
+        areas = stored["areas"].tobytes().decode().split("\n")
+    return frozenset(area.partition("\t")[2] for area in areas)
+
+
+@cache
 def _towns() -> dict[str, Any]:
     """From south to north."""
-    with np.load(Path(__file__).with_name("towns.npz")) as stored:
+    with np.load(_TOWNS) as stored:
         towns = dict(stored)
     return towns | {key: towns[key].tobytes().decode().split("\n") for key in ("names", "areas")}
 

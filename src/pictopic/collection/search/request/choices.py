@@ -52,6 +52,7 @@ def _subject_size(sentence: Sentence, at: int, side: int) -> int:
     size = int(side > 0 and sentence.sign_at(at + 1) in ("a", "an", "the"))
     while (word := sentence.words(at + side * (size + 1), at + side * (size + 1) + 1)) and (
         word.lower() not in FUNCTION_WORDS
+        and not (side < 0 and sentence.parts[at - size - 1].text.endswith(","))
     ):
         size += 1
     return size or int(sentence.parts[at + side].role != "word")

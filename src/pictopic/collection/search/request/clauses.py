@@ -1,4 +1,4 @@
-"""How the parts of a request hang together: alternatives, negations, wishes and mere politeness."""
+"""How the parts of a request hang together: lists of filters, negations and wishes."""
 
 import re
 from itertools import groupby
@@ -16,17 +16,8 @@ from pictopic.collection.search.request.sentence import (
     joined,
 )
 
-_ASKING = (
-    r"(?:(?:please|can you|could you|can i|could i|i|i'm|i am|i'd|i would|we|we're|we are|we'd|do"
-    r"|have we|is there|are there|where are|what|which) )*"
-    r"(?:(?:show|give|get|find|send|fetch|bring|list|pull up|dig out)(?: me| us)|find|pull up"
-    r"|(?:look(?:ing)?|search(?:ing)?) for|(?<= )(?:need|want|like|have|got|see|get|show|list)"
-    r"(?: to see| to find)?|need|want|got|is there|are there|where are)"
-)
 _SOME = r"(?:an?|the|all|any|some|every|only|just|my|our|of|a few)"
 _ANYTHING = rf"(?:{PHOTOS}|everything|anything|something|stuff|ones|work)"
-_SHOWING = r"(?:of|with|showing|featuring|containing|depicting|that shows?|where there (?:is|are))"
-_THAT_IS = r"(?:(?:that|which) )?(?:(?:is|are|was|were|has|have|had|been|i|we|took|there) )+"
 
 _NOT = (
     r"(?:(?:but|and|with) )?(?:(?:that|which|where) )?(?:(?:is|are|has|have|there|shows?) )*"
@@ -41,11 +32,13 @@ _NOT_CUE = (
     r"|^(?:not|non|no-|noone|nob|nev|nei|without|exc|devoid|empty|clear|lack|avoid|omit|unpe)"
 )
 _ITEM_WORD = (
-    rf"(?:¶|(?!(?:{PREPOSITION}|and|or|nor|but|no|not|is|are|please|visible|around|ideally"
+    rf"(?:¶|(?!(?:{PREPOSITION}|and|or|nor|but|no|not|is|are|please|visible|around"
+    rf"|wanted|needed|allowed|only|ideally"
     rf"|preferably)(?![^ ])){WORD})"
 )
 _ITEM = rf"{_ITEM_WORD}(?: {_ITEM_WORD}){{0,2}}"
-_IN_SIGHT = rf"(?: (?:(?:in|on) (?:it|them|sight|view|(?:the )?{PHOTOS})|visible|around|at all))?"
+_SCENE = rf"(?:{PHOTOS}|(?:back|fore)ground|scene|way)"
+_IN_SIGHT = rf"(?: (?:(?:in|on) (?:it|them|sight|view|(?:the )?{_SCENE})|visible|around|at all))?"
 _PEOPLE = r"(?:any|some)(?:one|body)|persons?|humans?|(?:a )?soul|one|body"
 
 _USES = (
@@ -55,18 +48,19 @@ _USES = (
     r"|background|print|instagram|web)"
 )
 _REST = rf"(?: (?!(?:but|without|no|not|except)(?![^ ])){WORD})"
+_WHERE = r"(?:(?:on|at|to|in) (?:the |one )?(?:left|right|top|bottom|side|sky)|above|below)"
 _WISHES = (
     rf"(?:(?:with|and|leaving|(?:that|which) (?:has|have|leaves?)) )(?:{WORD} ){{0,3}}?"
     rf"(?:room|space)(?: {WORD}){{0,4}}? (?:for|to){_REST}+",
-    rf"(?:room|space) for (?:{WORD} ){{0,2}}{_USES}{_REST}*",
-    r"(?:(?:with|and) (?:some |lots of |plenty of )?)?(?:copy|negative|text)[ -]?space"
-    r"(?: (?:on|at|to|in) (?:the )?(?:left|right|top|bottom|side|sky)| above| below)?",
-    r"(?:(?:that|which) (?:would|could|will|might) (?:work|do|be good)(?: well)? (?:as|for|on)"
+    rf"(?:room|space)(?: {_WHERE})? for (?:{WORD} ){{0,2}}{_USES}{_REST}*",
+    rf"(?:(?:with|and) (?:{WORD} ){{0,3}}?|(?<=, ))(?:room|space) {_WHERE}",
+    rf"(?:(?:with|and) (?:{WORD} ){{0,2}}?)?(?:copy|negative|text)[ -]?space(?: {_WHERE})?",
+    r"(?:(?:that|which) (?:we |i )?(?:would|could|can|will|might)"
     rf"|(?:suitable|usable|suited) (?:for|as|to)|to illustrate|to go with"
     rf"|to (?:use|run) (?:as|on|in)){_REST}+",
     rf"(?:good )?(?:for|as) (?:{WORD} ){{0,3}}{_USES}(?: (?:on|about){_REST}+| {_USES})?",
 )
-_WISH_CUE = r"room|space|^(?:for|as|to|would|could|will|might)$"
+_WISH_CUE = r"room|space|^(?:for|as|to|would|could|can|will|might)$"
 _IDEALLY = r"(?:but |and )?(?:ideally|preferably|maybe|perhaps|possibly|especially|bonus if)"
 _PRAISE = (
     r"(?:(?:really|very) )?(?:nice|good|best|beautiful|stunning|striking|dramatic|moody|lovely"
@@ -117,6 +111,8 @@ def join_filters(sentence: Sentence) -> None:
         fields = {each.field for condition in conditions for each in filters_in(condition)}
         guessed = all(part.guessed for part in found.parts if part.condition)
         exclusive = guessed and (len(fields) == 1 and "is" not in fields) and fields != {"person"}
+        if len(fields) > 1 and re.search("§ , §", found[0]):
+            return None
         if "or" in found[0] or (exclusive and not fields & {"after", "before"}):
             return Part("filter", condition=AnyOf(tuple(conditions)))
         return None
@@ -160,6 +156,9 @@ def read_negations(sentence: Sentence) -> None:
         lambda found: exclusion(found, ["people"]),
     )
     sentence.rewrite(
+        rf"(?<=, )(?P<a>{_ITEM}) (?:is |are )?not (?:wanted|needed|allowed)", of_things
+    )
+    sentence.rewrite(
         rf"(?P<a>{WORD})-free",
         lambda found: exclusion(found, [found["a"]]) if not is_english(found[0]) else None,
     )
@@ -167,29 +166,3 @@ def read_negations(sentence: Sentence) -> None:
         rf"{_NOT} (?P<a>{_ITEM}(?:(?: , {_ITEM})*(?: (?:n?or|and) {_ITEM})+)?){_IN_SIGHT}",
         of_things,
     )
-
-
-def drop_fillers(sentence: Sentence) -> None:
-    """Leave the subject of "could you find me some photos of a tiger taken ..."."""
-    if len(sentence.parts) < 2:
-        return
-
-    def filler(found: Found) -> Part | None:
-        rest = len(sentence.parts) - len(found.parts)
-        return Part("filler") if rest and not sentence.lexicon.terms(found.text_of()) else None
-
-    sentence.rewrite(rf"^{_ASKING}(?: {_SOME})*|please$|^please", filler)
-    is_read = any(part.role not in ("word", "phrase", "comma") for part in sentence.parts)
-    sentence.rewrite(
-        rf"(?:(?<![^§¤,] )(?:{_SOME} )*{_ANYTHING}(?: {TAKEN})? {_SHOWING}(?: an?| the| some)?"
-        rf"|(?:(?<![^§¤,] )(?:(?:{_SOME}|which|what) )+|(?<! a )(?<! the )){_ANYTHING}"
-        rf"(?= [,§¤]|$| {_THAT_IS}[§¤]| {TAKEN}| {PREPOSITION} ))",
-        lambda found: filler(found) if found.first == 0 or not sentence.is_description else None,
-    )
-    if is_read:
-        loose = rf"{_SOME}|{TAKEN}|and|but|or|is|are|was|were|that|which|has|have|been|i|we|took|do"
-        sentence.rewrite(
-            rf"(?:(?:{loose}|{PREPOSITION}|to) )*(?:{loose}|{PREPOSITION}|to)(?= [,§¤]|$)"
-            rf"|(?<![^§¤] )(?:(?:{_SOME}|and|but|with|showing) )*(?:{_SOME}|and|but|with|showing)",
-            filler,
-        )

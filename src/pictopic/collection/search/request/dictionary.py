@@ -39,5 +39,10 @@ def is_english(word: str) -> bool:
     return _uses(word, "en") > (0 if len(word) > 2 else _COMMON)
 
 
+def is_everyday(word: str) -> bool:
+    """As "rose", "apple" and "turkey" are, but not "Anna" or "Norway"."""
+    return _uses(word, "en") > _COMMON
+
+
 def is_foreign(word: str) -> bool:
     return any(_uses(word, language) > _UNATTESTED for language in _lists() if language != "en")

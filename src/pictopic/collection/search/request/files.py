@@ -30,13 +30,15 @@ def read_files(sentence: Sentence) -> list[Ids]:
             folder = text[: -len(name)].lstrip(".~")
             there = [photo for photo, (path, _) in paths.items() if folder in path]
             return [np.array(there, np.int64)] if there else []
-        if _NUMBER.fullmatch(stem) and len(stem) > 2:
+        if _NUMBER.fullmatch(stem) and (len(stem) > 2 or len(sentence.parts) == 1):
             frames = files.with_frame(int(stem))
             found += [np.intersect1d(frames, files.matching(f"*{stem}")), frames] * bool(
                 len(frames)
             )
         elif _is_name(name):
             found += [files.called(stem), files.starting_with(stem)]
+            if _FROM_CAMERA.fullmatch(stem):  # with or without its underscore
+                found.append(files.matching(f"{stem[:-4].rstrip('_')}*{stem[-4:]}"))
         return [ids for ids in found if len(ids)]
 
     def frame(found: Found) -> Part | None:

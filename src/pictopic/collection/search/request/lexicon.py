@@ -27,7 +27,11 @@ class Lexicon:
         return self.snapshot.mask(self.store.keywords.photos_with(*(term.id for term in terms)))
 
     def of_kind(self, kind: str) -> list[Term]:
-        return [term for term in self.snapshot.columns.terms if self.kind(term) == kind]
+        columns = self.snapshot.columns
+        known = columns.terms_by_kind.setdefault(self._beliefs or self.snapshot, {})
+        if kind not in known:
+            known[kind] = [term for term in columns.terms if self.kind(term) == kind]
+        return known[kind]
 
     def people_with(self, words: str) -> list[Term]:
         """The keywords of persons whose names hold these words."""

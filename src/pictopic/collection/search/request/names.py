@@ -3,12 +3,14 @@
 import re
 
 from pictopic.collection.search.request.conditions import Filter, or_typed
-from pictopic.collection.search.request.dictionary import is_english
+from pictopic.collection.search.request.dictionary import is_english, is_everyday
+from pictopic.collection.search.request.empty_words import EMPTY_WORDS
 from pictopic.collection.search.request.sentence import TAKEN, Part, Sentence
 from pictopic.collection.search.typed_words import FUNCTION_WORDS
 from pictopic.store.names import PLACES, Name, key_of
 
 _MAX_NAME_WORDS = 6
+_NO_SUBJECT = EMPTY_WORDS | {"§", "¤", ","}
 # The words before a name that say what it is.
 _CUES = {
     "creator": rf"(?:{TAKEN} )?by|credit(?:ed)?(?: to)?|photographer|©|copyright",
@@ -45,8 +47,9 @@ def _read(sentence: Sentence, first: int, last: int, text: str) -> tuple[int, Pa
     if not (whole or partial):
         return None
     kinds = sentence.lexicon.kinds(text)
-    # A capital says nothing at the start of a sentence, or about a word that the owner uses.
-    capital = text[0].isupper() and (first > 0 or last == len(sentence.parts))
+    # At the start of a sentence, a capital says little.
+    alone = all(sentence.sign_at(at) in _NO_SUBJECT for at in range(last, len(sentence.parts)))
+    capital = text[0].isupper() and (first > 0 or (alone and not is_everyday(text)))
     for field, cue in _CUES.items():
         start = _cue_start(sentence, first, cue)
         if start == first or field not in whole | partial:
@@ -66,7 +69,11 @@ def _read(sentence: Sentence, first: int, last: int, text: str) -> tuple[int, Pa
         return first, _any_of(text, whole)
     if whole and (" " in text or not is_english(text) or kinds == {"occasion"}):
         return first, _any_of(text, whole)
-    if whole and "subject" not in kinds and (capital or _is_country(sentence, text)):
+    if (
+        whole
+        and "subject" not in kinds
+        and (capital or (_is_country(sentence, text) and not is_everyday(text)))
+    ):
         return first, _any_of(text, whole)
     partial.pop("place", None)
     if partial and not kinds and (capital or " " in text or not is_english(text)):
@@ -118,7 +125,7 @@ def _cue_start(sentence: Sentence, first: int, cue: str) -> int:
 
 
 def _is_common_noun(sentence: Sentence, start: int, first: int, text: str) -> bool:
-    """ "At the beach" is no place, even if there is a town called Beach."""
+    """In "at the beach" there is no place, even if there is a town called Beach."""
     article = sentence.sign_at(first - 1) == "the" and start < first
     return article and text.islower() and is_english(text) and not _is_country(sentence, text)
 

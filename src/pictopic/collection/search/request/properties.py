@@ -21,6 +21,7 @@ from pictopic.media.suffixes import RAW_SUFFIXES
 
 _FORMAT = r"[ -](?:format|orientation|oriented|orientated|mode|layout|aspect(?: ratio)?|crop)s?"
 _OF_PHOTOS = rf"(?=(?: §)* {PHOTOS}\b)"
+_AS_SHAPE = rf"(?= {PHOTOS} of )"
 _ALONE = r"(?:(?<![^,§¤] )|(?<=in ))"  # nothing before it in its clause, or "in"
 _BLACK_AND_WHITE = r"black[ -]?(?:and|&|n|/)[ -]?white|black[ -]white"
 _COLOUR = r"red|yellow|green|blue|purple|orange|pink|gr[ae]y"
@@ -76,9 +77,11 @@ _RULES = (
           "orientation", "portrait"),
     _Rule("horizontal|wider", rf"horizontal{_OF_PHOTOS}|wider than tall", "orientation",
           "landscape"),
-    _Rule("vertical|upright|portrait", rf"vertical(?:s|ly)?|upright|in portrait{CLAUSE_END}",
+    _Rule("vertical|upright|portrait", rf"vertical(?:s|ly)?|uprights?|portrait{_AS_SHAPE}"
+          rf"|(?:in |(?<=[,§] ))portrait{CLAUSE_END}",
           "orientation", "portrait", False),
-    _Rule("horizontal|landscape", rf"horizontal(?:s|ly)?|in landscape{CLAUSE_END}", "orientation",
+    _Rule("horizontal|landscape", rf"horizontal(?:s|ly)?|(?:in |(?<=, ))landscape{CLAUSE_END}"
+          rf"|landscape(?= {PHOTOS} of an? )", "orientation",
           "landscape", False),
     _Rule("square", rf"{_ALONE}square(?:{_OF_PHOTOS}|(?<=. square){CLAUSE_END})", "orientation",
           "square"),
@@ -89,10 +92,12 @@ _RULES = (
           "monochrome", False),
     _Rule("^colou?r", rf"in (?:full )?colou?r{CLAUSE_END}|colou?r{_OF_PHOTOS}|colou?r only", "is",
           "colour", False),
-    _Rule("key|tag",
-          rf"un(?:tagged|keyworded)|(?:(?:with |(?:that |which )?ha(?:ve|s) )?no|without(?: any)?"
+    _Rule("key|tag|^unlabel",
+          rf"un(?:tagged|keyworded|labell?ed)"
+          r"|(?:(?:with |(?:that |which )?ha(?:ve|s) )?no|without(?: any)?"
           rf"|(?:that |which )?(?:still )?(?:missing|lack(?:ing|s)?|need(?:ing|s)?)(?: any)?)"
-          rf" {_KEYWORDS}(?: yet)?|(?:not|never|(?:have|has|are|is)n't|yet to be)(?: yet)?"
+          rf" {_KEYWORDS}(?: yet)?|(?:not|never|(?:have|has|are|is)n't"
+          r"|yet to be|(?:nobody|no one)(?: has)?)(?: yet)?"
           rf"(?: been)? (?:tagged|keyworded)(?: yet)?{CLAUSE_END}", "is", "untagged"),
     _Rule("date", r"undated|(?:without|with no|no)(?: an?| any)? dates?", "is", "undated", False),
     _Rule("^reject", r"reject(?:ed|s)", "is", "rejected", False),
@@ -101,6 +106,8 @@ _RULES = (
     _Rule("rat", rf"{_RATED} {_STARS}(?:[ -]stars?)?{_AFTER}", "rating", _stars),
     _Rule("star|\\*", rf"{_STARS}(?:[ -]?stars|[ -]?star(?:{_OF_PHOTOS}|(?= {PREPOSITION} )"
           rf"|{CLAUSE_END}|(?={_UP}|{_DOWN})| rating| rated)|\*){_AFTER}", "rating", _stars),
+    _Rule("[★⭐]", r"(?P<a>[★⭐]{1,5})(?P<b>\+)?", "rating",
+          lambda found: f"{len(found['a'])}{found['b']}"),
     _Rule("^starred", "starred", "rating", "1+", False),
     _Rule("label|flag|marked", rf"(?:{_MARK}(?:l?ed|ged)|marked|(?:colou?r )?label)(?: as| in)?"
           rf" (?P<a>{_COLOUR})|(?:an? |the )?(?P<b>{_COLOUR})[ -](?:colou?r )?(?:label(?:s|l?ed)?"
@@ -123,6 +130,9 @@ _SORTED = "(?:sort(?:ed)?|order(?:ed)?) by"
 
 
 def read_properties(sentence: Sentence) -> None:
+    text = sentence.words(0, len(sentence.parts))
+    if text in ("square", "raw", "mono", "upright") and sentence.lexicon.terms(text):
+        return  # as the owner's keyword, it has its other meaning
     for rule in _RULES:
         if sentence.has_any(rule.cue) and (rule.in_descriptions or not sentence.is_description):
             sentence.rewrite(rule.pattern, lambda found, rule=rule: _filter(found, rule))  # type: ignore[misc]
@@ -146,14 +156,14 @@ def _filter(found: Found, rule: _Rule) -> Part | None:
 
 
 def _toned_subject(sentence: Sentence, found: Found) -> Part | None:
-    """ "Black and white horses" are photos, but "a black and white horse" is a horse."""
+    """The photos are meant in "black and white horses", but not in "a black and white horse"."""
     if re.fullmatch(rf"an?|the|with|wearing|in|of|{COUNT}", sentence.sign_at(found.first - 1)):
         return None
     return _filter(found, _Rule("", "", "is", "monochrome"))
 
 
 def _rated_subject(sentence: Sentence, found: Found) -> Part | None:
-    """ "Five star tigers" are rated, but "five star hotel" is a hotel."""
+    """The photos are meant in "five star tigers", but not in "five star hotel"."""
     after = sentence.sign_at(found.first + len(found.parts))
     if re.match("hotel|resort|restaurant|general", after):
         return None

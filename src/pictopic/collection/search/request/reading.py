@@ -15,15 +15,18 @@ from pictopic.collection.search.request.conditions import (
     AnyOf,
     Condition,
     Filter,
+    Typed,
     filters_in,
     written,
 )
+from pictopic.collection.search.request.countries import read_countries
 from pictopic.collection.search.request.dates import read_dates
 from pictopic.collection.search.request.files import read_files
+from pictopic.collection.search.request.fillers import drop_fillers
 from pictopic.collection.search.request.lexicon import Lexicon
 from pictopic.collection.search.request.names import read_names
 from pictopic.collection.search.request.properties import read_properties
-from pictopic.collection.search.request.sentence import WORD, Found, Part, Sentence
+from pictopic.collection.search.request.sentence import WORD, Found, Part, Role, Sentence
 from pictopic.collection.search.request.spelling import correct, meant_field
 from pictopic.collection.search.request.syntax import FIELDS, quote, tokens
 from pictopic.collection.search.request.values import Sort, choice
@@ -86,7 +89,7 @@ def read_request(text: str, lexicon: Lexicon, *, literal: bool = False) -> Reque
         files,
         "file" in roles and not roles & {"word", "phrase", "choice"},
         [p.condition for p in parts if p.role == "filter" and p.condition and not p.guessed],
-        [part.condition for part in parts if part.role == "preference" and part.condition],
+        [wish for part in parts if (wish := _preference(part, lexicon, roles))],
         sorts[-1] if sorts else None,
         any(map(_names_person, parts)),
     )
@@ -102,11 +105,12 @@ def _read_plain_english(sentence: Sentence) -> list[Ids]:
     read_properties(sentence)
     correct(sentence)
     read_names(sentence)
+    read_countries(sentence)
     clauses.read_purposes(sentence)
     clauses.join_filters(sentence)
     clauses.read_negations(sentence)
     clauses.read_wishes(sentence)
-    clauses.drop_fillers(sentence)
+    drop_fillers(sentence)
     if not any(part.guessed for part in sentence.parts):  # a caption keeps its commas
         _keep_keywords_with_colons(as_typed)
         sentence.parts = as_typed.parts
@@ -133,15 +137,15 @@ def _check_filters(sentence: Sentence) -> None:
             return None
         return Part("filter", condition=condition) if fits else None
 
-    if ":" not in sentence.text:
+    if not re.search("[:=]", sentence.text):
         return
     for token in tokens(sentence.text):
-        match = re.fullmatch(r"([A-Za-z]{2,}):([^/\s].*)", token.value)
+        match = re.fullmatch(r"([A-Za-z]{2,})[:=]([^/\s].*)", token.value)
         if not match or token.field or token.quoted:
             continue
         if (meant := meant_field(match[1].lower())) and not lexicon.typed_on(token.value).any():
             raise QueryError(
-                f"there is no filter {match[1]}:. Did you mean {meant}:{match[2]}?"
+                f"{token.value} is not a filter. Did you mean {meant}:{match[2]}?"
                 " To look for these words, put them in quotes"
             )
     fields = "|".join(each for each in FIELDS if each not in ("prefer", "sort", "name"))
@@ -159,6 +163,19 @@ def _query(parts: list[Part]) -> Query:
             query.wishes.append(part.text)
         query.excluded += part.items
     return query
+
+
+def _preference(part: Part, lexicon: Lexicon, roles: set[Role]) -> Condition | None:
+    if part.role == "preference":
+        return part.condition
+    if part.role == "choice" and part.text:  # a country's adjective
+        return part.options[0][0].condition
+    if part.role == "filter" and isinstance(part.condition, AnyOf) and "word" not in roles:
+        typed = part.condition.options[-1]  # "2012" alone: first the photos with that keyword
+        if isinstance(typed, Typed) and lexicon.kinds(name := " ".join(typed.texts)):
+            is_name = lexicon.store.names.called(name) or "person" in lexicon.kinds(name)
+            return None if is_name else Filter("keyword", name)
+    return None
 
 
 def _names_person(part: Part) -> bool:

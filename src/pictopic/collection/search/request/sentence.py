@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 from pictopic.collection.search.request.conditions import Condition, Filter
+from pictopic.collection.search.request.empty_words import EMPTY_WORDS, SPEAKER_WORDS
 from pictopic.collection.search.request.lexicon import Lexicon
 from pictopic.collection.search.request.syntax import tokens
-from pictopic.collection.search.typed_words import FUNCTION_WORDS, MAX_KEYWORD_WORDS, PUNCTUATION
+from pictopic.collection.search.typed_words import MAX_KEYWORD_WORDS, PUNCTUATION
 from pictopic.store.words import plain
 
 Role = Literal[
@@ -57,7 +59,17 @@ class Part:
         """How patterns see it."""
         if self.role != "word":
             return _SIGNS.get(self.role, "¤")
-        return re.sub("[ ,§¶¤]", "_", plain(self.bare)) or "_"
+        return _sign_of(self.text)
+
+
+@lru_cache(1 << 12)
+def _sign_of(word: str) -> str:
+    """An apostrophe stays before digits, where it stands for a century."""
+    bare = word.strip(PUNCTUATION) or word
+    return (
+        "'" * bool(re.match("['’‘][0-9]", word)) + re.sub("[ ,§¶¤]", "_", plain(bare)).lstrip("'")
+        or "_"
+    )
 
 
 @dataclass(frozen=True)
@@ -118,13 +130,17 @@ class Sentence:
 
     @property
     def subject_words(self) -> int:
-        signs = (part.sign for part in self.parts if part.role == "word")
-        return sum(sign not in FUNCTION_WORDS and not re.fullmatch(PHOTOS, sign) for sign in signs)
+        """Names and numbers do not count."""
+        words = (p for at, p in enumerate(self.parts) if not (at and p.text[:1].isupper()))
+        signs = (part.sign for part in words if part.role == "word")
+        return sum(sign not in EMPTY_WORDS and not sign[0].isdigit() for sign in signs)
 
     @property
     def is_description(self) -> bool:
         """In a description of a scene, "black and white" is a dog, and "no" belongs to a shirt."""
-        return self.subject_words > _MOST_SUBJECT_WORDS
+        signs = {part.sign for part in self.parts}
+        is_prose = bool(signs & {"a", "an", "the", "is", "are"}) and not signs & SPEAKER_WORDS
+        return is_prose and self.subject_words > _MOST_SUBJECT_WORDS
 
     def has_any(self, cue: str) -> bool:
         """A cheap test that spares most requests the compiling of a long pattern."""

@@ -25,12 +25,12 @@ _OTHER_FIELD_NAMES = {
 }  # fmt: skip
 
 
-def nearest(text: str, known: Mapping[str, str] | list[str]) -> list[str]:
+def nearest(text: str, known: Mapping[str, str] | list[str], slips: int = 0) -> list[str]:
     """Those within a slip of the text, or two if it is long; only the nearest of them."""
     from rapidfuzz.distance import OSA
     from rapidfuzz.process import extract
 
-    slips = 2 if len(text) >= _LONG_ENOUGH_FOR_TWO_SLIPS else 1
+    slips = slips or (2 if len(text) >= _LONG_ENOUGH_FOR_TWO_SLIPS else 1)
     found = extract(text, list(known), scorer=OSA.distance, score_cutoff=slips, limit=20)
     return [key for key, distance, _ in found if distance == found[0][1]]
 
@@ -40,6 +40,9 @@ def meant_field(name: str) -> str | None:
     for field, others in _OTHER_FIELD_NAMES.items():
         if name in others.split():
             return field
+    near = [field for field in FIELDS if len(name) > 4 and field.startswith(name)]
+    if near:
+        return near[0]
     near = nearest(name, [field for field in FIELDS if len(field) > 2])
     if near and (name.startswith(near[0]) or not is_english(name)):
         return near[0]
@@ -51,11 +54,14 @@ def correct(sentence: Sentence) -> None:
     lexicon = sentence.lexicon
     corrections: list[tuple[int, int, str]] = []
     strange = [at for at, part in enumerate(sentence.parts) if _is_strange(part, lexicon)]
-    for at in strange:
+    capitals = [at for at, part in enumerate(sentence.parts) if part.text[:1].isupper()]
+    may_name = len(sentence.parts) > 1 and not sentence.is_description
+    for at in sorted({*strange, *(capitals if may_name else ())}):
         if corrections and at < corrections[-1][1]:
             continue
         free = corrections[-1][1] if corrections else 0
-        if correction := _correction(sentence, at, free):
+        find = _correction if at in strange else _corrected_name
+        if correction := find(sentence, at, free):
             corrections.append(correction)
         if len(corrections) > _MAX_CORRECTIONS:
             return
@@ -65,7 +71,8 @@ def correct(sentence: Sentence) -> None:
         if not any(first <= at < last for first, last, _ in corrections)
     )
     # Beside other words that are not English, it is more likely one of them than a slip.
-    if corrections and not any(_is_unknown(word, lexicon) for word in others):
+    in_english = any(part.sign in ("the", "and", "or", "with", "of") for part in sentence.parts)
+    if corrections and (in_english or not any(_is_unknown(word, lexicon) for word in others)):
         for first, last, name in reversed(corrections):
             sentence.replace(first, last, Part("word", name))
 
@@ -96,12 +103,28 @@ def _correction(sentence: Sentence, at: int, free: int) -> tuple[int, int, str] 
             if len(key) < _SHORTEST:
                 continue
             known = names if size > 1 else words | names
-            if not (near := [each for each in nearest(key, known) if _may_be(key, each, size)]):
+            near = nearest(key, known) or nearest(key.removesuffix("s"), known)
+            if not (near := [each for each in near if _may_be(key, each, size)]):
                 continue
             if _exists(word, known[near[0]], lexicon, in_name=size > 1):
                 return None
             best = max(near, key=lambda each: _likelihood(key, each, lexicon))
             return first, first + size, known[best]
+    return None
+
+
+def _corrected_name(sentence: Sentence, at: int, free: int) -> tuple[int, int, str] | None:
+    """Real words, such as "Ana Berg", may as a whole be a slip for a name."""
+    lexicon = sentence.lexicon
+    names = lexicon.snapshot.columns.spellings
+    for size in range(_MAX_NAME_WORDS, 1, -1):
+        text = sentence.words(at, at + size)
+        if not text or key_of(text) in names:
+            continue
+        for key in nearest(key_of(text), names, slips=1):
+            is_name = lexicon.kinds(names[key]) <= {"person", "occasion"}
+            if is_name and _may_be(key_of(text), key, size) and not lexicon.typed_on(text).any():
+                return at, at + size, names[key]
     return None
 
 
