@@ -14,9 +14,9 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import wraps
 from itertools import count
 from pathlib import Path
@@ -33,7 +33,7 @@ PATIENCE_SECONDS = 90.0
 
 _CRASHED = "its decoder crashed"
 _THREADS = 64
-_CORES_A_PROCESS = 2  # decoders release the interpreter's lock for about half of the time
+_CORES_A_DECODER = 2  # decoders release the interpreter's lock for about half of the time
 _READY = b"!"
 
 _Parameters = ParamSpec("_Parameters")
@@ -64,12 +64,25 @@ def each_isolated(
     options: Mapping[str, Any] = {},
 ) -> list[_Result | FileError]:
     """Several quick calls for the price of one message."""
-    name = f"{function.__module__}:{function.__qualname__}"
+    name = _name(function)
     portable = [list(map(_portable, arguments)) for arguments in calls]
     named = {key: _portable(value) for key, value in options.items()}
     if _supervisor is None:
         return [_outcome(name, arguments, named) for arguments in portable]
-    return _supervisor.call(name, portable, named)
+    with _supervisor.least_busy(max(core_count() // _CORES_A_DECODER, 1)) as worker:
+        return worker.call(name, portable, named)
+
+
+def in_other_process(function: Callable[..., _Result], *arguments: Any) -> _Result:
+    """For work that holds the interpreter's lock and little memory: it gets a process a core."""
+    if _supervisor is None:
+        return function(*arguments)
+    with _supervisor.least_busy(core_count()) as worker:
+        return worker.compute(_name(function), list(arguments))
+
+
+def _name(function: Callable[..., Any]) -> str:
+    return f"{function.__module__}:{function.__qualname__}"
 
 
 def _portable(argument: Any) -> Any:
@@ -150,15 +163,16 @@ class _Process:
 
 class _Supervisor:
     def __init__(self) -> None:
-        self._workers = [_Worker() for _ in range(max(core_count() // _CORES_A_PROCESS, 1))]
+        self._workers = [_Worker() for _ in range(core_count())]
         self._choosing = threading.Lock()
 
-    def call(self, function: str, calls: list[list[Any]], options: dict[str, Any]) -> list[Any]:
+    @contextmanager
+    def least_busy(self, among: int) -> Iterator["_Worker"]:
         with self._choosing:
-            worker = min(self._workers, key=lambda worker: worker.callers)
+            worker = min(self._workers[:among], key=lambda worker: worker.callers)
             worker.callers += 1
         try:
-            return worker.call(function, calls, options)
+            yield worker
         finally:
             with self._choosing:
                 worker.callers -= 1
@@ -189,6 +203,13 @@ class _Worker:
                 except _Lost as lost:
                     outcomes.append(FileError(name_of(arguments[0]), str(lost)))
         return outcomes
+
+    def compute(self, function: str, arguments: list[Any]) -> Any:
+        """A decoder beside it may end the process, so it is then tried alone."""
+        for seats in 1, _THREADS:
+            with self._seats.reserve(seats), suppress(_Lost):
+                return self._running().ask(function, [arguments], {})[0]
+        raise PictopicError(f"the process that ran {function} ended twice")
 
     def _running(self) -> _Process:
         with self._starting:

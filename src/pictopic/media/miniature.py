@@ -2,6 +2,8 @@
 
 import io
 import math
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,6 +52,22 @@ def load_miniature(path: Path) -> Miniature:
 def grey_levels(pixels: bytes) -> Floats:
     with Image.open(io.BytesIO(pixels), formats=["WEBP"]) as image:
         return np.asarray(image.convert("L"), np.float32)
+
+
+def agreements(
+    miniatures: Mapping[int, bytes], pairs: Sequence[tuple[int, int]]
+) -> list[tuple[float, ...]]:
+    """Each pair's `Agreement`, as a plain tuple, so that the caller need not load Numba."""
+    from pictopic.media.alignment import Agreement, Grey, agreement
+
+    greys = {}
+    for photo, pixels in miniatures.items():
+        with suppress(OSError):  # damaged, so the photo counts as unseen
+            greys[photo] = Grey(grey_levels(pixels))
+    return [
+        tuple(agreement(greys[one], greys[other]) if {one, other} <= greys.keys() else Agreement())
+        for one, other in pairs
+    ]
 
 
 def _is_monochrome(pixels: Floats) -> bool:

@@ -1,7 +1,7 @@
 """Compare new photos with their candidates, and keep the pairs whose pixels agree at all."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,12 +15,19 @@ from pictopic.collection.state.captures import (
     named_as_twins,
     same_moment,
 )
+from pictopic.parallel import in_parallel
 from pictopic.store import Store
 from pictopic.store.pictures import Capture, Match
 
-_BATCH = 500
+_BATCH = 250
 
 _Pair = tuple[Capture, Capture]
+
+
+class _Task(NamedTuple):
+    ids: list[int]
+    pairs: list[_Pair]
+    miniatures: dict[int, bytes]
 
 
 def find_matches(store: Store, progress: Progress) -> None:
@@ -32,19 +39,26 @@ def find_matches(store: Store, progress: Progress) -> None:
         (next_by_name(store, ids, "taken"), same_moment),
         (next_by_name(store, ids, "folder_id"), named_alike),
     ]
-    for start in range(0, len(ids), _BATCH):
-        batch = slice(start, start + _BATCH)
-        near = [ids[batch], *(others[batch] for others, _ in sources)]
-        files = store.pictures.captures(np.unique(np.column_stack(near)).tolist())
-        pairs = {
-            pair
-            for others, fits in sources
-            for pair in _pairs(files, ids[batch], others[batch], fits)
-        }
-        matches = list(_matches(store, [pair for pair in pairs if not are_other_frames(*pair)]))
+
+    def tasks() -> Iterator[_Task]:
+        for start in range(0, len(ids), _BATCH):
+            batch = slice(start, start + _BATCH)
+            near = [ids[batch], *(others[batch] for others, _ in sources)]
+            files = store.pictures.captures(np.unique(np.column_stack(near)).tolist())
+            pairs = {
+                pair
+                for others, fits in sources
+                for pair in _pairs(files, ids[batch], others[batch], fits)
+                if not are_other_frames(*pair)
+            }
+            miniatures = store.pictures.miniatures({file.id for pair in pairs for file in pair})
+            yield _Task(ids[batch].tolist(), list(pairs), miniatures)
+
+    done = 0
+    for compared, matches in in_parallel(_compare, tasks()):
         with store.transaction():
-            store.pictures.add_matches(ids[batch].tolist(), matches)
-        progress("Comparing", min(batch.stop, len(ids)), len(ids))
+            store.pictures.add_matches(compared, matches)
+        progress("Comparing", done := done + len(compared), len(ids))
 
 
 def _pairs(
@@ -57,19 +71,14 @@ def _pairs(
                 yield pair
 
 
-def _matches(store: Store, pairs: list[_Pair]) -> Iterator[Match]:
-    if not pairs:
-        return
-    from pictopic.media.alignment import Agreement, Grey, agreement
-    from pictopic.media.miniature import grey_levels
+def _compare(task: _Task) -> tuple[list[int], list[Match]]:
+    from pictopic.media.isolation import in_other_process
+    from pictopic.media.miniature import agreements
 
-    miniatures = store.pictures.miniatures({file.id for pair in pairs for file in pair})
-    greys = {}
-    for photo, pixels in miniatures.items():
-        with suppress(OSError):  # damaged, so the photo counts as unseen
-            greys[photo] = Grey(grey_levels(pixels))
-    for one, other in pairs:
-        seen = one.id in greys and other.id in greys
-        found = agreement(greys[one.id], greys[other.id]) if seen else Agreement()
-        if found.likeness >= min(LIKENESS_NEEDED) or named_as_twins(one, other):
-            yield Match(one.id, other.id, *found)
+    ids = [(one.id, other.id) for one, other in task.pairs]
+    found = in_other_process(agreements, task.miniatures, ids) if ids else []
+    return task.ids, [
+        Match(one.id, other.id, likeness, *rest)
+        for (one, other), (likeness, *rest) in zip(task.pairs, found, strict=True)
+        if likeness >= min(LIKENESS_NEEDED) or named_as_twins(one, other)
+    ]
