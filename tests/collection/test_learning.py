@@ -106,7 +106,9 @@ def test_without_keywords_suggestions_come_from_a_word_list(collection):
         [],
         [],
     ]
-    assert collection.suggest("/p/0.jpg", top=1)[0].suggestions[0].keyword == "texture"
+    (everyday,) = collection.suggest("/p/0.jpg", top=1)[0].suggestions
+    assert "red" in everyday.levels[-1].split()
+    assert everyday.keyword == "|".join(everyday.levels)
     assert collection.audit() == []
 
 

@@ -1,13 +1,17 @@
+from pathlib import Path
+
 import pytest
 from colour_world import COLOURS, write_photo
 
 from pictopic import Collection, PictopicError
+from pictopic.collection import Ruling
 from pictopic.errors import AmbiguousKeyword, FileError
 
 TERMS = """[Colours]
 \tWarm
 \t\tRed
 \t\t\t{Crimson}
+\t\t\t{Rubrum vivum}
 \t\tYellow
 \tGreen
 \tBlue
@@ -122,3 +126,67 @@ def test_the_export_has_the_vocabulary_the_keywords_and_their_synonyms(photos, f
     assert photos.export_vocabulary(tmp_path / "out.txt") == {"Oslo, Norway": "Oslo Norway"}
     expected = TERMS.replace("Machines", "\tOwl\n\t\t{Strix}\nMachines") + "Oslo Norway\n"
     assert (tmp_path / "out.txt").read_text() == expected
+
+
+def test_synonyms_work_in_search_and_completion(photos, folder):
+    def found(query):
+        return sorted(Path(hit.path).name for hit in photos.search(query))
+
+    reds = ["red-0.jpg", "red-1.jpg", "red-2.jpg"]
+    photos._store.vocabularies.set_synonyms("a catalogue", {("Pets", "Rex"): ["Canis lupus"]})
+    assert found("Rubrum vivum") == reds  # before any photo has the term
+    photos.add_keyword("Pets|Rex", folder / "blue-0.jpg")
+    photos.add_keyword("Red", folder / "red-0.jpg")
+    photos.decide([Ruling(folder / "red-1.jpg", ("crimson",), True)])
+    assert "blue-0.jpg" in found("canis lupus")
+    assert found("keyword:crimson") == found("keyword:red") == reds[:2]
+    assert [(each.levels, each.photos, each.query) for each in photos.complete("a rubr")] == [
+        (RED, 1, "a Red")
+    ]
+    assert [each.levels for each in photos.complete("rob")] == [("Birds", "Robin")]
+
+
+def offered(photos, path, **options):
+    return [each.keyword for each in photos.suggest(path, **options)[0].suggestions]
+
+
+def test_terms_are_suggested_and_reviewed_before_they_have_examples(photos, folder):
+    red = "Colours|Warm|Red"
+    assert offered(photos, folder / "red-0.jpg") == [red]
+    assert offered(photos, folder / "red-0.jpg", keyword="crimson") == [red]
+    assert offered(photos, folder / "red-0.jpg", keyword="Warm") == ["Colours|Warm"]
+    assert [each.keyword for each in photos.audit(keyword="red")] == [red] * 3
+    assert len(photos.audit()) == 12
+    photos.remove_keyword("red", folder / "red-0.jpg")
+    photos.remove_keyword("Warm", folder / "yellow-0.jpg")
+    assert red not in offered(photos, folder / "red-0.jpg", top=5)
+    assert offered(photos, folder / "yellow-0.jpg") == []
+    assert photos.decide_suggestions(accept=True, above=0.5, keyword="blue") == 3
+    assert photos.keywords() == {("Colours", "Blue"): 3}
+
+
+def test_a_keyword_outside_is_offered_as_its_term_and_only_once(photos, folder):
+    photos.decide([Ruling(folder / f"red-{n}.jpg", ("crimson",), True) for n in (0, 1)])
+    assert offered(photos, folder / "red-0.jpg") == []
+    assert offered(photos, folder / "red-2.jpg") == ["Colours|Warm|Red"]
+
+
+def test_a_decision_moves_a_term_for_similar_photos(photos, folder):
+    def chance(name, keyword):
+        return photos.suggest(folder / name, keyword=keyword, top=1)[0].suggestions[0].probability
+
+    before = chance("green-1.jpg", "Green"), chance("blue-1.jpg", "Robin")
+    photos.remove_keyword("Green", folder / "green-0.jpg")
+    photos.add_keyword("Robin", folder / "blue-0.jpg")
+    assert chance("green-1.jpg", "Green") < before[0] - 0.2
+    assert chance("blue-1.jpg", "Robin") > before[1] + 0.2
+
+
+def test_a_file_of_words_can_be_tried_and_accepted_without_keeping_it(photos, folder, terms):
+    photos.forget(terms)
+    everything = offered(photos, folder / "red-0.jpg", words=terms, top=30)
+    assert everything[0] == "Colours|Warm|Red"
+    assert not any(sign in keyword for keyword in everything for sign in "[{")
+    assert "Colours" not in everything
+    assert photos.decide_suggestions(accept=True, above=0.5, words=terms) == 12
+    assert photos.keywords()[RED] == 3

@@ -17,4 +17,6 @@ def test_a_vocabulary_is_browsed_applied_and_exported(serving, tmp_path):
         assert site.post("/vocabulary/merge")["changed"] == 18
         assert site.http.post("/api/vocabulary/merge", json={}).status_code == 409
         assert site.http.get("/api/vocabulary/export").text == terms.read_text()
+        (scarlet,) = site.get("/keywords", q="red")["results"]
+        assert (scarlet["keyword"], scarlet["photos"]) == ("Colours|Warm|scarlet", 18)
         assert site.get("/vocabulary/suggested")["total"]

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Option, Typer
 
-from pictopic.cli.options import Index, Json, opened
+from pictopic.cli.options import Index, Json, Words, opened
 from pictopic.cli.output import counted, note, note_some, print_columns, print_json
 from pictopic.keywords import fold_path, make_keyword
 
@@ -90,12 +90,15 @@ def _answer(
     keyword: str | None,
     paths: list[str] | None,
     above: float | None,
+    words: Path | None,
     index: Path | None,
 ) -> None:
     with opened(index) as photos:
         if above is not None:
             _done(
-                photos.decide_suggestions(accept=accept, above=above, keyword=keyword, paths=paths)
+                photos.decide_suggestions(
+                    accept=accept, above=above, keyword=keyword, paths=paths, words=words
+                )
             )
         elif keyword and paths:
             _done((photos.add_keyword if accept else photos.remove_keyword)(keyword, paths))
@@ -105,18 +108,26 @@ def _answer(
 
 @app.command()
 def accept(
-    keyword: AnyName = None, paths: AnyPhotos = None, above: Above = None, index: Index = None
+    keyword: AnyName = None,
+    paths: AnyPhotos = None,
+    above: Above = None,
+    words: Words = None,
+    index: Index = None,
 ) -> None:
     """Accept suggestions."""
-    _answer(True, keyword, paths, above, index)
+    _answer(True, keyword, paths, above, words, index)
 
 
 @app.command()
 def reject(
-    keyword: AnyName = None, paths: AnyPhotos = None, above: Above = None, index: Index = None
+    keyword: AnyName = None,
+    paths: AnyPhotos = None,
+    above: Above = None,
+    words: Words = None,
+    index: Index = None,
 ) -> None:
     """Reject suggestions, for good."""
-    _answer(False, keyword, paths, above, index)
+    _answer(False, keyword, paths, above, words, index)
 
 
 @app.command()

@@ -36,6 +36,9 @@ Method = Annotated[
         help="default, unlearned, or a paper's: lsi, lowrank, c2mr or rc2mr, each also with +svm.",
     ),
 ]
+Words = Annotated[
+    Path | None, Option(metavar="FILE", help="Suggest from this list or vocabulary file alone.")
+]
 Csv = Annotated[Path | None, Option(metavar="FILE", help="Write a table for a spreadsheet.")]
 Device = Annotated[
     str,

@@ -1,13 +1,11 @@
 from dataclasses import astuple
 from operator import attrgetter
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from pictopic.cli.options import Csv, Index, Json, opened
+from pictopic.cli.options import Csv, Index, Json, Words, opened
 from pictopic.cli.output import note, note_some, print_columns, print_json, write_csv
-from pictopic.plain_text import read_lines
 
 OneKeyword = Annotated[str | None, Option(metavar="NAME", help="Only this keyword.")]
 
@@ -69,9 +67,7 @@ def suggest(
         int | None, Option(metavar="N", min=0, help="The best N, however unlikely.")
     ] = None,
     keyword: OneKeyword = None,
-    words: Annotated[
-        Path | None, Option(metavar="FILE", help="Choose from this list, one a line.")
-    ] = None,
+    words: Words = None,
     method: Annotated[
         str,
         Option(metavar="NAME", help="default, or the thesis's: sml, fwt, misvm, cmlmi and more."),
@@ -86,7 +82,7 @@ def suggest(
             paths,
             top=top,
             keyword=keyword,
-            words=read_lines(words) if words else None,
+            words=words,
             method=method,
         )
     note_some("Not read", [f"{offer.path}: {offer.problem}" for offer in offers if offer.problem])

@@ -1,6 +1,6 @@
 """Controlled vocabularies as files: Lightroom keyword lists, SKOS and plain lists."""
 
 from pictopic.vocabularies.entries import Entry
-from pictopic.vocabularies.reading import everyday_vocabulary, read_vocabulary
+from pictopic.vocabularies.reading import as_vocabulary, everyday_vocabulary, read_vocabulary
 
-__all__ = ["Entry", "everyday_vocabulary", "read_vocabulary"]
+__all__ = ["Entry", "as_vocabulary", "everyday_vocabulary", "read_vocabulary"]

@@ -1,10 +1,12 @@
 """A vocabulary from a file, whose content tells its format."""
 
+import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from pictopic.errors import FileError, PictopicError
+from pictopic.files import PathLike
 from pictopic.vocabularies import skos
 from pictopic.vocabularies.entries import Entry, as_tree
 from pictopic.vocabularies.keyword_list import list_lines, parse_keyword_list
@@ -29,10 +31,16 @@ def read_vocabulary(path: Path) -> list[Entry]:
     return tree
 
 
+def as_vocabulary(terms: Iterable[str] | PathLike) -> list[Entry]:
+    """From a file, or from the lines of a list."""
+    if isinstance(terms, str | os.PathLike):
+        return read_vocabulary(Path(terms).expanduser())
+    return as_tree(parse_keyword_list(terms))
+
+
 def everyday_vocabulary() -> list[Entry]:
     """The built-in subjects, settings, activities and kinds of shot."""
-    lines = Path(__file__).with_name("everyday.txt").read_text("utf-8").splitlines()
-    return as_tree(parse_keyword_list(lines))
+    return as_vocabulary(Path(__file__).with_name("everyday.txt").read_text("utf-8").splitlines())
 
 
 def _entries(text: str) -> Iterable[Entry]:

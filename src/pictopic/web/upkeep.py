@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import islice
 
 from pictopic.collection import Collection, IndexReport
 from pictopic.errors import PictopicError, StoreError
@@ -138,6 +139,8 @@ class Upkeep:
             self.changes += changed
             if changed and not self._has_labelled:
                 self._has_labelled = bool(photos.scenes())  # a model reads the labels' words once
+                for photo in islice(photos.photos(), 1):  # and the built-in terms, if it needs them
+                    photos.suggest(photo.path, relearn=False)
         finally:
             # Only a scan that found nothing tells what looking costs.
             rest = 0 if changed else (time.monotonic() - began) * _REST_FOR_EACH_SCAN_SECOND

@@ -39,13 +39,20 @@ class Deciding(Reviewing):
         )
 
     def decide_suggestions(
-        self, *, accept: bool, above: float, keyword: str | None = None, paths: Paths | None = None
+        self,
+        *,
+        accept: bool,
+        above: float,
+        keyword: str | None = None,
+        paths: Paths | None = None,
+        words: Sequence[str] | PathLike | None = None,
     ) -> int:
         """Accept or reject every suggestion of at least this probability."""
         self._store.keywords.one_term(keyword or "")  # raises if it is ambiguous
+        least = _checked_probability(above)
         rulings = [
             Ruling(photo.path, suggestion.levels, accept)
-            for photo in self.suggest(paths, at_least=_checked_probability(above), keyword=keyword)
+            for photo in self.suggest(paths, at_least=least, keyword=keyword, words=words)
             for suggestion in photo.suggestions
         ]
         return self.decide(rulings, f"{'accept' if accept else 'reject'} suggestions above {above}")

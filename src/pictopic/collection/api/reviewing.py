@@ -5,21 +5,19 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pictopic.arrays import Ids
 from pictopic.collection.api.base import CollectionBase
 from pictopic.collection.decisions.deciding import photos_at
 from pictopic.collection.decisions.naming import in_use
 from pictopic.collection.review import suggestions
 from pictopic.collection.review.audit import LIKELY, Finding, audit
 from pictopic.collection.review.keyword_list import ListedKeyword, list_keywords
+from pictopic.collection.review.sources import Sources
 from pictopic.collection.review.suggestions import Suggested
 from pictopic.collection.review.teaching import Proposal, propose
 from pictopic.collection.state.beliefs import Beliefs
 from pictopic.collection.state.methods import DEFAULT
-from pictopic.collection.state.snapshot import Snapshot
-from pictopic.collection.state.subjects import general_vocabulary
-from pictopic.files import Paths, several
-from pictopic.keywords import fold
+from pictopic.files import PathLike, Paths, several
+from pictopic.vocabularies import as_vocabulary
 
 if TYPE_CHECKING:
     from pictopic.collection.review.synonyms import Merge
@@ -39,7 +37,9 @@ class Reviewing(CollectionBase):
         Without `relearn`, the answer comes at once from what was last learned.
         """
         beliefs = self._beliefs(relearn, keyword)
-        return audit(self._store, beliefs, keyword, limit, at_least) if beliefs else []
+        findings = audit(self._store, beliefs, keyword, limit, at_least) if beliefs else []
+        sources = Sources(self._snapshots.current(), beliefs, self._terms)
+        return sources.with_missing_terms(findings, keyword, limit, at_least)
 
     def synonyms(self, *, relearn: bool = True) -> list["Merge"]:
         """Plurals, misspellings and synonyms that may be worth merging."""
@@ -61,15 +61,15 @@ class Reviewing(CollectionBase):
         top: int | None = None,
         at_least: float | None = None,
         keyword: str | None = None,
-        words: Sequence[str] | None = None,
+        words: Sequence[str] | PathLike | None = None,
         method: str = DEFAULT,
         relearn: bool = True,
     ) -> list[Suggested]:
         """Keywords that photos, or the photos of folders, lack: the likely ones, or the `top` best.
 
-        They come from the owner's vocabulary; from `words` if given; and from a general vocabulary
-        while that is small. `keyword` asks about that one alone. `at_least` is
-        the lowest probability: by default 0.3, or 0 with `top`.
+        They come from the owner's keywords and controlled vocabulary, and from the built-in one
+        while those say little; or from `words`, a list or a vocabulary file. `keyword` asks about
+        that one alone. `at_least` is the lowest probability: by default 0.3, or 0 with `top`.
         """
         store = self._store
         beliefs = self._beliefs(relearn, keyword) if method == DEFAULT and not words else None
@@ -81,29 +81,18 @@ class Reviewing(CollectionBase):
             return []
         problems: dict[str, str] = {}
         least = suggestions.WORTH_OFFERING * (top is None) if at_least is None else at_least
+        most = suggestions.MAX_OFFERED if top is None else top
+        sources = Sources(snapshot, beliefs, self._terms)
         if method != DEFAULT:
             candidates, problems = suggestions.from_thesis(
                 snapshot, ids, method, least, self._progress
             )
-        elif beliefs and (
-            keyword is None or any(map(beliefs.knows, store.keywords.terms_named(keyword)))
-        ):
-            candidates = suggestions.from_beliefs(beliefs, ids, keyword, least)
-            if keyword is None and suggestions.is_small_vocabulary(
-                beliefs, snapshot.embedded.sum()
-            ):
-                known = {fold(term.spelling) for term in beliefs.terms}
-                candidates = suggestions.merged(
-                    candidates, self._everyday(snapshot, ids, least, known)
-                )
-        elif names := list(
-            {fold(name): name for name in ([keyword] if keyword else words or [])}.values()
-        ):
-            vectors = self._words.of_texts(names)
-            candidates = suggestions.from_words(snapshot, ids, names, vectors, least)
+        elif keyword:
+            candidates = sources.of_keyword(ids, least, keyword, self._words)
+        elif words:
+            candidates = sources.of_list(ids, least, most, as_vocabulary(words))
         else:
-            candidates = self._everyday(snapshot, ids, least, set())
-        most = suggestions.MAX_OFFERED if top is None else top
+            candidates = sources.of_all(ids, least, most)
         offers = [
             Suggested(each.path, [], problems[each.path]) if each.path in problems else each
             for each in suggestions.offer(snapshot, candidates, most)
@@ -118,15 +107,6 @@ class Reviewing(CollectionBase):
         """Each keyword with its number of photos and its kind, the commonest first."""
         beliefs = self._beliefs(relearn)
         return list_keywords(self._snapshots.current(), beliefs)
-
-    def _everyday(
-        self, snapshot: Snapshot, ids: Ids, least: float, known: set[str]
-    ) -> suggestions.Candidates:
-        new = {
-            row: name for row, name in enumerate(general_vocabulary()) if fold(name) not in known
-        }
-        vectors = self._words.general[list(new)]
-        return suggestions.from_words(snapshot, ids, list(new.values()), vectors, least)
 
     def _beliefs(self, relearn: bool, keyword: str | None = None) -> Beliefs | None:
         """`keyword` is learned, however rare it is."""

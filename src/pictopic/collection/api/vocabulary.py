@@ -11,6 +11,7 @@ from pictopic.collection.vocabulary.naming import vocabulary_path
 from pictopic.collection.vocabulary.outside import OutsideKeyword, merges_of, outside_keywords
 from pictopic.errors import PictopicError
 from pictopic.files import PathLike, write_output
+from pictopic.keywords import Keyword
 from pictopic.vocabularies.keyword_list import format_keyword_list, lightroom_name
 
 
@@ -23,6 +24,10 @@ class Vocabularies(CollectionBase):
         `containing` is part of a name or synonym. `parent` is a path, or "" for the top level.
         """
         return list_terms(self._store, containing, parent)
+
+    def complete_term(self, text: str, limit: int = 100) -> list[Keyword]:
+        """The paths of the terms and keywords with a name or synonym that holds this text."""
+        return [entry.path for entry in self._store.vocabularies.containing(text, limit)]
 
     def outside_vocabulary(self) -> list[OutsideKeyword]:
         """The keywords that the vocabulary lacks, with the term that each should become."""

@@ -1,6 +1,5 @@
-"""Keywords to offer for a photo: from what was learned, from a list of words, or by the thesis."""
+"""Keywords to offer for a photo: from what was learned, from a word, or by the thesis."""
 
-import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -11,6 +10,7 @@ from pictopic.arrays import Floats, Ids, best_first
 from pictopic.collection.progress import Progress
 from pictopic.collection.state.beliefs import Beliefs
 from pictopic.collection.state.snapshot import Snapshot
+from pictopic.collection.state.word_vectors import WordVectors
 from pictopic.errors import PictopicError
 from pictopic.keywords import Keyword, fold_path, has_already, make_keyword
 from pictopic.relevance import ranking
@@ -77,16 +77,11 @@ def is_small_vocabulary(beliefs: Beliefs, photos: int) -> bool:
     return bool(learned < _ENOUGH_KEYWORDS and counts[kinds == SUBJECT].sum() < photos / 2)
 
 
-def merged(own: Candidates, everyday: Candidates) -> Candidates:
-    """Both are for the same photos."""
-    for (photo, some), (_, more) in zip(own, everyday, strict=True):
-        yield photo, heapq.merge(some, more, key=lambda each: -each.probability)
-
-
-def from_words(
-    snapshot: Snapshot, photo_ids: Ids, words: Sequence[str], vectors: Floats, least: float
+def from_word(
+    snapshot: Snapshot, photo_ids: Ids, word: str, words: WordVectors, least: float
 ) -> Candidates:
-    terms = [_term_for(snapshot.store, word) for word in words]
+    """By its name alone, as a search judges it."""
+    terms, vectors = [_term_for(snapshot.store, word)], words.of_texts([word])
     for start in range(0, len(photo_ids), _BLOCK):
         ids = photo_ids[start : start + _BLOCK]
         points = snapshot.baselines.points(

@@ -33,12 +33,13 @@ def complete(columns: Columns, query: str, limit: int) -> list[Completion]:
     found: dict[tuple[str, ...], Completion] = {}
     for start, lead, field, typed in _endings(query):
         wanted = plain(typed)
-        entries = [e for e in columns.entries if wanted in e.plain and field in (None, e.kind)]
+        entries = columns.entries + columns.vocabulary_entries(typed, 2 * limit)
+        entries = [e for e in entries if wanted in e.plain and field in (None, e.kind)]
         entries = [e for e in entries if lead is not None or _starts_word(e.plain, wanted)]
         entries.sort(key=lambda entry: not entry.plain.startswith(wanted))
         for entry in entries[: 2 * limit]:
             text = query[:start] + _written(entry, lead, field)
-            key = entry.levels if field else (entry.plain,)
+            key = entry.levels if field else (plain(entry.levels[-1]),)
             name = entry.levels[-1]
             found.setdefault(key, Completion(name, entry.kind, entry.levels, entry.photos, text))
     return list(found.values())[:limit]

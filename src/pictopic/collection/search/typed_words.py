@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pictopic.arrays import Floats, Ids
+from pictopic.collection.vocabulary.naming import synonymous_terms
 from pictopic.keywords import fold
 from pictopic.store import Store
 from pictopic.store.names import PLACES
@@ -67,9 +68,9 @@ def weight(support: Floats) -> float:
 
 
 def terms_called(store: Store, text: str) -> list[Term]:
-    """The keywords of this name, or else those that differ from it only in their accents."""
-    if terms := store.keywords.terms_named(text):
-        return terms
+    """The keywords of this name or synonym, or else those that differ only in their accents."""
+    if terms := store.keywords.terms_named(text) + synonymous_terms(store, text):
+        return list(dict.fromkeys(terms))
     wanted = plain(text)
     alike = (
         term for term in store.keywords.terms_containing(text) if plain(term.spelling) == wanted
@@ -109,7 +110,8 @@ def _split(store: Store, words: Sequence[str]) -> Iterator[tuple[str, list[Term]
         for end in sorted(ends, reverse=True):
             typed = " ".join(words[start:end])
             text = typed.strip(PUNCTUATION)
-            if terms := store.keywords.terms_named(typed) or terms_called(store, text):
+            as_typed = typed != text and store.keywords.terms_named(typed)
+            if terms := as_typed or terms_called(store, text):
                 break
         if not terms and UNSPACED.search(text) and " " not in text:
             yield from _split_unspaced(store, text)

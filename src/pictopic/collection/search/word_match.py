@@ -6,6 +6,7 @@ import numpy as np
 
 from pictopic.arrays import Floats, Mask, best_first
 from pictopic.collection.search.likeness import Pixels
+from pictopic.collection.search.request.dictionary import is_english
 from pictopic.collection.search.typed_words import Concept, find_concepts
 from pictopic.collection.search.word_evidence import (
     WORTH_SHOWING,
@@ -18,6 +19,7 @@ from pictopic.collection.search.word_evidence import (
 from pictopic.collection.state.beliefs import Beliefs
 from pictopic.collection.state.snapshot import Snapshot
 from pictopic.collection.state.subjects import is_name
+from pictopic.collection.vocabulary.naming import with_preferred_names
 from pictopic.relevance import ranking
 from pictopic.relevance.ranking import Presence
 from pictopic.store.terms import Term
@@ -57,7 +59,8 @@ class WordMatch:
         self._evidence = [evidence_for(concept, snapshot, beliefs) for concept in concepts]
         self._visible = visible_part(words, concepts, beliefs)
         self._term = main_term(concepts, beliefs)
-        self.likeness = pixels.likeness(self._visible or self._text, self._term)
+        seen = with_preferred_names(snapshot.store, self._visible or self._text, is_english)
+        self.likeness = pixels.likeness(seen, self._term)
         self.coverage, self.relevant = combined(self._evidence, snapshot.size)
         self.reasons = [reason for each in self._evidence for reason in each.reasons]
         self._presence = Presence.COMMON

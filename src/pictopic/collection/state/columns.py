@@ -135,3 +135,13 @@ class Columns:
                 Entry(plain(name.spelling), kind, (name.spelling,), name.spelling, photos)
             )
         return sorted((e for e in entries if e.kind != "rights"), key=lambda entry: -entry.photos)
+
+    def vocabulary_entries(self, typed: str, limit: int) -> list[Entry]:
+        """Terms under each of their names and synonyms, whether or not a photo has them."""
+        entries = []
+        for path, synonyms, _ in self._store.vocabularies.containing(typed, limit):
+            term = self._store.keywords.term_at(path)
+            photos = len(np.unique(self._store.keywords.photos_with(term.id))) if term else 0
+            names, label = (path[-1], *synonyms), term.label if term else "|".join(path)
+            entries += [Entry(plain(name), "keyword", path, label, photos) for name in names]
+        return entries

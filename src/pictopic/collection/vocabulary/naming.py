@@ -1,9 +1,13 @@
 """What a name or a synonym stands for."""
 
+from collections.abc import Callable
+
 from pictopic.errors import AmbiguousKeyword
 from pictopic.keywords import Keyword, fold, fold_path, make_keyword, path_text
 from pictopic.store import Store
 from pictopic.store.terms import Term
+
+_MAX_SYNONYM_WORDS = 4
 
 
 def vocabulary_path(store: Store, text: str) -> Keyword | None:
@@ -32,9 +36,20 @@ def synonymous_terms(store: Store, text: str) -> list[Term]:
     return list(found.values())
 
 
-def preferred_name(store: Store, text: str) -> str:
-    """The name of the one term that has this synonym, which the text model is likelier to know."""
-    entries = store.vocabularies.named(text, controlled_only=False)
-    if len(entries) != 1 or entries[0].is_heading or fold_path(entries[0].path)[-1] == fold(text):
-        return text
-    return entries[0].path[-1]
+def with_preferred_names(store: Store, text: str, is_plain: Callable[[str], bool]) -> str:
+    """For the text model, which knows "polar bear" better than "Ursus maritimus".
+
+    A synonym made of words for which `is_plain` holds is left, since it may mean something else.
+    """
+    words, start = text.split(), 0
+    while start < len(words):
+        for end in range(min(start + _MAX_SYNONYM_WORDS, len(words)), start, -1):
+            typed = " ".join(words[start:end])
+            if entries := store.vocabularies.named(typed, controlled_only=False):
+                name = entries[0].path[-1]
+                is_synonym = len(entries) == 1 and fold(name) != fold(typed)
+                if is_synonym and not (entries[0].is_heading or all(map(is_plain, typed.split()))):
+                    words[start:end], end = [name], start + 1
+                break
+        start = end
+    return " ".join(words)

@@ -39,7 +39,7 @@ class TermVectors:
         for start in range(0, len(texts), _CACHED_AT_ONCE):
 
             def progress(stage: str, done: int, total: int, start: int = start) -> None:
-                self._progress(_STAGE, start + done, len(texts))
+                self._progress("Reading everyday subjects", start + done, len(texts))
 
             some = texts[start : start + _CACHED_AT_ONCE]
             parts.append(remembered_vectors(self._model.encoder, some, progress))

@@ -5,7 +5,7 @@ from fastapi import HTTPException, Query, Request
 from pydantic import Field, StrictBool
 
 from pictopic.collection import Collection, ListedKeyword, Ruling
-from pictopic.keywords import Kind
+from pictopic.keywords import Kind, fold_path
 from pictopic.records import Action
 from pictopic.store.words import plain
 from pictopic.web.api.common import (
@@ -76,10 +76,18 @@ def keywords(
     offset: Offset = 0,
     limit: Limit = 100,
 ) -> Json:
-    """Keywords from root to leaf: those whose leaf starts with `q` first, then the commonest."""
-    typed = plain(q)
-    listed = service(request).photos.list_keywords(relearn=False)
-    found = [each for each in listed if typed in plain(each.keyword)]
+    """Keywords from root to leaf: those whose leaf starts with `q` first, then the commonest.
+
+    `q` also finds synonyms, and the terms of a vocabulary that no photo has yet.
+    """
+    typed, photos = plain(q), service(request).photos
+    terms = {fold_path(path): path for path in (photos.complete_term(q) if typed else ())}
+    found = [
+        each
+        for each in photos.list_keywords(relearn=False)
+        if terms.pop(fold_path(each.levels), None) or typed in plain(each.keyword)
+    ]
+    found += [ListedKeyword("|".join(path), 0, "subject", path) for path in terms.values()]
     found.sort(key=lambda each: not plain(each.levels[-1]).startswith(typed))
     return Json(page(found, offset, limit))
 

@@ -1,0 +1,97 @@
+"""Where a photo's suggestions come from: what was learned, a vocabulary, or both."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pictopic.arrays import Ids
+from pictopic.collection.review import suggestions
+from pictopic.collection.review.audit import Finding
+from pictopic.collection.review.suggestions import MAX_OFFERED, Candidates
+from pictopic.collection.review.term_suggestions import TermSuggestions
+from pictopic.collection.state.beliefs import Beliefs
+from pictopic.collection.state.snapshot import Snapshot
+from pictopic.collection.state.word_vectors import WordVectors
+from pictopic.collection.vocabulary.naming import vocabulary_path
+from pictopic.collection.vocabulary.terms import Terms
+from pictopic.errors import AmbiguousKeyword, PictopicError
+from pictopic.keywords import Keyword, fold_path, make_keyword
+from pictopic.vocabularies import Entry
+
+
+class Sources:
+    def __init__(self, snapshot: Snapshot, beliefs: Beliefs | None, terms: Terms) -> None:
+        self._snapshot, self._store = snapshot, snapshot.store
+        self._beliefs, self._terms = beliefs, terms
+
+    def of_all(self, ids: Ids, least: float, most: int) -> Candidates:
+        beliefs = self._beliefs
+        learned = suggestions.from_beliefs(beliefs, ids, None, least) if beliefs else None
+        if controlled := self._controlled():
+            return controlled.candidates(ids, least, most, learned)
+        if learned and not self._wants_everyday():
+            return learned
+        return self._everyday().candidates(ids, least, most, learned)
+
+    def of_keyword(self, ids: Ids, least: float, keyword: str, words: WordVectors) -> Candidates:
+        beliefs, learned = self._beliefs, None
+        if beliefs and any(map(beliefs.knows, self._store.keywords.terms_named(keyword))):
+            learned = suggestions.from_beliefs(beliefs, ids, keyword, least)
+        if (term := self._term_named(keyword)) and (controlled := self._controlled()):
+            return controlled.candidates(ids, least, 1, learned, term)
+        if (path := make_keyword(keyword.split("|")))[1:] and self._terms.is_everyday(path):
+            return self._everyday().candidates(ids, least, 1, learned, path)
+        return learned or suggestions.from_word(self._snapshot, ids, keyword, words, least)
+
+    def of_list(self, ids: Ids, least: float, most: int, tree: Sequence[Entry]) -> Candidates:
+        if not (matcher := self._terms.matcher(tree)):
+            raise PictopicError("the list holds no term to suggest")
+        terms = TermSuggestions(self._snapshot, matcher, None, controlled=False)
+        return terms.candidates(ids, least, most)
+
+    def with_missing_terms(
+        self, findings: list[Finding], keyword: str | None, limit: int | None, least: float
+    ) -> list[Finding]:
+        """An audit, with the controlled terms that photos probably lack."""
+        term = self._term_named(keyword) if keyword else None
+        ids = np.flatnonzero(self._snapshot.embedded)
+        if (keyword and not term) or not len(ids) or not (controlled := self._controlled()):
+            return findings
+        beliefs = self._beliefs
+        learned = suggestions.from_beliefs(beliefs, ids, keyword, least) if beliefs else None
+        candidates = controlled.candidates(ids, least, MAX_OFFERED, learned, term)
+        missing = [
+            Finding(
+                offer.path, each.keyword, "missing", each.probability, each.levels, each.evidence
+            )
+            for offer in suggestions.offer(self._snapshot, candidates, MAX_OFFERED)
+            for each in offer.suggestions
+        ]
+        missing.sort(key=lambda each: -each.probability)
+        wrong = [each for each in findings if each.problem == "wrong"]
+        return sorted(wrong + missing[:limit], key=lambda each: -each.probability)
+
+    def _term_named(self, keyword: str) -> Keyword | None:
+        try:
+            return vocabulary_path(self._store, keyword)
+        except AmbiguousKeyword:
+            return None
+
+    def _controlled(self) -> TermSuggestions | None:
+        if not (matcher := self._terms.controlled()):
+            return None
+        return TermSuggestions(self._snapshot, matcher, self._beliefs, controlled=True)
+
+    def _everyday(self) -> TermSuggestions:
+        return TermSuggestions(
+            self._snapshot, self._terms.everyday, self._beliefs, controlled=False
+        )
+
+    def _wants_everyday(self) -> bool:
+        """Also once the owner has taken it up, and most keywords come from it."""
+        if not self._beliefs:
+            return True
+        paths = [fold_path(term.path) for term in self._beliefs.terms]
+        adopted = sum(len(path) > 1 and self._terms.is_everyday(path) for path in paths)
+        photos = self._snapshot.embedded.sum()
+        return adopted > len(paths) / 2 or suggestions.is_small_vocabulary(self._beliefs, photos)
