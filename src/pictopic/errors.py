@@ -35,6 +35,10 @@ class QueryError(PictopicError):
     """A query cannot be understood."""
 
 
+class NotFound(PictopicError):
+    """The index has no such photo or lightbox."""
+
+
 class AmbiguousKeyword(PictopicError):
     """A name fits several keywords where one is needed. `paths` has the text for each."""
 

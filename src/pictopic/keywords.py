@@ -13,6 +13,7 @@ Kind = Literal["subject", "occasion", "person", "housekeeping"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 MAX_KEYWORD_CHARACTERS = 1000
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 

@@ -7,14 +7,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from pictopic.collection import Photo, Status, Understood, Vocabulary
+from pictopic.collection import Status, Understood, Vocabulary
 from pictopic.collection.reports import Problem
-from pictopic.keywords import merge_keywords
 
 if TYPE_CHECKING:
     from pictopic.media.sidecars.writer import SidecarChange
-
-PHOTO_COLUMNS = "file", "keywords", "title", "caption"
 
 
 @dataclass(frozen=True)
@@ -93,11 +90,3 @@ def sidecar_edit(change: "SidecarChange") -> SidecarEdit:
         embedded=change.embedded,
         read_by=list(change.read_by),
     )
-
-
-def photo_row(photo: Photo, name: str) -> tuple[str, ...]:
-    """A row of the CSV of photos, which reads back whole as a keyword table."""
-    from pictopic.media.keyword_cells import write_cell
-
-    keywords = merge_keywords([*zip(photo.keywords), *photo.hierarchy])
-    return name, write_cell(keywords), photo.title, photo.caption

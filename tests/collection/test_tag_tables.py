@@ -8,8 +8,8 @@ from pictopic import Collection
 from pictopic.collection import Ruling
 from pictopic.collection.ingest import sources
 from pictopic.collection.ingest.row_matching import Candidate, match_rows
+from pictopic.collection.lightboxes.table import photo_table
 from pictopic.errors import FileError, PictopicError
-from pictopic.web.export import photo_table
 
 PASSED_ON = "its name has passed to another photo"
 PATHS = ["2019/a.jpg", "2020/a.jpg", "2020/Über.JPG", "raw/b.nef", "raw/b.jpg", "top.jpg"]

@@ -70,7 +70,8 @@ def test_an_export_holds_the_originals_and_a_table_of_text(own_site):
     ids = [own_site.id("red-19.jpg"), own_site.id("blue-1.jpg")]
     answer = own_site.http.get("/api/export", params={"id": ids, "format": "zip"})
     archive = zipfile.ZipFile(io.BytesIO(answer.content))
-    assert archive.namelist() == ["selection.csv", "001 red-19.jpg", "002 blue-1.jpg"]
+    names = [name + suffix for name in ("001 red-19", "002 blue-1") for suffix in (".jpg", ".xmp")]
+    assert archive.namelist() == ["selection.csv", *names]
     assert archive.read("002 blue-1.jpg") == (own_site.folder / "blue-1.jpg").read_bytes()
     rows = list(csv.DictReader(io.StringIO(archive.read("selection.csv").decode("utf-8-sig"))))
     assert [row["keywords"] for row in rows] == ["'=1+1", "Colours|blue"]

@@ -16,6 +16,7 @@ from pictopic.cli import (
     index,
     keyword,
     learning,
+    lightbox,
     match,
     review,
     search,
@@ -38,6 +39,7 @@ app.command()(index.index)
 # With no short options, "-people" can only be a word of the query.
 app.command(context_settings={"ignore_unknown_options": True})(search.search)
 app.command()(duplicates.duplicates)
+app.add_typer(lightbox.app, name="lightbox")
 app.command()(review.audit)
 app.command()(review.suggest)
 app.add_typer(keyword.app, name="keyword")

@@ -13,7 +13,7 @@ def list_photos(csv: Csv = None, index: Index = None, as_json: Json = False) -> 
     """Print every photo with its keywords."""
     with opened(index) as photos:
         if csv:
-            from pictopic.records import PHOTO_COLUMNS, photo_row
+            from pictopic.collection.lightboxes.table import PHOTO_COLUMNS, photo_row
 
             write_csv(csv, PHOTO_COLUMNS, (photo_row(each, each.path) for each in photos.photos()))
             return

@@ -4,6 +4,8 @@ from pictopic.collection.api.browsing import Group, Scene
 from pictopic.collection.collection import Collection
 from pictopic.collection.decisions.deciding import Ruling
 from pictopic.collection.groups.duplicates import Duplicates
+from pictopic.collection.lightboxes.lists import Lightbox
+from pictopic.collection.lightboxes.selection import Unavailable
 from pictopic.collection.reports import IndexReport, Status, Vocabulary
 from pictopic.collection.review.audit import Finding
 from pictopic.collection.review.keyword_list import ListedKeyword
@@ -31,6 +33,7 @@ __all__ = [
     "Hit",
     "Illustration",
     "IndexReport",
+    "Lightbox",
     "ListedKeyword",
     "OutsideKeyword",
     "Photo",
@@ -41,6 +44,7 @@ __all__ = [
     "Status",
     "Suggested",
     "Suggestion",
+    "Unavailable",
     "Understood",
     "Vocabulary",
     "VocabularyTerm",

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from pictopic.collection.api.browsing import Browsing
-from pictopic.collection.api.deciding import Deciding
 from pictopic.collection.api.indexing import Indexing
+from pictopic.collection.api.lightboxes import Lightboxes
 from pictopic.collection.api.searching import Searching
 from pictopic.collection.api.vocabulary import Vocabularies
 from pictopic.collection.decisions.deciding import photos_at
@@ -35,7 +35,7 @@ def default_index() -> Path:
     return user_data_path("pictopic", appauthor=False) / "index"
 
 
-class Collection(Indexing, Searching, Browsing, Deciding, Vocabularies):
+class Collection(Indexing, Searching, Browsing, Lightboxes, Vocabularies):
     """Photos, their keywords and their vectors, kept in one index folder."""
 
     @classmethod

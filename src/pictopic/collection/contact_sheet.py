@@ -1,6 +1,5 @@
 """Search results as one HTML file that needs nothing else."""
 
-import base64
 import os
 from collections.abc import Sequence
 from html import escape
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from pictopic.collection.api.browsing import Group
 from pictopic.collection.search.ranking import Hit
+from pictopic.collection.sheet_html import embedded_picture, head
 from pictopic.errors import FileError
 from pictopic.files import write_output
 from pictopic.media.decode.pixels import jpeg_within
@@ -15,39 +15,20 @@ from pictopic.parallel import in_parallel
 
 THUMBNAIL_SIDE = 360
 
-_HEAD = """<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<meta http-equiv="Content-Security-Policy"
-      content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<title>Contact sheet</title>
-<style>
-  :root { color-scheme: light dark; font: 14px/1.4 system-ui, sans-serif }
-  body { margin: 2rem }
-  h1 { font-size: 1.3rem } h2 { font-size: 1.1rem }
-  small, figcaption span { font-weight: normal; opacity: .7 }
-  section { display: grid; gap: 1.25rem;
-            grid-template-columns: repeat(auto-fill, minmax(220px, 1fr)) }
-  figure { margin: 0; break-inside: avoid; overflow-wrap: anywhere }
-  figure a { display: grid; place-items: center; aspect-ratio: 4/3; background: #8882 }
-  img { width: 100%; aspect-ratio: 4/3; object-fit: contain }
-  figcaption { padding-top: .4rem } figcaption span { display: block }
-</style>
-"""
-
 
 def _picture(path: str) -> tuple[str, str]:
     try:
         jpeg = jpeg_within(Path(path), (THUMBNAIL_SIDE, THUMBNAIL_SIDE), THUMBNAIL_SIDE)
     except FileError as error:
         return path, escape(error.reason)
-    return path, f'<img alt="" src="data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}">'
+    return path, embedded_picture(jpeg)
 
 
 def write_contact_sheet(path: Path, searches: Sequence[tuple[str, Sequence[Group]]]) -> None:
     """Write each query with its groups of hits. A group with no label gets no heading."""
     paths = {hit.path for _, groups in searches for group in groups for hit in group.hits}
     pictures = dict(in_parallel(_picture, paths))
-    parts = [_HEAD]
+    parts = [head("Contact sheet")]
     for query, groups in searches:
         found = sum(len(group.hits) for group in groups)
         parts.append(f"<h1>{escape(query)} <small>{found} found</small></h1>")

@@ -17,6 +17,7 @@ from pictopic.store.dismissed_merges import DismissedMerges
 from pictopic.store.identities import Identities
 from pictopic.store.keywords import Keywords
 from pictopic.store.learned import LearnedFiles
+from pictopic.store.lightboxes import Lightboxes
 from pictopic.store.names import Names
 from pictopic.store.permissions import restrict_to_owner
 from pictopic.store.photos import Photo, Photos
@@ -59,6 +60,7 @@ class Store:
         self.decisions = Decisions(self.database)
         self.keywords = Keywords(self.database, self.decisions)
         self.dismissed_merges = DismissedMerges(self.database)
+        self.lightboxes = Lightboxes(self.database)
         self.learned = LearnedFiles(self.database, folder / "learned")
         self.tag_tables = TagTables(self.database, self.keywords)
         self.vocabularies = Vocabularies(self.database)

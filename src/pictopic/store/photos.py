@@ -186,6 +186,10 @@ class Photos:
         """One more than the highest id: the length of an array indexed by photo."""
         return int(self._db.value("SELECT coalesce(max(id), 0) + 1 FROM photos"))
 
+    def was_given(self, photo_id: int) -> bool:
+        """Whether a photo has, or ever had, this id."""
+        return 0 < photo_id <= int(self._db.value("SELECT id FROM last_photo_id"))
+
     def ids(self, subset: Subset) -> Ids:
         return self._db.ids(f"SELECT id FROM photos WHERE {subset.value}")
 

@@ -10,9 +10,9 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from pictopic.errors import ModelError, PictopicError, StalePreview, StoreError
+from pictopic.errors import ModelError, NotFound, PictopicError, StalePreview, StoreError
 from pictopic.web.access import Guard
-from pictopic.web.api import keywords, photos, review, search, status, texts, vocabulary
+from pictopic.web.api import keywords, lightboxes, photos, review, search, status, texts, vocabulary
 from pictopic.web.api.common import Error, Json
 from pictopic.web.service import Service
 
@@ -33,7 +33,7 @@ def create_app(service: Service) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service = service
-    for module in search, photos, keywords, review, vocabulary, texts, status:
+    for module in search, photos, lightboxes, keywords, review, vocabulary, texts, status:
         app.include_router(module.routes)
     for screen in _SCREENS:
         app.add_route(screen, _page, include_in_schema=False)
@@ -54,6 +54,8 @@ async def _refuse(request: Request, error: Exception) -> Json:
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         return Json(Error(f"{'.'.join(map(str, first['loc']))}: {first['msg']}"), 422)
+    if isinstance(error, NotFound):
+        return Json(Error(str(error)), 404)
     if isinstance(error, StalePreview):
         return Json(Error(str(error)), 409)
     return Json(Error(str(error)), 503 if isinstance(error, ModelError | StoreError) else 400)

@@ -47,6 +47,6 @@ class Service:
 
     def known(self, ids: Sequence[int]) -> list[Photo]:
         found = list(self.photos.photos(ids))
-        if unknown := set(ids) - {photo.id for photo in found}:
-            raise HTTPException(404, f"there is no photo with the id {min(unknown)}")
+        for absent in self.photos.gone(sorted(set(ids) - {photo.id for photo in found})):
+            raise HTTPException(404, f"{absent.path}: {absent.reason}")
         return found

@@ -1,15 +1,19 @@
 """Which keyword a command means. A name that fits several raises `AmbiguousKeyword`."""
 
-import re
 from collections.abc import Sequence
 
 from pictopic.collection.vocabulary.naming import vocabulary_path
 from pictopic.errors import PictopicError
-from pictopic.keywords import MAX_KEYWORD_CHARACTERS, Keyword, fold, fold_path, make_keyword
+from pictopic.keywords import (
+    MAX_KEYWORD_CHARACTERS,
+    UNPRINTABLE,
+    Keyword,
+    fold,
+    fold_path,
+    make_keyword,
+)
 from pictopic.store import Store
 from pictopic.store.terms import Term, only_one
-
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def to_add(store: Store, keyword: str | Keyword) -> Keyword:
@@ -79,7 +83,7 @@ def _as_spelled(store: Store, path: Keyword) -> Keyword:
 def _parsed(keyword: str | Keyword) -> Keyword:
     text = keyword if isinstance(keyword, str) else "|".join(keyword)
     path = make_keyword(text.split("|") if isinstance(keyword, str) else keyword)
-    if not path or len(text) > MAX_KEYWORD_CHARACTERS or _UNPRINTABLE.search(text):
+    if not path or len(text) > MAX_KEYWORD_CHARACTERS or UNPRINTABLE.search(text):
         raise PictopicError(
             f"a keyword is 1 to {MAX_KEYWORD_CHARACTERS} printable characters, not {text[:40]!r}"
         )

@@ -47,12 +47,13 @@ def forget(store: Store, path: str) -> int:
 
 
 def _drop_photos(store: Store, ids: list[int], *, may_return: bool) -> None:
-    """Of photos that may return, what their files cannot give again stays: decisions and rows."""
+    """Of photos that may return, what their files cannot give again stays, such as decisions."""
     kept: set[int] = set()
     if may_return:
         with_rows = [store.tag_tables.photo_ids(table.id) for table in store.tag_tables.all()]
         written = set(store.keywords.written.photos())  # undoing needs what their sidecars say
-        kept = set(ids) & written.union(store.decisions.decided_photos(), *with_rows)
+        chosen = store.decisions.decided_photos(), store.lightboxes.all_photo_ids()
+        kept = set(ids) & written.union(*chosen, *with_rows)
         for source in FROM_FILE, FROM_CALLER:
             store.keywords.set(source, dict.fromkeys(kept - written, ()))
         store.photos.strip(kept)

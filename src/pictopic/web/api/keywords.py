@@ -4,7 +4,7 @@ from typing import Annotated
 from fastapi import HTTPException, Query, Request
 from pydantic import Field, StrictBool
 
-from pictopic.collection import Collection, ListedKeyword, Ruling
+from pictopic.collection import Collection, ListedKeyword, Ruling, Unavailable
 from pictopic.keywords import Kind, fold_path
 from pictopic.records import Action
 from pictopic.store.words import plain
@@ -29,6 +29,15 @@ routes = router("Keywords")
 class Edit:
     changed: int
     action: Action
+
+
+@dataclass(frozen=True)
+class Decided:
+    changed: int
+    action: Action | None
+    """None if every photo was left out."""
+    left_out: list[Unavailable]
+    """The photos that have been deleted meanwhile."""
 
 
 class Decision(Body):
@@ -92,15 +101,21 @@ def keywords(
     return Json(page(found, offset, limit))
 
 
-@routes.post("/decisions", response_model=Edit)
+@routes.post("/decisions", response_model=Decided)
 def decide(request: Request, body: Decisions) -> Json:
     """Rule keywords in or out, as one action. No file changes until sidecars are written."""
     shared = service(request)
     with shared.editing():
         ids = list({each.photo for each in body.decisions})
-        paths = {photo.id: photo.path for photo in shared.known(ids)}
-        rulings = [Ruling(paths[each.photo], each.keyword, each.applies) for each in body.decisions]
-        return Json(Edit(shared.photos.decide(rulings, body.label), _last_action(shared.photos)))
+        paths = {photo.id: photo.path for photo in shared.photos.photos(ids)}
+        left_out = shared.photos.gone([each for each in ids if each not in paths])
+        rulings = [
+            Ruling(paths[each.photo], each.keyword, each.applies)
+            for each in body.decisions
+            if each.photo in paths
+        ]
+        changed = shared.photos.decide(rulings, body.label)
+        return Json(Decided(changed, _last_action(shared.photos) if rulings else None, left_out))
 
 
 @routes.post("/keywords/merge", response_model=Edit)

@@ -2,12 +2,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from fastapi import HTTPException, Query, Request, Response
-from fastapi.responses import FileResponse, StreamingResponse
+from fastapi.responses import FileResponse
 
 from pictopic.collection import Photo, Suggestion
+from pictopic.collection.lightboxes.export import file_name
 from pictopic.collection.state.thumbnails import Size
 from pictopic.errors import FileError
 from pictopic.media.fingerprint import fingerprint
@@ -23,7 +24,6 @@ from pictopic.web.api.common import (
     router,
     service,
 )
-from pictopic.web.export import file_name, photo_archive, photo_table
 
 MAX_IDS = 1000
 _BYTES = "application/octet-stream"
@@ -95,7 +95,7 @@ def thumbnail(request: Request, id: PhotoId, size: Size = "small") -> Response:
 def original(request: Request, id: PhotoId) -> Response:
     """The photo's own file, with all its metadata, as a download."""
     (found,) = _readable(service(request).known([id]))
-    return FileResponse(found.path, media_type=_BYTES, filename=file_name(found))
+    return FileResponse(found.path, media_type=_BYTES, filename=file_name(found.path))
 
 
 @routes.get("/photos/{id}/suggestions", response_model=Page[Suggestion], dependencies=SLOW)
@@ -114,14 +114,3 @@ def region(request: Request, id: PhotoId, keyword: KeywordName) -> Json:
     with _files_found():
         box = service(request).photos.region(id, keyword)
     return Json(box and Box(*box))
-
-
-@routes.get("/export", response_class=Response, responses=_binary("text/csv", "application/zip"))
-def export(request: Request, ids: Ids, format: Literal["csv", "zip"] = "csv") -> Response:
-    """A table of these photos, or their original files together with that table."""
-    found = service(request).known(list(dict.fromkeys(ids)))
-    headers = {"content-disposition": f'attachment; filename="selection.{format}"'}
-    if format == "csv":
-        return Response(photo_table(found), 200, headers, "text/csv")
-
-    return StreamingResponse(photo_archive(_readable(found)), 200, headers, "application/zip")

@@ -1,0 +1,1 @@
+"""Named lists of photos, and the files in which photos are handed on."""
