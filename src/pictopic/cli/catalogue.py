@@ -28,7 +28,15 @@ def status_record(status: "Status") -> dict[str, Any]:
     from pictopic.records import file_problems, index_status
 
     more = {"warnings": file_problems(status.warnings), "model": status.model}
-    return vars(index_status(status)) | more | {"tables": status.tables}
+    return (
+        vars(index_status(status))
+        | more
+        | {
+            "tables": status.tables,
+            "catalogues": status.catalogues,
+            "labelled_folders": status.labelled_folders,
+        }
+    )
 
 
 def unread_summary(status: "Status") -> list[str]:
@@ -64,6 +72,8 @@ def status(index: Index = None, as_json: Json = False) -> None:
         "Model": [status.model] if status.model else [],
         "Folder": status.folders,
         "Table": status.tables,
+        "Catalogue": status.catalogues,
+        "Labels": [f"the subfolders of {folder}" for folder in status.labelled_folders],
         "Vocabulary": status.vocabulary_files,
         "Failed": [f"{path}: {reason}" for path, reason in status.failed],
         "Not read": unread_summary(status),
@@ -75,7 +85,7 @@ def status(index: Index = None, as_json: Json = False) -> None:
 
 
 def forget(
-    path: Annotated[str, Argument(help="A folder, a keyword table or a vocabulary.")],
+    path: Annotated[str, Argument(help="A folder, keyword table, catalogue or vocabulary.")],
     index: Index = None,
 ) -> None:
     """Drop a folder's photos, or a table's keywords, from the index. No file is touched."""

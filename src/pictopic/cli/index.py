@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from pictopic.cli.catalogue import status_record, unread_summary, vocabulary_summary
-from pictopic.cli.options import Device, Folders, Index, Json, Method, Model, opened
+from pictopic.cli.options import Catalogues, Device, Folders, Index, Json, Method, Model, opened
 from pictopic.cli.output import counted, note, note_some, print_json
 
 
@@ -23,6 +23,11 @@ def index(
     ] = None,
     column: Annotated[
         str | None, Option(metavar="HEADER", help="The tables' column that holds the keywords.")
+    ] = None,
+    catalogue: Catalogues = None,
+    folder_labels: Annotated[
+        bool | None,
+        Option(show_default=False, help="Make each photo's subfolder a keyword. Remembered."),
     ] = None,
     vocabulary: Annotated[
         list[Path] | None,
@@ -48,6 +53,8 @@ def index(
             tags=tags,
             encoding=encoding,
             column=column,
+            catalogue=catalogue,
+            folder_labels=folder_labels,
             vocabulary=vocabulary,
             method=method,
             scheduler=scheduler,
@@ -57,12 +64,15 @@ def index(
     note_some("Skipped", [f"{path}: {reason}" for path, reason in status.failed])
     note_some("In formats that are not read", unread_summary(status))
     note_some("Read in part", [f"{path}: {reason}" for path, reason in status.warnings])
+    note_some("Unknown version", [f"{path}: {why}" for path, why in report.unknown_versions])
     short_name = cache(os.path.basename)
-    note_some(
-        "Table rows left out",
-        [f"{short_name(table)}: {name}: {reason}" for table, name, reason in report.unmatched_rows],
-    )
-    if report.added or report.updated or tags:
+    tables, catalogues = list[str](), list[str]()
+    for source, name, reason in report.unmatched_rows:
+        lines = catalogues if source in status.catalogues else tables
+        lines.append(f"{short_name(source)}: {name}: {reason}")
+    note_some("Table rows left out", tables)
+    note_some("In a catalogue, and left out", catalogues)
+    if report.added or report.updated or tags or catalogue or folder_labels:
         note(vocabulary_summary(status.vocabulary))
     changes = {
         "added": report.added,
@@ -78,6 +88,7 @@ def index(
             status_record(status)
             | changes
             | {"unreadable": unreadable, "unmatched_rows": unmatched}
+            | {"unknown_versions": file_problems(report.unknown_versions)}
         )
     else:
         changes["offline"] = status.offline

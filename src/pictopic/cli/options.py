@@ -24,6 +24,14 @@ Folders = Annotated[
     list[str] | None,
     Argument(metavar="[FOLDER]...", help="Default: the folders that were indexed before."),
 ]
+Catalogues = Annotated[
+    list[Path] | None,
+    Option(
+        metavar="FILE",
+        exists=True,
+        help="Lightroom's .lrcat, digikam4.db or darktable's library.db. Only read; remembered.",
+    ),
+]
 Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
 Model = Annotated[
     str | None,

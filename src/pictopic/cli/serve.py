@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from pictopic.cli.options import Device, Folders, Index, Model
+from pictopic.cli.options import Catalogues, Device, Folders, Index, Model
 from pictopic.cli.output import note
 
 
@@ -18,6 +18,7 @@ def serve(
             help="A table of file names and keywords. It is remembered.",
         ),
     ] = None,
+    catalogue: Catalogues = None,
     port: Annotated[
         int | None, Option(metavar="N", min=0, max=65535, help="Default: 8741, or a free one.")
     ] = None,
@@ -52,7 +53,7 @@ def serve(
 
     if token is not None:
         check_token(token)
-    upkeep = Upkeep(folders or [], list(map(str, tags or [])), watch=watch)
+    upkeep = Upkeep(folders or [], list(map(str, tags or [])), catalogue or [], watch=watch)
     with (
         listen(host, port) as listener,
         Collection.open(index, model=model, device=device, progress=upkeep.progress) as photos,

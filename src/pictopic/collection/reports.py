@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pictopic.relevance.traits import PERSON, KeywordTraits
 from pictopic.store import Store
 from pictopic.store.photos import Subset
+from pictopic.store.tag_tables import FOLDER_LABELS
 
 _ENOUGH_PHOTOS = 3
 
@@ -50,6 +51,9 @@ class Status:
     model: str | None
     folders: list[str]
     tables: list[str]
+    catalogues: list[str]
+    labelled_folders: list[str]
+    """Those whose subfolders give their names as keywords."""
     vocabulary_files: list[str]
     vocabulary: Vocabulary
 
@@ -62,8 +66,10 @@ class IndexReport:
     removed: int
     embedded: int
     unreadable: list[Problem]
-    """Folders and remembered tables that were out of reach. What they gave before is kept."""
+    """Folders, tables and catalogues that were out of reach. What they gave before is kept."""
     unmatched_rows: list[UnmatchedRow]
+    unknown_versions: list[Problem]
+    """Catalogues that this run has read although their version is not known."""
     status: Status
 
 
@@ -92,7 +98,9 @@ def status_of(store: Store, method: str) -> Status:
         unread_formats=store.unread_formats.counts(),
         model=model.name if model else None,
         folders=photos.volumes(roots_only=True),
-        tables=[table.path for table in store.tag_tables.all()],
+        tables=[table.path for table in store.tag_tables.of_kind("table")],
+        catalogues=[each.path for each in store.tag_tables.all() if each.source.is_catalogue],
+        labelled_folders=[f for t in store.tag_tables.of_kind(FOLDER_LABELS) for f in t.folders],
         vocabulary_files=list(store.vocabularies.files()),
         vocabulary=vocabulary_of(store, method),
     )

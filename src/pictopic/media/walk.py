@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pictopic.errors import FileError
-from pictopic.media.apple_library import holds_derivatives
+from pictopic.media.apple_library import database_for, holds_derivatives
 from pictopic.media.suffixes import PHOTO_SUFFIXES, UNREAD_SUFFIXES
 from pictopic.media.takeout_names import takeout_beside, takeout_name
 
@@ -56,6 +56,7 @@ class Listing:
     volumes: list[str] = field(default_factory=list)
     unreadable: list[FileError] = field(default_factory=list)
     unread_formats: Counter[tuple[str, str]] = field(default_factory=Counter)  # by folder, suffix
+    apple_databases: dict[str, str] = field(default_factory=dict)  # by their folder of originals
 
 
 def walk(root: Path, skip: Collection[Path] = ()) -> Listing:
@@ -133,6 +134,8 @@ class _Walk:
         def is_json(name: str) -> bool:  # the file system decides whether case matters
             return loosen(name) in json_names and os.path.isfile(os.path.join(folder.real, name))
 
+        if subfolders and (database := database_for(folder.real)):
+            self.listing.apple_databases[folder.prefix] = database
         finder = SidecarFinder(sidecar.name for sidecar in sidecars)
         by_name: dict[str | None, os.DirEntry[str]] = {entry.name: entry for entry in sidecars}
         for entry in photos:

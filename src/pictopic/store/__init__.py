@@ -23,6 +23,7 @@ from pictopic.store.permissions import restrict_to_owner
 from pictopic.store.photos import Photo, Photos
 from pictopic.store.pictures import Pictures
 from pictopic.store.settings import Settings
+from pictopic.store.source_details import SourceDetails
 from pictopic.store.tag_tables import TagTables
 from pictopic.store.unread_formats import UnreadFormats
 from pictopic.store.vectors import VectorFile
@@ -62,7 +63,8 @@ class Store:
         self.dismissed_merges = DismissedMerges(self.database)
         self.lightboxes = Lightboxes(self.database)
         self.learned = LearnedFiles(self.database, folder / "learned")
-        self.tag_tables = TagTables(self.database, self.keywords)
+        self.source_details = SourceDetails(self.database, self.words)
+        self.tag_tables = TagTables(self.database, self.keywords, self.source_details)
         self.vocabularies = Vocabularies(self.database)
         self.unread_formats = UnreadFormats(self.database)
         if self.derivations.is_outdated("verdicts", _REPLAY):

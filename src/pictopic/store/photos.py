@@ -260,12 +260,13 @@ class Photos:
     def describe(self, photo_id: int, metadata: "Metadata", **columns: object) -> None:
         details = {column: getattr(metadata, column) for column in DETAILS}
         people = json.dumps(metadata.people, ensure_ascii=False)
-        self.update([photo_id], **details, people=people, reader=READER_VERSION, **columns)
+        columns |= {"people": people, "reader": READER_VERSION, "overruled_details": None}
+        self.update([photo_id], **details, **columns)
 
     def strip(self, ids: Collection[int]) -> None:
         """Mark photos as gone, and keep of them only what recognises their files."""
         sql = "SELECT name, coalesce(dflt_value, 'NULL') FROM pragma_table_info('photos')"
-        described = {*DETAILS, "people"}
+        described = {*DETAILS, "people", "overruled_details"}
         blanks = [f"{name} = {blank}" for name, blank in self._db.run(sql) if name in described]
         sql = f"UPDATE photos SET state = {State.GONE}, {', '.join(blanks)} WHERE {_AMONG}"
         self._db.run(sql, id_list(ids))

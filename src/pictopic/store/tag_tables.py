@@ -10,6 +10,10 @@ from typing import NamedTuple
 from pictopic.keywords import Keyword
 from pictopic.store.database import ID_LIST, Database, id_list
 from pictopic.store.keywords import Keywords
+from pictopic.store.source_details import SourceDetails
+
+FOLDER_LABELS = "folders"
+"""The kind of the one source that has no file: its rows follow from the photos' paths."""
 
 
 class Source(NamedTuple):
@@ -18,6 +22,10 @@ class Source(NamedTuple):
     path: str
     kind: str
     options: Mapping[str, str]
+
+    @property
+    def is_catalogue(self) -> bool:
+        return self.kind not in ("table", FOLDER_LABELS)
 
 
 class TagTable(NamedTuple):
@@ -34,6 +42,14 @@ class TagTable(NamedTuple):
         return self.source.path
 
 
+class Statement(NamedTuple):
+    """What a source says of a photo."""
+
+    keywords: tuple[Keyword, ...]
+    details: str = ""
+    """JSON, by the name of a photo's field."""
+
+
 class TableRow(NamedTuple):
     keywords: tuple[Keyword, ...]
     since: int
@@ -41,6 +57,11 @@ class TableRow(NamedTuple):
     photos: tuple[int, ...] = ()
     copies: tuple[int, ...] = ()
     """Photos that have the row only as copies of those that it named."""
+    details: str = ""
+
+    @property
+    def statement(self) -> Statement:
+        return Statement(self.keywords, self.details)
 
 
 class LeftOut(NamedTuple):
@@ -55,9 +76,9 @@ class LeftOut(NamedTuple):
 class TagTables:
     """Rows are copied in, so that their keywords outlive the file and follow a photo that moves."""
 
-    def __init__(self, database: Database, keywords: Keywords) -> None:
+    def __init__(self, database: Database, keywords: Keywords, details: SourceDetails) -> None:
         self._db = database
-        self._keywords = keywords
+        self._keywords, self._details = keywords, details
 
     def all(self) -> list[TagTable]:
         sql = "SELECT id, path, kind, options, stamp, folders, layout FROM keyword_tables"
@@ -74,11 +95,20 @@ class TagTables:
             )
         ]
 
+    def of_kind(self, *kinds: str) -> list[TagTable]:
+        return [table for table in self.all() if table.source.kind in kinds]
+
     def add(self, source: Source) -> TagTable:
         sql = "INSERT INTO keyword_tables (path, stamp, folders) VALUES (?, '', '[]') RETURNING id"
         return TagTable(self._db.value(sql, os.fsencode(source.path)), source, "", [], 0)
 
     def save(self, table: TagTable) -> None:
+        self._db.run(  # its synonyms follow a source that has moved
+            "UPDATE OR IGNORE vocabularies SET source = ? WHERE NOT controlled"
+            " AND source = (SELECT path FROM keyword_tables WHERE id = ?)",
+            os.fsencode(table.path),
+            table.id,
+        )
         self._db.run(
             "UPDATE keyword_tables"
             " SET (path, kind, options, stamp, folders, layout) = (?, ?, ?, ?, ?, ?) WHERE id = ?",
@@ -92,8 +122,20 @@ class TagTables:
         )
 
     def delete(self, table_id: int) -> None:
+        photo_ids = self.photo_ids(table_id)
         self._keywords.clear(table_id)
+        sql = "DELETE FROM vocabularies WHERE NOT controlled AND source ="
+        self._db.run(f"{sql} (SELECT path FROM keyword_tables WHERE id = ?)", table_id)
         self._db.run("DELETE FROM keyword_tables WHERE id = ?", table_id)
+        self._details.renew(photo_ids)
+
+    def withheld(self, table_id: int) -> list[str]:
+        sql = "SELECT withheld FROM keyword_tables WHERE id = ?"
+        return list(json.loads(self._db.value(sql, table_id)))
+
+    def set_withheld(self, table_id: int, names: Sequence[str]) -> None:
+        sql = "UPDATE keyword_tables SET withheld = ? WHERE id = ?"
+        self._db.run(sql, json.dumps(names), table_id)
 
     def left_out(self, table_id: int) -> LeftOut:
         sql = "SELECT left_out FROM keyword_tables WHERE id = ?"
@@ -107,16 +149,16 @@ class TagTables:
         """By the name or path that each gives for its photo."""
         parse, rows = cache(_keywords_from), dict[str, TableRow]()
         bound: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
-        for name, keywords, since, photo_id, inherited in self._db.run(
-            "SELECT name, keywords, since, photo_id, inherited FROM table_rows"
+        for name, keywords, since, details, photo_id, inherited in self._db.run(
+            "SELECT name, keywords, since, details, photo_id, inherited FROM table_rows"
             " WHERE +table_id = ? ORDER BY rowid",
             table_id,
         ):
-            rows[name] = TableRow(parse(keywords), since)
+            rows[name] = TableRow(parse(keywords), since, (), (), details)
             if photo_id is not None:
                 bound[name][inherited].append(photo_id)
         for name, (photos, copies) in bound.items():
-            rows[name] = TableRow(*rows[name][:2], tuple(photos), tuple(copies))
+            rows[name] = rows[name]._replace(photos=tuple(photos), copies=tuple(copies))
         return rows
 
     def replace_rows(
@@ -128,11 +170,11 @@ class TagTables:
         sql = "DELETE FROM table_rows WHERE table_id = ? AND name = ?"
         self._db.run_many(sql, ((table_id, name) for name in old))
         self._db.run_many(
-            "INSERT INTO table_rows VALUES (?, ?, ?, ?, ?, ?)",
+            "INSERT INTO table_rows VALUES (?, ?, ?, ?, ?, ?, ?)",
             (
-                (table_id, name, json.dumps(row.keywords), photo_id, row.since, inherited)
+                (table_id, name, json.dumps(row.keywords), photo_id, row.since, copied, row.details)
                 for name, row in new.items()
-                for inherited, ids in enumerate(
+                for copied, ids in enumerate(
                     (row.photos, row.copies) if row.photos or row.copies else [(None,)]
                 )
                 for photo_id in ids
@@ -152,6 +194,7 @@ class TagTables:
             carried[photo_id] += _keywords_from(keywords)
         if carried:
             self._keywords.set(table_id, carried)
+            self._details.renew(carried)
 
     def _tables_of(self, photo_ids: Sequence[int]) -> list[int]:
         sql = f"SELECT DISTINCT table_id FROM table_rows WHERE photo_id IN {ID_LIST}"
@@ -160,8 +203,8 @@ class TagTables:
     def share(self, original: int, copy: int, *, keeps_name: bool = False) -> None:
         """Give a copy of a photo the rows of its original: as its own, if it keeps the name."""
         self._db.run(
-            "INSERT INTO table_rows SELECT table_id, name, keywords, ?, since, inherited OR NOT ?"
-            " FROM table_rows WHERE photo_id = ? ORDER BY rowid",
+            "INSERT INTO table_rows SELECT table_id, name, keywords, ?, since, inherited OR NOT ?,"
+            " details FROM table_rows WHERE photo_id = ? ORDER BY rowid",
             copy,
             keeps_name,
             original,

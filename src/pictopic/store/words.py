@@ -55,6 +55,10 @@ class Words:
         )
         self._db.run(sql, photo_id, *map(searchable, texts))
 
+    def describe(self, photo_id: int, *, caption: str, context: str) -> None:
+        sql = "UPDATE photo_words SET caption = ?, context = ? WHERE rowid = ?"
+        self._db.run(sql, searchable(caption), searchable(context), photo_id)
+
     def find(self, field: Field, text: str) -> Ids:
         return self._db.ids(f"SELECT rowid FROM photo_words WHERE {field} MATCH ?", phrase(text))
 

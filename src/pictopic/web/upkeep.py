@@ -11,6 +11,7 @@ from itertools import islice
 
 from pictopic.collection import Collection, IndexReport
 from pictopic.errors import PictopicError, StoreError
+from pictopic.files import PathLike
 
 _LEAST_SECONDS_BETWEEN_SCANS = 5.0
 _REST_FOR_EACH_SCAN_SECOND = 20  # so that looking for changes takes a twentieth of a core
@@ -38,9 +39,15 @@ class Upkeep:
     """Scans are repeated, since a network share sends no word of its changes."""
 
     def __init__(
-        self, folders: Sequence[str] = (), tags: Sequence[str] = (), *, watch: bool = True
+        self,
+        folders: Sequence[str] = (),
+        tags: Sequence[str] = (),
+        catalogues: Sequence[PathLike] = (),
+        *,
+        watch: bool = True,
     ) -> None:
         self._folders, self._tags, self._watch = folders, tags, watch
+        self._catalogues = catalogues
         self.error: str | None = None
         self.report: IndexReport | None = None
         self.changes = 0
@@ -130,9 +137,11 @@ class Upkeep:
         try:
             if self._folders or photos.status().folders:
                 with self._scanning:
-                    report = photos.index(self._folders, tags=self._tags)
+                    report = photos.index(
+                        self._folders, tags=self._tags, catalogue=self._catalogues
+                    )
                 changed = self._is_news(report)
-                self.report, self._folders, self._tags = report, (), ()
+                self.report, self._folders, self._tags, self._catalogues = report, (), (), ()
             else:
                 photos.learn(thorough=False)  # for photos that came as vectors
             self.error = None

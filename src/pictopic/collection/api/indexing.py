@@ -14,7 +14,7 @@ from pictopic.collection.ingest.external import add_external, checked_times, che
 from pictopic.collection.ingest.forgetting import forget
 from pictopic.collection.ingest.indexing import checked_roots, index_folders
 from pictopic.collection.ingest.pictures import update_pictures
-from pictopic.collection.ingest.readers import keyword_tables
+from pictopic.collection.ingest.readers import catalogues, keyword_tables
 from pictopic.collection.reports import IndexReport, Vocabulary, vocabulary_of
 from pictopic.collection.state.methods import checked_method
 from pictopic.collection.vocabulary.files import VocabularyUpdate
@@ -32,6 +32,8 @@ class Indexing(CollectionBase):
         tags: Paths | None = None,
         encoding: str | None = None,
         column: str | None = None,
+        catalogue: Paths | None = None,
+        folder_labels: bool | None = None,
         vocabulary: Paths | None = None,
         method: str | None = None,
         scheduler: str | None = None,
@@ -41,6 +43,8 @@ class Indexing(CollectionBase):
         `tags` names keyword tables for these folders. They are remembered, and so is `method`.
         `encoding` overrules the one detected in those tables, and `column` names their column of
         keywords; both are remembered with them.
+        `catalogue` names those of Lightroom Classic, digiKam or darktable, remembered like tables.
+        `folder_labels` makes the path of each photo's subfolder a keyword, until it is False.
         `vocabulary` names files of terms to suggest, which are remembered too.
         `scheduler` is the address of a Dask cluster that does the embedding.
         """
@@ -48,9 +52,20 @@ class Indexing(CollectionBase):
             self._learner.method = checked_method(method)
         roots = [resolved(path) for some in folders for path in several(some)]
         tables = keyword_tables(list(map(resolved, several(tags))), encoding, column)
+        if catalogue:
+            paths = list(map(resolved, several(catalogue)))
+            tables += catalogues(paths, self._store.tag_tables.all())
         terms = VocabularyUpdate(self._store, list(map(resolved, several(vocabulary))))
         report = index_folders(
-            self._store, self._model, self._learner, self._progress, roots, tables, terms, scheduler
+            self._store,
+            self._model,
+            self._learner,
+            self._progress,
+            roots,
+            tables,
+            terms,
+            scheduler,
+            folder_labels,
         )
         self._terms.prepare()
         return report
@@ -111,7 +126,7 @@ class Indexing(CollectionBase):
         return vocabulary_of(self._store, method)
 
     def forget(self, path: PathLike) -> int:
-        """Drop a folder, a keyword table or a vocabulary. Returns the photos dropped."""
+        """Drop a folder, keyword table, catalogue or vocabulary. Returns the photos dropped."""
         with self._store.sole_writer():
             if self._terms.forget(resolved(path)):
                 return 0

@@ -32,7 +32,7 @@ class SidecarReport:
 def write_sidecars(
     store: Store, progress: Progress, *, apply: bool, embed: bool, plan: str | None, reread: Reread
 ) -> SidecarReport:
-    with closing(PhotoWriter() if embed else SidecarWriter()) as writer:
+    with closing((PhotoWriter if embed else SidecarWriter)(_darktable_libraries(store))) as writer:
         photos = store.photos.entries(store.keywords.photos_unlike_their_files().tolist())
         if embed:
             photos = list({*photos, *_with_sidecars(store, writer)})
@@ -56,7 +56,13 @@ def sidecar_content(store: Store, path: PathLike) -> bytes:
     if photo.state == State.OFFLINE:
         raise FileError(photo.path, "it is offline")
     keywords = store.keywords.of([photo.id]).get(photo.id, ())
-    return SidecarWriter().content(Path(photo.path), keywords)
+    return SidecarWriter(_darktable_libraries(store)).content(Path(photo.path), keywords)
+
+
+def _darktable_libraries(store: Store) -> list[Path]:
+    """One that is out of reach is left out: it may have come from another machine."""
+    paths = (Path(table.path) for table in store.tag_tables.of_kind("darktable"))
+    return [path for path in paths if path.exists()]
 
 
 def _with_sidecars(store: Store, writer: SidecarWriter) -> Iterator[Entry]:

@@ -19,7 +19,7 @@ def forget(store: Store, path: str) -> int:
         if table.path == path or any(is_under(folder, path) for folder in table.folders)
     ]
     if not (len(ids) or volumes or tables):
-        raise FileError(path, "not a folder, keyword table or vocabulary of this index")
+        raise FileError(path, "not a folder, keyword table, catalogue or vocabulary of this index")
     listed = photos.count()
     # In this order, an interruption leaves photos to embed again, never a vector with no photo.
     photos.update(ids.tolist(), embedded=False)

@@ -8,6 +8,7 @@ from pictopic.collection.decisions.importing import finish_restoring
 from pictopic.collection.decisions.log import complete_backup
 from pictopic.collection.ingest.checking import drop_damaged_learning, drop_damaged_vectors
 from pictopic.collection.ingest.embedding import EMBEDDING, Embedder, embed_here, embed_waiting
+from pictopic.collection.ingest.folder_labels import update_folder_labels
 from pictopic.collection.ingest.pictures import update_pictures
 from pictopic.collection.ingest.scan import Scan
 from pictopic.collection.ingest.sources import SourceUpdate
@@ -33,9 +34,11 @@ def index_folders(
     sources: Sequence[Source],
     terms: VocabularyUpdate,
     scheduler: str | None,
+    folder_labels: bool | None,
 ) -> IndexReport:
     roots = checked_roots(store, folders, needed=not terms.given)
-    scan, tables = Scan(store, progress), SourceUpdate(store, sources)
+    tables = SourceUpdate(store, sources)
+    scan = Scan(store, progress, tables)
     embedded = 0
     with store.sole_writer(), _embedder(model.device, scheduler) as embed:
         if model.chosen:
@@ -45,6 +48,7 @@ def index_folders(
         terms.run()
         scan.run(roots)
         tables.run(roots)
+        update_folder_labels(store, roots, folder_labels)
         if scan.counts.total():
             finish_restoring(store)
             complete_backup(store)
@@ -66,6 +70,7 @@ def index_folders(
             for e in scan.unreadable + tables.unreadable + terms.unreadable
         ],
         unmatched_rows=tables.unmatched,
+        unknown_versions=tables.warnings,
         status=status_of(store, learner.method),
     )
 

@@ -101,3 +101,4 @@ def store_reading(store: Store, photo_id: int, reading: Reading) -> None:
         context=metadata.context,
         path=path_words(file.path, file.root),
     )
+    store.source_details.renew([photo_id])

@@ -8,8 +8,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from pictopic.collection.ingest.readers import Rows
-from pictopic.keywords import Keyword
-from pictopic.store.tag_tables import TableRow
+from pictopic.store.tag_tables import Statement, TableRow
 
 Named = Mapping[str, Sequence[int]]
 """The photos that each row's name fits now."""
@@ -27,17 +26,17 @@ def bind_rows(
     kept = {name: row for name, row in bound.items() if name in rows and name not in rewritten}
     has_a_row = {photo for row in kept.values() for photo in row.photos}
     result: dict[str, TableRow] = {}
-    for name, keywords in rows.items():
+    for name, (keywords, details) in rows.items():
         row, found = earlier.get(name), named.get(name, ())
         if row is None or name in rewritten:
-            result[name] = TableRow(keywords, layout, tuple(found))
+            result[name] = TableRow(keywords, layout, tuple(found), (), details)
             continue
         if found:
             # A photo that was renamed into this row's name is not the one that it meant.
             free = [p for p in found if p not in has_a_row and renumbered.get(p, 0) <= row.since]
             if free and (not row.photos or set(row.photos) & set(found)):
                 row = row._replace(photos=(*row.photos, *free))
-        result[name] = row if row.keywords == keywords else row._replace(keywords=keywords)
+        result[name] = TableRow(keywords, row.since, row.photos, row.copies, details)
     _pass_on_copies(result, bound)
     return result
 
@@ -51,27 +50,28 @@ def _written_for_new_names(
 ) -> set[str]:
     """The rows that mean the photo that now has their name, and not the one that had it.
 
-    A row's keywords tell: they resemble what the source said of one of the two. Where they do
+    What a row says tells: it resembles what the source said of one of the two. Where it does
     not, the other rows decide.
     """
-    if rows.keys() == earlier.keys() and all(rows[n] == row.keywords for n, row in earlier.items()):
+    if rows == {name: row.statement for name, row in earlier.items()}:
         return set()
-    said: dict[int, set[Keyword]] = defaultdict(set)
+    said: dict[int, set[object]] = defaultdict(set)
     for each in bound.values():
         for photo in each.photos + each.copies:
-            said[photo].update(each.keywords)
+            said[photo].update(_claims(each.statement))
     leanings, unchanged, overall = {}, set(), 0.0
-    for name, keywords in rows.items():
+    for name, statement in rows.items():
         row, found = earlier.get(name), named.get(name, ())
         own = row.photos + row.copies if row else ()
         if set(own) & set(found) or not (own or any(p in said or p in renumbered for p in found)):
             continue
-        now = max((_likeness(keywords, said.get(photo, set())) for photo in found), default=0.0)
-        leaning = now - (_likeness(keywords, set(row.keywords)) if row else 0.0)
+        claims = _claims(statement)
+        now = max((_likeness(claims, said.get(photo, set())) for photo in found), default=0.0)
+        leaning = now - (_likeness(claims, _claims(row.statement)) if row else 0.0)
         overall += leaning
         if row and found:
             leanings[name] = leaning
-            if row.keywords == keywords:
+            if row.statement == statement:
                 unchanged.add(name)
     return {
         name
@@ -80,9 +80,12 @@ def _written_for_new_names(
     }
 
 
-def _likeness(keywords: Sequence[Keyword], others: set[Keyword]) -> float:
-    union = others.union(keywords)
-    return len(others.intersection(keywords)) / len(union) if union else 1.0
+def _claims(statement: Statement) -> set[object]:
+    return {*statement.keywords, *filter(None, [statement.details])}
+
+
+def _likeness(claims: set[object], others: set[object]) -> float:
+    return len(claims & others) / len(claims | others) if claims or others else 1.0
 
 
 def _pass_on_copies(rows: dict[str, TableRow], earlier: Mapping[str, TableRow]) -> None:

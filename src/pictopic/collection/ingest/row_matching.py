@@ -2,8 +2,10 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 from pictopic.keywords import fold
@@ -95,3 +97,31 @@ def match_rows(names: Iterable[str], photos: Iterable[Candidate]) -> Matches:
         for name in sure + nearest:
             matches.photos[name].append(photo_id)
     return matches
+
+
+def drop_namesakes(matches: Matches, photos: Mapping[int, Candidate]) -> None:
+    """For a source that gives whole paths: cameras use the same names in folder after folder.
+
+    So a folder here stands for the source's folders whose paths end most like its own. Where no
+    more than the files' names agree, it is the one with most of them, unless that is here itself.
+    """
+    names: dict[str, dict[str, list[tuple[str, int]]]] = defaultdict(lambda: defaultdict(list))
+    for name, ids in matches.photos.items():
+        for photo in ids:
+            names[os.path.dirname(photos[photo].path)][name.rpartition("/")[0]].append(
+                (name, photo)
+            )
+    for folder, rivals in names.items():
+        shared = {each: _shared_ending(each, folder) for each in rivals}
+        best = max(rivals, key=lambda each: (shared[each], len(rivals[each])))
+        for each, pairs in rivals.items():
+            is_elsewhere = os.path.isdir(each) and not (
+                os.path.isdir(folder) and os.path.samefile(each, folder)
+            )
+            if shared[each] < shared[best] or (not shared[each] and (each != best or is_elsewhere)):
+                for name, photo in pairs:
+                    matches.photos[name].remove(photo)
+
+
+def _shared_ending(path: str, other: str) -> int:
+    return sum(takewhile(bool, map(eq, _parts(path), _parts(other))))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pictopic.collection.ingest.placing import Placing
 from pictopic.collection.ingest.readings import File, Reading, read_files, store_reading
-from pictopic.collection.ingest.sources import follow_moves
+from pictopic.collection.ingest.sources import SourceUpdate, follow_moves
 from pictopic.collection.progress import Progress
 from pictopic.errors import FileError
 from pictopic.media.walk import Found, Listing, walk
@@ -19,8 +19,10 @@ from pictopic.store.photos import Entry, State, is_under
 class Scan:
     """One pass over some folders. Each step is stored whole, so it can be cut off anywhere."""
 
-    def __init__(self, store: Store, progress: Progress) -> None:
-        self._store = store
+    def __init__(
+        self, store: Store, progress: Progress, sources: SourceUpdate | None = None
+    ) -> None:
+        self._store, self._sources = store, sources
         self._photos = store.photos
         self._progress = progress
         self._gone: set[int] = set()
@@ -79,8 +81,11 @@ class Scan:
         outdated = self._photos.read_by_older_reader()
         returned = []
         prefix = os.path.join(folder, "")
+        withheld = self._withheld(folder, listing)
         for found in listing.photos:
-            entry = known.pop(prefix + found.path.replace("/", os.sep), None)
+            if (path := prefix + found.path.replace("/", os.sep)) in withheld:
+                continue
+            entry = known.pop(path, None)
             if (
                 entry is None
                 or entry.stamp != found.stamp
@@ -98,6 +103,15 @@ class Scan:
                 self._photos.add_volume(str(Path(folder, volume)), is_root=False)
             self._photos.update(returned, state=State.PRESENT)
             self._mark_absent(known.values(), self._unreachable(folder, listing))
+
+    def _withheld(self, folder: str, listing: Listing) -> set[str]:
+        """The files that Apple Photos has in its bin, or hides."""
+        return {
+            path
+            for originals, database in listing.apple_databases.items()
+            if self._sources
+            for path in self._sources.take_library(database, str(Path(folder, originals)))
+        }
 
     def _unreachable(self, folder: str, listing: Listing) -> tuple[str, ...]:
         """Prefixes of the paths that may only be out of reach. An empty volume is not mounted."""

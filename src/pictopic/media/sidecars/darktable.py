@@ -6,20 +6,16 @@ photo's edits, masks, tags, stars and credits with the sidecar's. It replaces no
 """
 
 import os
-import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from functools import cached_property
 from pathlib import Path
 
 from pictopic.errors import FileError
+from pictopic.media.catalogues.darktable import history_lengths
+from pictopic.media.catalogues.database import state_of
 from pictopic.media.metadata import xmp
 
 _NAMESPACE = xmp.NAMESPACES["darktable"]
-
-_STEPS = """SELECT folder, (SELECT count(*) FROM history WHERE imgid = images.id)
-    FROM images JOIN film_rolls ON film_rolls.id = film_id
-    WHERE filename = CAST(? AS TEXT) AND ifnull(version, 0) = 0"""
 
 
 class DarktableLibraries:
@@ -27,6 +23,7 @@ class DarktableLibraries:
 
     def __init__(self, others: Iterable[Path] = ()) -> None:
         self._others = list(others)
+        self._read: dict[Path, tuple[object, dict[str, list[tuple[str, int]]]]] = {}
 
     def holds(self, photo: Path) -> bool:
         return any(self._histories(photo))
@@ -51,15 +48,14 @@ class DarktableLibraries:
     def _histories(self, photo: Path) -> Iterator[tuple[Path, int]]:
         """Each library that has the photo, with the number of steps in its history."""
         for library in self._libraries:
-            address = f"{library.absolute().as_uri()}?mode=ro"
             try:
-                with closing(sqlite3.connect(address, uri=True)) as connection:
-                    connection.text_factory = os.fsdecode
-                    rows = connection.execute(_STEPS, [os.fsencode(photo.name)]).fetchall()
-            except sqlite3.Error as error:
-                reason = f"cannot tell whether darktable has edits of it ({library}: {error})"
+                state = state_of(str(library))
+                if library not in self._read or self._read[library][0] != state:
+                    self._read[library] = state, history_lengths(str(library))
+            except (FileError, OSError) as error:
+                reason = f"cannot tell whether darktable has edits of it ({error})"
                 raise FileError(photo, reason) from error
-            for folder, steps in rows:
+            for folder, steps in self._read[library][1].get(photo.name, ()):
                 if os.path.isdir(folder) and os.path.samefile(folder, photo.parent):
                     yield library, steps
 

@@ -1,0 +1,1 @@
+"""The catalogues of Lightroom Classic, digiKam, darktable and Apple Photos. Only ever read."""
