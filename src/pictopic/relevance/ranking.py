@@ -13,8 +13,8 @@ UNSEEN_POINTS = -2.5
 """A photo with no vector yet ranks like an average one."""
 UNLIKELY = -30.0
 """The log-odds of a keyword that learning did not even shortlist for a photo."""
-CARRIER_POINTS = 0.3
-"""What carrying a keyword adds to the belief in it."""
+STATED_POINTS = 0.4
+"""What its being typed adds to the belief in a keyword."""
 PLAIN_POINTS = 1.3
 """From here a photo shows a subject even if no other does."""
 FULL_BELIEF = 2.5

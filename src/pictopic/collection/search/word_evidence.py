@@ -28,13 +28,16 @@ class Reason(NamedTuple):
 class ConceptMatch(NamedTuple):
     support: Floats
     """From 0 to 1."""
+    stated: Mask
+    """Where it was typed: as a keyword, or in a longer one, a caption or a place."""
     settled: Mask
     """Where it was typed, or is likely enough to show."""
     reasons: list[Reason]
     log_odds: Floats | None
 
 
-_NO_MATCH = ConceptMatch(np.zeros(1, np.float32), np.zeros(1, np.bool_), [], None)
+_NOWHERE = np.zeros(1, np.bool_)
+_NO_MATCH = ConceptMatch(np.zeros(1, np.float32), _NOWHERE, _NOWHERE, [], None)
 
 
 def evidence_for(concept: Concept, snapshot: Snapshot, beliefs: Beliefs | None) -> ConceptMatch:
@@ -44,7 +47,7 @@ def evidence_for(concept: Concept, snapshot: Snapshot, beliefs: Beliefs | None) 
     reasons = [Reason(snapshot.mask(each.photos), each.reason) for each in concept.mentions]
     typed = snapshot.mask(concept.carriers)
     elsewhere = support > 0
-    settled, log_odds = typed | elsewhere, None
+    stated, settled, log_odds = typed | (support > 0.5), typed | elsewhere, None
     carrying = {
         term: concept.carriers
         if len(concept.terms) == 1
@@ -70,7 +73,7 @@ def evidence_for(concept: Concept, snapshot: Snapshot, beliefs: Beliefs | None) 
         settled |= chance >= WORTH_SHOWING
     elif concept.terms:
         support[typed] = 1
-    return ConceptMatch(support, settled, reasons, log_odds)
+    return ConceptMatch(support, stated, settled, reasons, log_odds)
 
 
 def rejected(concept: Concept, snapshot: Snapshot) -> list[int]:
@@ -88,7 +91,7 @@ def inferred(term: Term, chance: Floats, typed: Mask, beliefs: Beliefs | None = 
     return Reason(~typed & (chance >= WORTH_SHOWING), f'inferred "{term.label}"', chance, evidence)
 
 
-def combined(evidence: Sequence[ConceptMatch], size: int) -> tuple[Floats, Ids, Mask]:
+def combined(evidence: Sequence[ConceptMatch], size: int) -> tuple[Floats, Mask]:
     """How much of the query each photo has support for, and whether it has it for all."""
     known = [each for each in evidence if each.reasons]
     complete = np.full(size, len(known) == len(evidence) > 0)

@@ -81,7 +81,7 @@ class WordMatch:
         scores = ranking.belief_points(log_odds, self._beliefs.belief_weight(self._term), level)
         scores += order
         if self._beliefs.is_default:
-            scores[self._snapshot.mask(self._concepts[0].carriers)] += ranking.CARRIER_POINTS
+            scores[self._evidence[0].stated] += ranking.STATED_POINTS
         scores[rejected(self._concepts[0], self._snapshot)] = ranking.UNLIKELY
         return scores
 
