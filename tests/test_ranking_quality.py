@@ -24,6 +24,7 @@ ABSENT = (
     "pharmacy, crossword, barber, microwave, penguin, motorcycle, mri scan, stethoscope, popcorn, "
     "trampoline, elevator, sunglasses"
 )
+NONSENSE = "asdfghjk qwzxcv blorptang xkcdqq zzzzzz flimbwort jjkkll vrangolit mnbvcx oiuytre"
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +40,7 @@ def read_table(shared_data, subset):
     def read(name):
         with (shared_data / "corel5k" / f"{name}.csv").open(encoding="utf-8") as file:
             rows = [row for row in csv.DictReader(file) if (subset / row["file"]).exists()]
-        return {row["file"]: list(filter(None, row["keywords"].split(";"))) for row in rows}
+        return {row["file"]: [k.strip() for k in row["keywords"].split(";") if k] for row in rows}
 
     return read
 
@@ -104,8 +105,8 @@ def write_table(path, keywords):
 
 
 def test_without_keywords(photos, truth):
-    assert mean_average_precision(photos, truth) >= 0.47
-    assert share_kept_by_the_cut_off(photos, truth) >= 0.83
+    assert mean_average_precision(photos, truth) >= 0.48
+    assert share_kept_by_the_cut_off(photos, truth) >= 0.88
     assert hits_for_absent_subjects(photos) <= 0.6
 
 
@@ -121,4 +122,53 @@ def test_with_a_private_vocabulary(photos, subset, truth, read_table, tmp_path):
     coded = {file: map(code_for, carried) for file, carried in read_table("noisy").items()}
     photos.index(subset, tags=write_table(tmp_path / "tags.csv", coded))
     coded_truth = {code_for(keyword): relevant for keyword, relevant in truth.items()}
-    assert mean_average_precision(photos, coded_truth) >= 0.375
+    assert mean_average_precision(photos, coded_truth) >= 0.39
+
+
+@pytest.fixture
+def half_keyworded(photos, subset, read_table, tmp_path):
+    table = dict(sorted((read_table("train") | read_table("test")).items())[::2])
+    photos.index(subset, tags=write_table(tmp_path / "tags.csv", table))
+    return photos
+
+
+def share_with(files, relevant):
+    return mean(file in relevant for file in files)
+
+
+def test_requests_of_several_parts(half_keyworded, subset, truth):
+    photos = half_keyworded
+    assert mean(len(photos.search(word)) <= 3 for word in NONSENSE.split()) >= 0.8
+
+    assert share_with(ranked(photos, "street"), truth["people"]) >= 0.25
+    empty = ranked(photos, "street -people")
+    assert len(empty) >= 5
+    assert share_with(empty, truth["people"]) <= 0.1
+
+    like, unlike, *_ = (subset / file for file in sorted(truth["polar"]))
+    bears = ranked(photos, "", like=like, unlike=unlike)
+    assert share_with(bears[:8], truth["polar"]) >= 0.75
+    assert unlike.name not in bears
+
+    request = "a horse that would leave room for the headline of our newsletter"
+    assert share_with(ranked(photos, request, literal=True)[:8], truth["horses"]) >= 0.75
+
+
+def test_synonyms_are_told_from_relatives(photos, subset, truth, tmp_path):
+    names = {
+        "sun": ["sunset", "sunrise"],
+        "buildings": ["japan", "tokyo"],
+        "people": ["people", "person"],
+        "horses": ["horse", "Pferd"],
+        "mountain": ["moutain", "mountains"],
+    }
+    table = defaultdict(list)
+    for subject, (commoner, rarer) in names.items():
+        for number, file in enumerate(sorted(truth[subject])):
+            table[file].append(commoner if number % 3 else rarer)
+    photos.index(subset, tags=write_table(tmp_path / "tags.csv", table))
+    assert {(merge.keyword, merge.into) for merge in photos.synonyms()} == {
+        ("person", "people"),
+        ("Pferd", "horse"),
+        ("moutain", "mountains"),
+    }

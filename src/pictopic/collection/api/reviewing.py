@@ -45,9 +45,8 @@ class Reviewing(CollectionBase):
         """Plurals, misspellings and synonyms that may be worth merging."""
         from pictopic.collection.review.synonyms import likely_merges
 
-        return (
-            likely_merges(self._snapshots.current(), self._words) if self._beliefs(relearn) else []
-        )
+        beliefs = self._beliefs(relearn)
+        return likely_merges(self._snapshots.current(), self._words, beliefs) if beliefs else []
 
     def dismiss_synonyms(self, keyword: str, other: str, *, undo: bool = False) -> None:
         """Never offer to merge these two keywords again; or, with `undo`, do."""

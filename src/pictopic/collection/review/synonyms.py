@@ -10,6 +10,7 @@ import numpy as np
 
 from pictopic.collection.review.comparison import Comparison
 from pictopic.collection.review.spellings import bare, is_english, is_plural_of, near_spellings
+from pictopic.collection.state.beliefs import Beliefs
 from pictopic.collection.state.examples import Examples
 from pictopic.collection.state.snapshot import Snapshot
 from pictopic.collection.state.word_vectors import WordVectors
@@ -39,7 +40,7 @@ class _Pair(NamedTuple):
     kind: Kind
 
 
-def likely_merges(snapshot: Snapshot, words: WordVectors) -> list[Merge]:
+def likely_merges(snapshot: Snapshot, words: WordVectors, beliefs: Beliefs) -> list[Merge]:
     store, examples = snapshot.store, Examples(snapshot)
     counts = examples.counts
     used = np.intersect1d(np.flatnonzero(counts), store.keywords.assigned_terms())
@@ -74,7 +75,9 @@ def likely_merges(snapshot: Snapshot, words: WordVectors) -> list[Merge]:
     found = {frozenset(pair[:2]) for pair in pairs}
     pairs += [
         pair
-        for pair in _by_meaning(rarer_first(compare.close_in_meaning(_TRANSLATION)), compare)
+        for pair in _by_meaning(
+            rarer_first(compare.close_in_meaning(_TRANSLATION)), compare, beliefs
+        )
         if pair.dropped not in misspelt and frozenset(pair[:2]) not in found
     ]
     dismissed = store.dismissed_merges.all()
@@ -106,7 +109,9 @@ def _by_spelling(rarer: Term, commoner: Term, ratio: float, compare: Comparison)
     return None
 
 
-def _by_meaning(pairs: Iterable[tuple[Term, Term]], compare: Comparison) -> Iterator[_Pair]:
+def _by_meaning(
+    pairs: Iterable[tuple[Term, Term]], compare: Comparison, beliefs: Beliefs
+) -> Iterator[_Pair]:
     """A word of another language has one translation; its other neighbours are only related."""
     english = cache(is_english)
     translated: set[Term] = set()
@@ -117,10 +122,10 @@ def _by_meaning(pairs: Iterable[tuple[Term, Term]], compare: Comparison) -> Iter
         sameness = compare.sameness(one.id, other.id)
         if sameness < (_TRANSLATION if is_translation else _SYNONYM):
             continue
-        is_narrower = (
-            sameness < _VARIANT and not is_translation and compare.is_part_of(one.id, other.id)
-        )
-        if not is_narrower and compare.look_alike(one.id, other.id):
+        # Two places or people, or a part and its whole, are close without being the same.
+        is_suspect = beliefs.kind(one) != "subject" or beliefs.kind(other) != "subject"
+        is_suspect |= not is_translation and compare.is_part_of(one.id, other.id)
+        if (sameness >= _VARIANT or not is_suspect) and compare.look_alike(one.id, other.id):
             yield _Pair(one, other, "synonym")
 
 

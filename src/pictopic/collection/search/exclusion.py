@@ -7,7 +7,7 @@ from pictopic.collection.search.likeness import Pixels
 from pictopic.collection.search.typed_words import find_concepts
 from pictopic.collection.search.word_evidence import combined, evidence_for, rejected
 from pictopic.collection.search.word_match import WordMatch, main_term, visible_part
-from pictopic.collection.state.beliefs import Beliefs
+from pictopic.collection.state.beliefs import Beliefs, kind_of
 from pictopic.collection.state.snapshot import Snapshot
 from pictopic.relevance import ranking
 
@@ -25,9 +25,11 @@ def exclusion(
     concepts = find_concepts(snapshot.store, [text])
     evidence = [evidence_for(concept, snapshot, beliefs) for concept in concepts]
     _, unwanted = combined(evidence, snapshot.size)
-    if not (concepts and visible_part([text], concepts, beliefs)):
+    term = main_term(concepts, beliefs)
+    is_occasion = term is not None and kind_of(term, snapshot, beliefs) == "occasion"
+    if is_occasion or not (concepts and visible_part([text], concepts, beliefs)):
         return unwanted, np.zeros(1, np.float32)
-    seen = pixels.likeness(text, main_term(concepts, beliefs), related=False)
+    seen = pixels.likeness(text, term, related=False)
     points = seen.order - _NONSENSE_WEIGHT * seen.nonsense
     if wanted:
         closeness = float(seen.meaning @ wanted.likeness.meaning)
