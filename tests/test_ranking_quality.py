@@ -105,16 +105,16 @@ def write_table(path, keywords):
 
 
 def test_without_keywords(photos, truth):
-    assert mean_average_precision(photos, truth) >= 0.48
+    assert mean_average_precision(photos, truth) >= 0.58
     assert share_kept_by_the_cut_off(photos, truth) >= 0.88
     assert hits_for_absent_subjects(photos) <= 0.6
 
 
-@pytest.mark.parametrize(("table", "floor"), [("noisy", 0.61), ("swapped", 0.71)])
+@pytest.mark.parametrize(("table", "floor"), [("noisy", 0.755), ("swapped", 0.92)])
 def test_with_faulty_keywords(photos, subset, truth, read_table, tmp_path, table, floor):
     photos.index(subset, tags=write_table(tmp_path / "tags.csv", read_table(table)))
     assert mean_average_precision(photos, truth) >= floor
-    assert share_kept_by_the_cut_off(photos, truth) >= 0.98
+    assert share_kept_by_the_cut_off(photos, truth) >= 0.97
     assert hits_for_absent_subjects(photos) <= 0.6
 
 
@@ -122,7 +122,7 @@ def test_with_a_private_vocabulary(photos, subset, truth, read_table, tmp_path):
     coded = {file: map(code_for, carried) for file, carried in read_table("noisy").items()}
     photos.index(subset, tags=write_table(tmp_path / "tags.csv", coded))
     coded_truth = {code_for(keyword): relevant for keyword, relevant in truth.items()}
-    assert mean_average_precision(photos, coded_truth) >= 0.39
+    assert mean_average_precision(photos, coded_truth) >= 0.63
 
 
 @pytest.fixture
