@@ -1,21 +1,33 @@
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument
+from typer import Argument, Option
 
 from pictopic.cli.options import Csv, Index, Json, opened
-from pictopic.cli.output import counted, print_columns, print_json, write_csv
+from pictopic.cli.output import counted, note, print_columns, print_json, write_csv
 
 if TYPE_CHECKING:
     from pictopic.collection import Status, Vocabulary
 
 
-def list_photos(csv: Csv = None, index: Index = None, as_json: Json = False) -> None:
+def list_photos(
+    csv: Csv = None,
+    vectors: Annotated[
+        Path | None, Option(metavar="FILE", help="Write ids, paths and vectors to an .npz file.")
+    ] = None,
+    index: Index = None,
+    as_json: Json = False,
+) -> None:
     """Print every photo with its keywords."""
     with opened(index) as photos:
+        if vectors:
+            photos.vectors().write(vectors)
+            note(f"Wrote {vectors}")
         if csv:
             from pictopic.collection.lightboxes.table import PHOTO_COLUMNS, photo_row
 
             write_csv(csv, PHOTO_COLUMNS, (photo_row(each, each.path) for each in photos.photos()))
+        if csv or vectors:
             return
         for photo in photos.photos():
             if as_json:

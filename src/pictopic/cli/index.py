@@ -2,13 +2,18 @@ import logging
 import os
 from functools import cache
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from pictopic.cli.catalogue import status_record, unread_summary, vocabulary_summary
-from pictopic.cli.options import Catalogues, Device, Folders, Index, Json, Method, Model, opened
+from pictopic.cli.options import Catalogues, Device, Folders, Index, Json, Method, opened
 from pictopic.cli.output import counted, note, note_some, print_json
+
+if TYPE_CHECKING:
+    from pictopic.collection import IndexReport
+
+_OF_MODEL = "former_model", "waiting_for_drive", "waiting_for_vectors"
 
 
 def index(
@@ -37,7 +42,13 @@ def index(
         str | None, Option(metavar="URL", help="Embed on a Dask cluster: tcp://HOST:8786.")
     ] = None,
     method: Method = None,
-    model: Model = None,
+    model: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="A SigLIP model's hub name or folder. An index that has another moves to it.",
+        ),
+    ] = None,
     device: Device = "auto",
     index: Index = None,
     as_json: Json = False,
@@ -47,7 +58,7 @@ def index(
 
     if scheduler:
         logging.disable(logging.ERROR)  # Dask logs tracebacks of what it then mends or raises
-    with opened(index, model, device, create=True) as photos:
+    with opened(index, device=device, create=True) as photos:
         report = photos.index(
             folders or [],
             tags=tags,
@@ -57,6 +68,7 @@ def index(
             folder_labels=folder_labels,
             vocabulary=vocabulary,
             method=method,
+            model=model,
             scheduler=scheduler,
         )
     status = report.status
@@ -72,6 +84,7 @@ def index(
         lines.append(f"{short_name(source)}: {name}: {reason}")
     note_some("Table rows left out", tables)
     note_some("In a catalogue, and left out", catalogues)
+    _note_model(report)
     if report.added or report.updated or tags or catalogue or folder_labels:
         note(vocabulary_summary(status.vocabulary))
     changes = {
@@ -89,8 +102,18 @@ def index(
             | changes
             | {"unreadable": unreadable, "unmatched_rows": unmatched}
             | {"unknown_versions": file_problems(report.unknown_versions)}
+            | {name: getattr(report, name) for name in _OF_MODEL}
         )
     else:
         changes["offline"] = status.offline
         summary = ", ".join(f"{count:,} {name}" for name, count in changes.items() if count)
         print(f"{counted(status.photos, 'photo')}: {summary or 'no change'}")
+
+
+def _note_model(report: "IndexReport") -> None:
+    if former := report.former_model:
+        note(f"Moved to {report.status.model}. The old vectors are kept for --model {former}")
+    if count := report.waiting_for_drive:
+        note(f"Offline, and found by words alone until indexed again: {counted(count, 'photo')}")
+    if count := report.waiting_for_vectors:
+        note(f"Without a file, and waiting for add_vectors: {counted(count, 'photo')}")

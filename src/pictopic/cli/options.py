@@ -35,7 +35,7 @@ Catalogues = Annotated[
 Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
 Model = Annotated[
     str | None,
-    Option(metavar="NAME", help="A SigLIP model's hub name or folder. An index keeps its first."),
+    Option(metavar="NAME", help="A SigLIP model's hub name or folder. Default: the index's own."),
 ]
 Method = Annotated[
     str | None,

@@ -6,6 +6,7 @@ from pictopic.collection.decisions.deciding import Ruling
 from pictopic.collection.groups.duplicates import Duplicates
 from pictopic.collection.lightboxes.lists import Lightbox
 from pictopic.collection.lightboxes.selection import Unavailable
+from pictopic.collection.photo_vectors import PhotoVectors
 from pictopic.collection.reports import IndexReport, Status, Vocabulary
 from pictopic.collection.review.audit import Finding
 from pictopic.collection.review.keyword_list import ListedKeyword
@@ -37,6 +38,7 @@ __all__ = [
     "ListedKeyword",
     "OutsideKeyword",
     "Photo",
+    "PhotoVectors",
     "Proposal",
     "Results",
     "Ruling",

@@ -11,6 +11,7 @@ from pictopic.collection.api.lightboxes import Lightboxes
 from pictopic.collection.api.searching import Searching
 from pictopic.collection.api.vocabulary import Vocabularies
 from pictopic.collection.decisions.deciding import photos_at
+from pictopic.collection.photo_vectors import PhotoVectors, photo_vectors
 from pictopic.collection.progress import Progress, no_progress
 from pictopic.collection.reports import Status, status_of
 from pictopic.collection.state.thumbnails import Size, Thumbnail
@@ -78,6 +79,11 @@ class Collection(Indexing, Searching, Browsing, Lightboxes, Vocabularies):
     def ids(self, path: PathLike) -> list[int]:
         """The id of the photo at a path, or those of a folder's photos."""
         return photos_at(self._store, path).tolist()
+
+    def vectors(self, ids: Sequence[int] | None = None) -> PhotoVectors:
+        """The ids, paths and vectors of the photos that have one, in the order of `photos`."""
+        ids = self._store.photos.ids_by_path() if ids is None else ids
+        return photo_vectors(self._snapshots.current(), ids)
 
     def thumbnail(self, photo: Photo, size: Size = "small") -> Thumbnail:
         return Thumbnail(self._store, photo, size)

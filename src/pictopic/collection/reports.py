@@ -70,6 +70,12 @@ class IndexReport:
     unmatched_rows: list[UnmatchedRow]
     unknown_versions: list[Problem]
     """Catalogues that this run has read although their version is not known."""
+    former_model: str | None
+    """The one that this run has moved the index away from."""
+    waiting_for_drive: int
+    """Offline photos that have no vector of the index's model."""
+    waiting_for_vectors: int
+    """Photos without a file that need `add_vectors` again, as after a change of model."""
     status: Status
 
 

@@ -1,10 +1,8 @@
 """The index on disk: a SQLite catalogue and a vector file, in one relocatable folder."""
 
-import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 from pictopic.errors import StoreError
 from pictopic.files import as_file_error
@@ -18,6 +16,8 @@ from pictopic.store.identities import Identities
 from pictopic.store.keywords import Keywords
 from pictopic.store.learned import LearnedFiles
 from pictopic.store.lightboxes import Lightboxes
+from pictopic.store.models import FIRST_VECTOR_FILE, FormerModels
+from pictopic.store.models import ModelRecord as ModelRecord
 from pictopic.store.names import Names
 from pictopic.store.permissions import restrict_to_owner
 from pictopic.store.photos import Photo, Photos
@@ -31,16 +31,7 @@ from pictopic.store.vocabularies import Vocabularies
 from pictopic.store.words import Words
 
 CATALOGUE = "catalogue.sqlite"
-_VECTORS = "vectors.bin"
 _REPLAY = "by path"  # a migration that changes how decisions apply blanks it in the catalogue
-
-
-class ModelRecord(NamedTuple):
-    """The model that made an index's vectors."""
-
-    name: str
-    identity: str
-    dimension: int
 
 
 class Store:
@@ -49,8 +40,10 @@ class Store:
         with as_file_error(folder):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             restrict_to_owner(folder / CATALOGUE)
-        self.database = Database(folder / CATALOGUE, expected=(folder / _VECTORS).exists())
+        has_vectors = (folder / FIRST_VECTOR_FILE).exists() or any(folder.glob("vectors-[0-9].bin"))
+        self.database = Database(folder / CATALOGUE, expected=has_vectors)
         self.settings = Settings(self.database)
+        self.former_models = FormerModels(self.database)
         self.derivations = Derivations(self.database)
         self.photos = Photos(self.database)
         self.identities = Identities(self.database)
@@ -93,16 +86,18 @@ class Store:
     @property
     def model(self) -> ModelRecord | None:
         record = self.settings.get("model")
-        return ModelRecord(**json.loads(record)) if record else None
+        return ModelRecord.from_json(record) if record else None
 
     @model.setter
     def model(self, record: ModelRecord) -> None:
-        self.settings.set("model", json.dumps(record._asdict()))
+        self.settings.set("model", record.as_json())
 
     @property
     def vectors(self) -> VectorFile:
-        model = self.model
-        return VectorFile(self.folder / _VECTORS, model.dimension if model else 0)
+        return self.vectors_of(self.model or ModelRecord("", "", 0))
+
+    def vectors_of(self, model: ModelRecord) -> VectorFile:
+        return VectorFile(self.folder / model.file, model.dimension)
 
     def describe(self, ids: Sequence[int]) -> list[Photo]:
         details, keywords = self.photos.details(ids), self.keywords.of(ids)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 # Whatever adds an entry to the folder names it here, and creates it for the owner only.
 _OWN = re.compile(
-    r"catalogue\.sqlite(-\w+)?|vectors\.bin|learned|thumbnails|decisions-backup\.jsonl"
+    r"catalogue\.sqlite(-\w+)?|vectors(-\d+)?\.bin|learned|thumbnails|decisions-backup\.jsonl"
     r"|(creation|writer)\.lock|\.pictopic-\w+"
 )
 TOKEN_FILE = "serve.token"  # never restricted afterwards: one that others could read is replaced

@@ -35,6 +35,8 @@ class Subset(Enum):
     EMBEDDED = "embedded"
     UNEMBEDDED = "NOT embedded"
     AWAITING_EMBEDDING = "listed AND NOT embedded"
+    AWAITING_DRIVE = "listed AND NOT embedded AND state = 1"
+    AWAITING_CALLER = "listed AND NOT embedded AND stamp IS NULL"
 
 
 class Entry(NamedTuple):

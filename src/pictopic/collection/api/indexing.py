@@ -18,6 +18,7 @@ from pictopic.collection.ingest.readers import catalogues, keyword_tables
 from pictopic.collection.reports import IndexReport, Vocabulary, vocabulary_of
 from pictopic.collection.state.methods import checked_method
 from pictopic.collection.vocabulary.files import VocabularyUpdate
+from pictopic.encoders import Encoder
 from pictopic.errors import PictopicError, QueryError
 from pictopic.files import PathLike, Paths, resolved, several
 
@@ -36,6 +37,7 @@ class Indexing(CollectionBase):
         folder_labels: bool | None = None,
         vocabulary: Paths | None = None,
         method: str | None = None,
+        model: PathLike | Encoder | None = None,
         scheduler: str | None = None,
     ) -> IndexReport:
         """Scan folders, by default those scanned before, embed what is new, and learn.
@@ -46,6 +48,7 @@ class Indexing(CollectionBase):
         `catalogue` names those of Lightroom Classic, digiKam or darktable, remembered like tables.
         `folder_labels` makes the path of each photo's subfolder a keyword, until it is False.
         `vocabulary` names files of terms to suggest, which are remembered too.
+        `model` moves the index to that model if it has another, and keeps every decision.
         `scheduler` is the address of a Dask cluster that does the embedding.
         """
         if method:
@@ -66,6 +69,7 @@ class Indexing(CollectionBase):
             terms,
             scheduler,
             folder_labels,
+            model,
         )
         self._terms.prepare()
         return report

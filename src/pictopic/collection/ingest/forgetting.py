@@ -24,6 +24,9 @@ def forget(store: Store, path: str) -> int:
     # In this order, an interruption leaves photos to embed again, never a vector with no photo.
     photos.update(ids.tolist(), embedded=False)
     store.vectors.erase(ids)
+    for former in map(store.vectors_of, store.former_models.all()):
+        if former.path.exists():
+            former.erase(ids)
     if len(ids):
         drop_thumbnails(store)
     store.learned.delete_all()  # it names photos and terms by ids that may now be used again

@@ -9,6 +9,7 @@ from pictopic.collection.decisions.log import complete_backup
 from pictopic.collection.ingest.checking import drop_damaged_learning, drop_damaged_vectors
 from pictopic.collection.ingest.embedding import EMBEDDING, Embedder, embed_here, embed_waiting
 from pictopic.collection.ingest.folder_labels import update_folder_labels
+from pictopic.collection.ingest.model_change import change_model
 from pictopic.collection.ingest.pictures import update_pictures
 from pictopic.collection.ingest.scan import Scan
 from pictopic.collection.ingest.sources import SourceUpdate
@@ -17,7 +18,9 @@ from pictopic.collection.reports import IndexReport, Problem, status_of
 from pictopic.collection.state.learner import Learner
 from pictopic.collection.state.model import IndexModel
 from pictopic.collection.vocabulary.files import VocabularyUpdate
+from pictopic.encoders import Encoder
 from pictopic.errors import FileError, PictopicError
+from pictopic.files import PathLike
 from pictopic.store import Store
 from pictopic.store.photos import Subset
 from pictopic.store.tag_tables import Source
@@ -35,12 +38,14 @@ def index_folders(
     terms: VocabularyUpdate,
     scheduler: str | None,
     folder_labels: bool | None,
+    new_model: PathLike | Encoder | None,
 ) -> IndexReport:
-    roots = checked_roots(store, folders, needed=not terms.given)
+    roots = checked_roots(store, folders, needed=not (terms.given or (new_model and store.model)))
     tables = SourceUpdate(store, sources)
     scan = Scan(store, progress, tables)
     embedded = 0
     with store.sole_writer(), _embedder(model.device, scheduler) as embed:
+        former = change_model(store, model, new_model, progress) if new_model else None
         if model.chosen:
             model.adopt()  # the wrong model is refused before anything changes
         for folder in folders:  # named, a forgotten folder comes back
@@ -71,6 +76,9 @@ def index_folders(
         ],
         unmatched_rows=tables.unmatched,
         unknown_versions=tables.warnings,
+        former_model=former,
+        waiting_for_drive=store.photos.count(Subset.AWAITING_DRIVE),
+        waiting_for_vectors=store.photos.count(Subset.AWAITING_CALLER),
         status=status_of(store, learner.method),
     )
 

@@ -160,7 +160,10 @@ class Learning:
         cells = LearnedTable(
             term_ids, table.indptr, table.indices.astype(np.int32), table.data, typed
         )
-        self._store.learned.save(method, learning_digest(), basis, [cells, *parts])
+        with self._store.transaction():
+            if model := self._snapshot.model_record:
+                self._snapshot.model.check_still(model.identity)
+            self._store.learned.save(method, learning_digest(), basis, [cells, *parts])
 
 
 def _among(table: sparse.csc_array, tags: sparse.csc_array) -> Mask:

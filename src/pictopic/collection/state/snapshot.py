@@ -26,6 +26,7 @@ class Snapshot:
     def __init__(self, store: Store, model: IndexModel) -> None:
         self.store, self.model = store, model
         self.revision = store.revision
+        self.model_record = store.model
         self.size = store.photos.id_limit()
         # Having freed a block this large, glibc keeps a search's arrays mapped for the next one.
         np.empty(min(32 * self.size, 31 << 20), np.uint8)

@@ -1,7 +1,7 @@
 """The text model's vectors for everyday subjects, the owner's keywords and typed words."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -20,23 +20,31 @@ from pictopic.store import Store
 class WordVectors:
     def __init__(self, store: Store, model: IndexModel, progress: Progress) -> None:
         self._store, self.model, self._progress = store, model, progress
-        self.of_text = lru_cache(maxsize=256)(self._of_text)
+        self._of_recent_text = lru_cache(maxsize=256)(self._of_text)
 
-    @cached_property
+    @property
     def general(self) -> Floats:
         """Those of the general vocabulary."""
-        return general_vectors(self.model.encoder, self._progress)
+        model = self.model
+        return model.derived("general", lambda: general_vectors(model.encoder, self._progress))
 
-    @cached_property
+    @property
     def neutral_word(self) -> Floats:
         """What the vectors of all subjects have in common."""
-        mean: Floats = self.general.mean(axis=0)
+        mean: Floats = self.model.derived("neutral word", lambda: self.general.mean(axis=0))
         return mean
 
-    @cached_property
+    @property
     def mean_distance_from_centre(self) -> float:
         """How far a subject's vector lies from the neutral word."""
-        return float(np.linalg.norm(self.general - self.neutral_word, axis=1).mean())
+
+        def distance() -> float:
+            return float(np.linalg.norm(self.general - self.neutral_word, axis=1).mean())
+
+        return self.model.derived("mean distance", distance)
+
+    def of_text(self, text: str) -> Floats:
+        return self._of_recent_text(text, self.model.identity)
 
     def of_texts(self, texts: Sequence[str]) -> Floats:
         return encode_subjects(self.model.encoder, texts, self._progress)
@@ -49,9 +57,10 @@ class WordVectors:
         """Computed once, and kept in the index."""
         keywords = self._store.keywords
         if new := sorted(set(term_ids) - self._stored(term_ids).keys()):
-            terms = keywords.terms(new)
+            terms, identity = keywords.terms(new), self.model.identity
             vectors = self.of_texts([terms[term].spelling for term in new])
             with self._store.transaction():
+                self.model.check_still(identity)
                 keywords.add_vectors(new, vectors)
                 self._store.derivations.note_added("term vectors", wording_digest())
         stored = keywords.vectors(term_ids)
@@ -65,7 +74,7 @@ class WordVectors:
                 store.derivations.note_renewed("term vectors", wording_digest())
         return store.keywords.vectors(term_ids)
 
-    def _of_text(self, text: str) -> Floats:
+    def _of_text(self, text: str, identity: str) -> Floats:
         """A keyword that was learned has its vector in the index, so no model need be loaded."""
         terms = self._store.keywords.terms_named(text)
         stored = self._stored([term.id for term in terms])

@@ -21,8 +21,11 @@ class Terms:
         self.vectors = TermVectors(store, model, progress)
         self._controlled: tuple[str, Matcher | None] = "", None
 
-    @cached_property
+    @property
     def everyday(self) -> Matcher:
+        return self._model.derived("everyday terms", self._everyday)
+
+    def _everyday(self) -> Matcher:
         tree = everyday_vocabulary()
         vectors, step = self.vectors.of_built_in(_names(tree)), self._model.scales.text_step
         return Matcher(tree, vectors, self.vectors.general, step, None)

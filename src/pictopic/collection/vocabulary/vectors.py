@@ -1,7 +1,6 @@
 """The text model's vectors for the terms of vocabularies, each computed once."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
@@ -28,10 +27,10 @@ class TermVectors:
     def __init__(self, store: Store, model: IndexModel, progress: Progress) -> None:
         self._store, self._model, self._progress = store, model, progress
 
-    @cached_property
+    @property
     def general(self) -> Floats:
         """Those of the general subjects, against which terms are judged."""
-        return self.of_built_in(general_vocabulary())
+        return self._model.derived("general terms", lambda: self.of_built_in(general_vocabulary()))
 
     def of_built_in(self, names: Sequence[str]) -> Floats:
         """Kept beside the model, for every index."""
@@ -53,7 +52,7 @@ class TermVectors:
     def encode(self, names: Sequence[str]) -> list[str]:
         """Compute what is missing. Returns the text under which each vector is stored."""
         stored, texts = self._store.vocabularies, list(map(wording, names))
-        identity = (self._store.model or self._model.encoder).identity
+        identity = self._model.identity
         distinct, encoded = dict.fromkeys(texts), stored.encoded(identity)
         missing = [text for text in distinct if text not in encoded]
         for start in range(0, len(missing), _SAVED_AT_ONCE):

@@ -43,6 +43,12 @@ class Box:
     bottom: float
 
 
+@dataclass(frozen=True)
+class Vector:
+    id: int
+    vector: list[float]
+
+
 def _binary(*media_types: str) -> dict[int | str, dict[str, Any]]:
     return {200: {"content": {media_type: {} for media_type in media_types}}}
 
@@ -71,6 +77,14 @@ def photos(request: Request, ids: Ids = [], offset: Offset = 0, limit: Limit = M
         return Json(page(list(collection.photos(ids)), offset, limit))
     newest = [hit.id for hit in collection.newest(limit=limit, offset=offset)]
     return Json(Page(list(collection.photos(newest)), collection.status().photos))
+
+
+@routes.get("/vectors", response_model=Page[Vector])
+def vectors(request: Request, ids: Ids) -> Json:
+    """The unit vectors of the photos with these ids, leaving out any that have none."""
+    found = service(request).photos.vectors(ids)
+    rows = list(map(Vector, found.ids.tolist(), found.vectors.tolist()))
+    return Json(Page(rows, len(rows)))
 
 
 @routes.get("/photos/{id}", response_model=Photo)
