@@ -168,7 +168,7 @@ def test_forgetting_drops_one_folder_only(indexed, folder):
     assert indexed.forget(folder / "trip") == 1
     assert listing(indexed) == {"a.jpg": ["Rose", "garden"]}
     assert [Path(hit.path).name for hit in indexed.search("sea", cut_off=False)] == ["a.jpg"]
-    with pytest.raises(FileError, match="not a folder, keyword table or"):
+    with pytest.raises(FileError, match="not a folder, keyword table"):
         indexed.forget(folder.with_name("phot"))
 
 
