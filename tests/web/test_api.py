@@ -63,6 +63,11 @@ def test_a_photo_has_its_metadata_suggestions_and_region(site):
     assert box["right"] < 1
 
 
+def test_vectors_come_by_id(site):
+    [row] = site.get("/vectors", id=[photo := site.id("green-19.jpg"), 9999])["results"]
+    assert (row["id"], max(row["vector"])) == (photo, row["vector"][1])
+
+
 def test_completion_puts_beginnings_first(site):
     found = site.get("/keywords", q="RE")["results"]
     assert found == [
