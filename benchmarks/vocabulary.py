@@ -7,6 +7,7 @@ Usage: vocabulary.py [corel] [decisions] [birds] [everyday]
 import os
 import sys
 from collections import Counter
+from heapq import nlargest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,7 +17,6 @@ from PIL import Image, ImageDraw, ImageOps
 
 from pictopic import Collection
 from pictopic.collection import Ruling
-from pictopic.evaluate.ranking import average_precision
 
 TRUTH = keywords("corel5k", "train", "test")
 TEST = keywords("corel5k", "test").keys()
@@ -51,22 +51,21 @@ def corel() -> None:
         )
 
 
-def decisions(rounds: int = 4, batch: int = 5) -> None:
+def decisions() -> None:
     """Each round judges the best suggestions of each keyword, outside the test split."""
-    relevant = photos_by_keyword({file: TRUTH[file] for file in TEST}, at_least=3)
     with collection("corel5k") as photos:
         add_corel_words(photos)
-        for done in range(rounds + 1):
-            offered = offers(photos, top=30)
-            scores, rulings = [], []
-            for name, true in relevant.items():
-                order = sorted(
-                    (f for f in offered if name in offered[f]), key=lambda f: -offered[f][name]
-                )
-                scores.append(average_precision([f for f in order if f in TEST], true))
-                unseen = [file for file in order if file not in TEST][:batch]
-                rulings += [Ruling(f"/{file}", name, name in TRUTH[file]) for file in unseen]
-            print(f"After {done * batch} decisions a keyword: test mAP {np.mean(scores):.3f}")
+        for done, batch in (0, 3), (3, 7), (10, 20), (30, 0):
+            offered, rulings = offers(photos, top=30), []
+            right = [n in TRUTH[f] for f in TEST for n, p in offered[f].items() if p >= 0.3]
+            print(
+                f"After {done} decisions a keyword: {sum(right) / len(TEST):.2f} true keywords"
+                f" a test photo at precision {np.mean(right):.2f}"
+            )
+            for name in photos_by_keyword(TRUTH):
+                open_files = (f for f in offered if f not in TEST and name in offered[f])
+                best = nlargest(batch, ((offered[file][name], file) for file in open_files))
+                rulings += [Ruling(f"/{file}", name, name in TRUTH[file]) for _, file in best]
             photos.decide(rulings)
 
 

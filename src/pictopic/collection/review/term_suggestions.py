@@ -21,7 +21,7 @@ _EVIDENCE = "looks like its name"
 
 
 class TermSuggestions:
-    """A term goes by its name and the decisions on it, until learning has enough examples."""
+    """A term goes by its name and the decisions on it, unless it was typed on enough photos."""
 
     def __init__(
         self, snapshot: Snapshot, matcher: Matcher, beliefs: Beliefs | None, *, controlled: bool
@@ -101,9 +101,11 @@ class TermSuggestions:
 
     @cached_property
     def _learned(self) -> set[Keyword]:
-        known = {fold_path(term.path) for term in self._beliefs.terms} if self._beliefs else set()
+        """Those that were typed often. Accepted examples are the easy ones, and teach less."""
+        store = self._snapshot.store
+        counts = {fold_path(keyword): photos for keyword, photos in self._in_use.items()}
         examples: Counter[Keyword] = Counter()
-        for keyword, photos in self._in_use.items():
-            if fold_path(keyword) in known and (term := self._term_for(keyword)):
-                examples[fold_path(term)] += photos
+        for own in self._beliefs.terms if self._beliefs else ():
+            if (photos := counts.get(fold_path(own.path))) and (term := self._term_for(own.path)):
+                examples[fold_path(term)] += photos - sum(store.decisions.verdicts(own.id).values())
         return {term for term, photos in examples.items() if photos >= _ENOUGH_EXAMPLES}

@@ -16,6 +16,7 @@ Reason = Literal["name", "synonym", "spelling", "meaning"]
 
 _SPELT_ALIKE = 0.75  # one less the share of letters that differ
 _RELATED, _SAME = 0.6, 0.8  # least similarities in meaning
+_MARGIN = 0.1
 _MOST_COMPARED = 2000  # the commonest keywords; each costs a call of the text model
 
 
@@ -116,7 +117,8 @@ def _guesses(
                 score_cutoff=_SPELT_ALIKE,
             )
             # "horse" is no misspelt "house".
-            if near and similarity[column[term := names.terms[near[0]][0]]] >= _RELATED:
+            least = max(_RELATED, similarity.max() - _MARGIN)
+            if near and similarity[column[term := names.terms[near[0]][0]]] >= least:
                 guesses[keyword] = Match(term, "spelling", False)
             elif similarity.max() >= _SAME:
                 guesses[keyword] = Match(terms[similarity.argmax()], "meaning", False)
