@@ -1,22 +1,26 @@
 """Working archives made of Corel5K's photos: the one that `archive.py` writes, and variants of it.
 
-A photo is a line of that script's `truth.jsonl`, with `true` for all keywords that it deserves.
+A photo is a line of that script's `truth.jsonl`, with the `occasions` that it deserves.
 """
 
 import json
 import random
 from collections import defaultdict
 from datetime import datetime, timedelta
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 PRESET = "Archive"
-_PARTS_OF_A_DAY = 5
+_PHOTOS_A_DAY = 5
 
 
-def read(folder):
-    """The originals: edited versions have no cached vectors."""
+def read(folder, versions=False):
+    """By default the originals: edited versions have no cached vectors."""
     lines = (Path(folder) / "truth.jsonl").read_text("utf-8").splitlines()
-    photos = [photo for photo in map(json.loads, lines) if photo["version"] == "original"]
+    photos = [
+        photo for photo in map(json.loads, lines) if versions or photo["version"] == "original"
+    ]
     for photo in photos:
         place = [photo["country"], photo["city"]]
         client = [photo["client"].split("|")[-1]] if photo["client"] else []
@@ -50,14 +54,14 @@ def bare(photos):
 
 
 def short_shoots(photos):
-    """Each job is spread over days of five photos, in one folder and with no position."""
-    moments = (datetime.fromisoformat(photo["taken"]) for photo in photos)
-    seen = defaultdict(int)
-    result = []
-    for photo, moment in zip(photos, moments, strict=True):
-        seen[photo["folder"]] += 1
-        later = moment + timedelta(days=seen[photo["folder"]] // _PARTS_OF_A_DAY)
-        result.append(photo | {"taken": later.isoformat(), "position": None})
+    """One job after another, at five photos a day, in one folder and with no position."""
+    dice, day, result = random.Random(0), datetime(2016, 1, 1), []
+    for _, job in groupby(photos, itemgetter("folder")):
+        day += timedelta(dice.randint(0, 10))
+        for number, photo in enumerate(job):
+            day += timedelta(number % _PHOTOS_A_DAY == 0)
+            moment = day + timedelta(hours=dice.uniform(8, 18))
+            result.append(photo | {"taken": moment.isoformat(), "position": None})
     return flat(no_folders(result))
 
 

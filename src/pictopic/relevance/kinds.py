@@ -47,6 +47,8 @@ class _Runs(NamedTuple):
     coverage: AnyFloats
     """The share of the photos beside a carrier that carry it too, beyond chance."""
     significance: AnyFloats
+    untested: Mask
+    """Its photos have neighbours in time, but hardly any in their own shoots."""
 
     @classmethod
     def of(cls, carried: sparse.csr_array, circumstances: Circumstances, among: Mask) -> Self:
@@ -58,11 +60,16 @@ class _Runs(NamedTuple):
         other = np.concatenate([rows[lag:] for lag in lags])
         together, gaps = shoots[one] == shoots[other], times[one] - times[other]
         related = together | ~np.isnan(gaps)
+        adjacent = np.arange(len(one)) < len(rows) - 1
         one, other, together, gaps = (each[related] for each in (one, other, together, gaps))
         near = np.where(together, 1, closeness(gaps, DAY) / 2)
         both, either = carried[one] * carried[other], (carried[one] + carried[other]) / 2
         rate = (either.sum(axis=0) / max(len(one), 1)).clip(1e-9, 1 - 1e-6)
         coverage = (near @ both / (near @ either + 0.5) - rate) / (1 - rate)
+        # A trip of a photo or two a day fills no shoot, but is one unbroken run.
+        unbroken = (adjacent[related] @ both / (among @ carried - 0.7).clip(1) - rate) / (1 - rate)
+        coverage = np.maximum(coverage, unbroken * (together @ either < near @ either * 0.8))
+        untested = (together @ either < 0.75) & (either.sum(axis=0) > 0)
 
         def significance(weights: AnyFloats) -> AnyFloats:
             excess = weights @ both - 2 * rate * (weights @ either) + rate**2 * weights.sum()
@@ -70,7 +77,9 @@ class _Runs(NamedTuple):
                 excess / np.sqrt((rate * (1 - rate)) ** 2 * (weights @ weights) + 0.5)
             )
 
-        return cls(coverage, np.maximum(significance(near), significance(np.ones(len(one)))))
+        return cls(
+            coverage, np.maximum(significance(near), significance(np.ones(len(one)))), untested
+        )
 
 
 class _Looks(NamedTuple):
@@ -78,6 +87,8 @@ class _Looks(NamedTuple):
 
     distance: AnyFloats
     """From the mean photo, in standard deviations."""
+    by_name: AnyFloats
+    """The same, by the text score alone."""
     significance: AnyFloats
     shoots: AnyFloats
 
@@ -99,7 +110,7 @@ class _Looks(NamedTuple):
         noise = np.sum((variance * scale**2) ** 2) / (np.sum(variance * scale**2) ** 2 + 1e-12)
         words = space.words @ space.axes
         words /= np.sqrt(words**2 @ variance + 1e-12)[:, None]
-        found = np.zeros((len(pools), 3, len(carriers)))
+        found = np.zeros((len(pools), 4, len(carriers)))
         for column, photos in enumerate(carriers):
             if len(photos):
                 photos = photos[np.argsort(shoots[photos])]
@@ -113,9 +124,7 @@ class _Looks(NamedTuple):
         return [cls(*each) for each in found]
 
 
-def _standing_out(
-    means: Floats, text: Floats, weights: AnyFloats, noise: float
-) -> tuple[Any, Any, int]:
+def _standing_out(means: Floats, text: Floats, weights: AnyFloats, noise: float) -> tuple[Any, ...]:
     """From the mean look and text score of a keyword's photos in each shoot."""
     weighted = means * weights[:, None]
     squares, total = np.sum(weighted**2, axis=1), weighted.sum(axis=0)
@@ -124,7 +133,8 @@ def _standing_out(
     pairs = max(weights.sum() ** 2 - weights @ weights, 1)
     by_name = weights @ text
     distance = max(np.sqrt(max(agreement - by_chance, 0) / pairs), by_name / weights.sum())
-    return distance, max(agreement / by_chance, by_name / np.linalg.norm(weights)), len(weights)
+    significance = max(agreement / by_chance, by_name / np.linalg.norm(weights))
+    return distance, by_name / weights.sum(), significance, len(weights)
 
 
 def tell_kinds(
@@ -162,8 +172,9 @@ def tell_kinds(
     coverage = np.maximum(runs.coverage, among_keyworded.coverage)
     fills_shoots = coverage > np.maximum(_FILLS_SHOOTS, _explained(looks, rate) + _LOOKS_BEHIND)
     # Few shoots cannot show that looks play no part, and a word is often taught within one.
-    unnamed = (looks.distance < _FAINT) & (coverage > _PATCHY) & (tags.given.sum(axis=0) > 1)
-    unseen = ~seen & np.where(looks.shoots < _ENOUGH_SHOOTS, unnamed, timed)
+    unnamed = (looks.by_name < _FAINT) & (tags.given.sum(axis=0) > 0)
+    unnamed &= (coverage > _FILLS_SHOOTS) | ~seen & ((coverage > _PATCHY) | (runs.untested > 0))
+    unseen = np.where(looks.shoots < _ENOUGH_SHOOTS, unnamed, timed & ~seen)
     common = counts >= max(_COMMON_PHOTOS, _COMMON_SHARE * keyworded.sum())
     kinds = np.select(
         [

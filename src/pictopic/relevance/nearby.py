@@ -1,5 +1,6 @@
 """Votes of the photos that were taken at about the same time, or in the same place."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -51,6 +52,18 @@ class Timeline:
     def around_shoot(self, rows: Ids) -> Frames:
         before = np.searchsorted(self._sorted, self._first[rows])
         return self._frames(rows, before, np.searchsorted(self._sorted, self._last[rows], "right"))
+
+    def in_sequence(self, rows: Ids, around: Frames) -> Floats:
+        """Weights that fade with the photos in between, however much time has passed."""
+        every, times = self._all_sorted, self._times[around.photos]
+        before = every.searchsorted(self._first[rows, None]) - every.searchsorted(times, "right")
+        after = every.searchsorted(times) - every.searchsorted(self._last[rows, None], "right")
+        spacing = (len(every) + 1) / (len(self._sorted) + 1)
+        return np.asarray(0.5 ** (np.maximum(before, after).clip(0) / spacing), np.float32)
+
+    @cached_property
+    def _all_sorted(self) -> AnyFloats:
+        return np.sort(self._times[~np.isnan(self._times)])
 
     def _frames(self, rows: Ids, before: Ids, after: Ids) -> Frames:
         steps = np.arange(EACH_SIDE)

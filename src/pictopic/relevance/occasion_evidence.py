@@ -41,7 +41,8 @@ IN_SHOOT = {
     "look": (0.2, 0.1),
 }
 _SHORTLIST = 12
-_RANKS = np.abs(np.arange(2 * EACH_SIDE, dtype=np.float32) - EACH_SIDE + 0.5) - 0.5
+_BRIDGE = 2**4  # as a power of two, how many times the usual run of photos without keywords
+_ADJACENT = np.isin(np.arange(2 * EACH_SIDE), [EACH_SIDE - 1, EACH_SIDE])
 
 
 class OccasionCells(NamedTuple):
@@ -84,14 +85,19 @@ class OccasionFeatures:
     def _block(self, neighbours: Neighbours, agreement: Floats) -> OccasionCells:
         rows, timeline, rates = neighbours.rows, self._timeline, self._rates
         around, frames = timeline.around_shoot(rows), timeline.in_shoot(rows)
-        in_time = [0.4**_RANKS, *map(around.within, (12 * HOUR, 2 * DAY, 10 * DAY, 60 * DAY))]
+        in_sequence = timeline.in_sequence(rows, around)
+        in_time = [in_sequence, *map(around.within, (12 * HOUR, 2 * DAY, 10 * DAY, 60 * DAY))]
         in_time[-1] /= 2
-        elsewhere = [timeline.tally(around, weights) for weights in in_time]
+        # A long stretch that nobody keyworded is likely to be another occasion than its surroundings.
+        bridged = (_BRIDGE * in_sequence[:, _ADJACENT].min(axis=1, keepdims=True)).clip(0.03, 1)
+        elsewhere = [timeline.tally(around, weights * bridged) for weights in in_time]
         elsewhere += [group.tally(rows) for group in self._groups]
         *looks, look_in_shoot = self._look_alikes(neighbours)
         mates = self._mates.tally(rows)
         in_shoot = [mates, timeline.tally(frames, frames.within(HOUR / 6)), look_in_shoot]
-        both_sides = timeline.tally(around, around.within(10 * DAY) ** 0.5 * (_RANKS == 0))
+        both_sides = timeline.tally(
+            around, (around.within(10 * DAY) * in_sequence) ** 0.25 * _ADJACENT
+        )
         text = self._space.text_scores(self._vectors[rows])
 
         support = sum(vote.carrying / (vote.total + 0.3) for vote in (*elsewhere, *in_shoot[:2]))

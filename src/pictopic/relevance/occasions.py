@@ -43,40 +43,12 @@ class OccasionModel(NamedTuple):
         cls, space: Space, vectors: Rows, examples: WeightedTags, circumstances: Circumstances
     ) -> Self:
         agreement, count = space.text_agreement(vectors, examples.carrying), len(examples.rates)
-        rows = np.sort(np.random.default_rng(0).permutation(examples.rows)[:_SAMPLE_PHOTOS])
         features = OccasionFeatures(space, vectors, examples, circumstances)
+        rows = np.random.default_rng(0).permutation(examples.rows)[:_SAMPLE_PHOTOS]
         blocks = list(features.compute(rows, agreement))
-
-        def joined(parts: Iterable[np.ndarray]) -> np.ndarray:
-            return np.concatenate(list(parts), axis=-1)
-
-        keywords, typed = joined(b.keywords for b in blocks), joined(b.typed for b in blocks)
-        weights = joined(block.weights for block in blocks)
-        # The photos of one shoot tell the first step little more than one of them does.
-        shoots = circumstances.shoots[joined(block.rows[block.photos] for block in blocks)]
-        sizes = np.bincount(circumstances.shoots[rows]).astype(np.float32)[shoots]
-        elsewhere = fit_weights(
-            joined(block.elsewhere for block in blocks),
-            keywords,
-            count,
-            typed=typed,
-            weights=weights * sizes**-0.7,
-            offsets=logit(joined(block.expected for block in blocks)),
-            priors=np.array(list(ELSEWHERE.values()), np.float32),
-        )
-        offsets, signals = map(
-            joined, zip(*(_second_step(elsewhere, b) for b in blocks), strict=True)
-        )
-        priors = np.array(list(IN_SHOOT.values()), np.float32)
-        in_shoot = fit_weights(
-            signals, keywords, count, typed=typed, weights=weights, offsets=offsets, priors=priors
-        )
-        carrying, total = map(joined, zip(*(block.in_shoot[0] for block in blocks), strict=True))
-        shared, seen = (
-            np.bincount(keywords, typed * mates / (total + 1e-3), count)
-            for mates in (carrying, total)
-        )
-        return cls(elsewhere, in_shoot, (shared / (seen + 1)).astype(np.float32), agreement)
+        elsewhere = _fit_first_step(blocks, circumstances.shoots, count)
+        in_shoot = _fit_second_step(blocks, elsewhere)
+        return cls(elsewhere, in_shoot, _coverage(blocks, count), agreement)
 
     def predict(
         self, features: OccasionFeatures, thoroughness: Floats, rows: Ids
@@ -103,6 +75,46 @@ class OccasionModel(NamedTuple):
         alone = (1 - self.coverage[cells.keywords]) ** 2 + 0.5 ** (total + 1)
         right = np.log((alone + carrying / (total + 1)) / _STRAYS / (1 - applies) + 1e-3)
         return np.where(cells.typed, right, missing).astype(np.float32)
+
+
+def _joined(parts: Iterable[np.ndarray]) -> np.ndarray:
+    return np.concatenate(list(parts), axis=-1)
+
+
+def _fit_first_step(blocks: list[OccasionCells], shoots: Ids, count: int) -> Floats:
+    """The photos of one shoot tell it little more than one of them does."""
+    sizes = np.bincount(shoots[_joined(block.rows for block in blocks)]).astype(np.float32)
+    return fit_weights(
+        _joined(block.elsewhere for block in blocks),
+        _joined(block.keywords for block in blocks),
+        count,
+        typed=_joined(block.typed for block in blocks),
+        weights=_joined(b.weights * sizes[shoots[b.rows[b.photos]]] ** -0.7 for b in blocks),
+        offsets=logit(_joined(block.expected for block in blocks)),
+        priors=np.array(list(ELSEWHERE.values()), np.float32),
+    )
+
+
+def _fit_second_step(blocks: list[OccasionCells], elsewhere: Floats) -> Floats:
+    offsets, signals = zip(*(_second_step(elsewhere, block) for block in blocks), strict=True)
+    return fit_weights(
+        _joined(signals),
+        _joined(block.keywords for block in blocks),
+        elsewhere.shape[1],
+        typed=_joined(block.typed for block in blocks),
+        weights=_joined(block.weights for block in blocks),
+        offsets=_joined(offsets),
+        priors=np.array(list(IN_SHOOT.values()), np.float32),
+    )
+
+
+def _coverage(blocks: list[OccasionCells], count: int) -> Floats:
+    shared, seen = np.zeros((2, count), np.float32)
+    for block in blocks:
+        carrying, total = block.in_shoot[0]
+        shared += np.bincount(block.keywords, block.typed * carrying / (total + 1e-3), count)
+        seen += np.bincount(block.keywords, block.typed * total / (total + 1e-3), count)
+    return np.asarray(shared / (seen + 1))
 
 
 def _second_step(elsewhere: Floats, cells: OccasionCells) -> tuple[Floats, Floats]:

@@ -25,7 +25,7 @@ _COMMON_NAMES = (
 )
 _PEOPLE = "person, man, woman, child, baby, couple, family, crowd, portrait"
 _COULD_BE_A_NAME, _LIKE_A_NAME = 0.2, 0.38  # similarity to the mean of the common names
-_COMMON_NOUN = 0.3  # how much nearer than that it is to an everyday subject
+_COMMON_NOUN, _CLEARLY_NEARER = 0.6, 0.3  # similarity to an everyday subject, and its lead
 _SAMPLE_PHOTOS = 30
 _PEOPLE_RANK = 15  # among the everyday subjects, on a photo of people
 
@@ -72,7 +72,8 @@ def _likeness_to_names(words: WordVectors, vectors: Floats) -> tuple[Floats, Mas
         unit_rows(each - words.neutral_word) for each in (vectors, names, words.general)
     )
     likeness = meanings @ unit_rows(names.mean(axis=0))
-    return likeness, (meanings @ everyday.T).max(axis=1) > likeness + _COMMON_NOUN
+    nearest = (meanings @ everyday.T).max(axis=1)
+    return likeness, nearest > np.maximum(likeness + _CLEARLY_NEARER, _COMMON_NOUN)
 
 
 def _shows_people(snapshot: Snapshot, words: WordVectors, term: Term) -> bool:
