@@ -125,8 +125,8 @@ def test_a_decision_speaks_for_its_own_keyword_alone(photos):
     assert len(before & sure(photos, others)) > 0.95 * len(before)
 
 
-def test_a_new_shoot_needs_no_full_learning(collection, monkeypatch):
-    add(collection, numbers=NUMBERS[:-FRAMES]).learn()
+def test_keywording_one_shoot_needs_no_full_learning(collection, monkeypatch):
+    add(collection, lambda number: typed(number) * (number < NUMBERS[-FRAMES])).learn()
     monkeypatch.delattr(RelevanceModel, "fit")
     add(collection, numbers=NUMBERS[-FRAMES:])
     assert (NUMBERS[-1], CLIENTS[-1]) in sure(collection)
@@ -172,7 +172,7 @@ def test_everyday_subjects_stay_beside_a_few_keywords(collection):
     vectors = np.random.default_rng(0).normal(0, 0.05, (40, DIMENSION)) + np.eye(DIMENSION)[4]
     vectors[:, 32:] = 0
     collection.add_vectors(list(map(path, range(40))), vectors, [["mine"]] + [[]] * 39)
-    assert collection.suggest(path(5), top=1)[0].suggestions[0].keyword == "texture"
+    assert collection.suggest(path(5), top=1)[0].suggestions[0].levels[-1] == "texture"
 
 
 def test_versions_of_a_picture_suggest_one_anothers_keywords(collection, folder):

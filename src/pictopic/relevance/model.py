@@ -12,6 +12,7 @@ from pictopic.relevance.occasion_evidence import OccasionFeatures
 from pictopic.relevance.occasions import OccasionModel, occasion_examples, occasion_weights
 from pictopic.relevance.shoots import Circumstances
 from pictopic.relevance.space import Rows, Space
+from pictopic.relevance.subject_traits import UNPROVEN
 from pictopic.relevance.subjects import SubjectModel
 from pictopic.relevance.tags import Tags
 from pictopic.relevance.thoroughness import Thoroughness
@@ -94,6 +95,9 @@ class RelevanceModel:
                 vectors, tags.columns(chosen), circumstances, thoroughness.subjects, declared
             )
             self._note_subjects(self.subjects_, chosen)
+            # A street need not look like its city.
+            places = hints.maybe_place & (hints.kinds != SUBJECT)
+            self.traits_.proven[places] = self.traits_.proven[places].clip(max=UNPROVEN)
         if (chosen := self._columns(OCCASION)).any():
             own, space = tags.columns(chosen), self.space_.of_keywords(chosen)
             self.weights_[OCCASION] = occasion_weights(

@@ -1,6 +1,7 @@
 """What speaks for a place, a trip or a client on a photo: in its own shoot, and in others."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -25,11 +26,12 @@ ELSEWHERE = {
     "weeks": (0.2, 0.15),
     "months": (0.1, 0.15),
     "folder": (0.4, 0.3),
-    "spot": (0.2, 0.2),
-    "area": (0.4, 0.4),
+    "spot": (0.1, 0.2),
+    "area": (0.1, 0.1),
     "close look": (0.15, 0.1),
     "wide look": (0.15, 0.15),
     "look in those weeks": (0.15, 0.1),
+    "area of a place": (0.8, 0.1),
     "before and after": (1.0, 0.3),
     "text": (0.1, 0.2),
     "known text": (0.4, 0.1),
@@ -41,6 +43,7 @@ IN_SHOOT = {
     "look": (0.2, 0.1),
 }
 _SHORTLIST = 12
+_SAMPLE_PHOTOS = 3000
 _BRIDGE = 2**4  # as a power of two, how many times the usual run of photos without keywords
 _ADJACENT = np.isin(np.arange(2 * EACH_SIDE), [EACH_SIDE - 1, EACH_SIDE])
 
@@ -77,6 +80,14 @@ class OccasionFeatures:
         self._groups = [OtherShoots(examples, shoots, each) for each in groups]
         self._rates = examples.rates.clip(1e-4, 0.98)
 
+    @cached_property
+    def _locality(self) -> Floats:
+        """From 0 to 1: how far other shoots in a carrier's area have the keyword too."""
+        rows = self._examples.rows[:: len(self._examples.rows) // _SAMPLE_PHOTOS + 1]
+        carried, vote = self._examples.carrying[rows], self._groups[-1].tally(rows)
+        shared, seen = ((carried * (each / (vote.total + 0.3))).sum(axis=0) for each in vote)
+        return np.asarray((shared / (seen + 1) - self._rates) / (1 - self._rates)).clip(0)
+
     def compute(self, rows: Ids, agreement: Floats) -> Iterator[OccasionCells]:
         neighbours = Neighbours.of(self._space, self._vectors, rows, self._examples.rows)
         for part in blocks(len(rows), 8 * len(self._rates) + len(self._space.centre)):
@@ -88,7 +99,7 @@ class OccasionFeatures:
         in_sequence = timeline.in_sequence(rows, around)
         in_time = [in_sequence, *map(around.within, (12 * HOUR, 2 * DAY, 10 * DAY, 60 * DAY))]
         in_time[-1] /= 2
-        # A long stretch that nobody keyworded is likely to be another occasion than its surroundings.
+        # A long stretch that nobody keyworded is likely to be an occasion of its own.
         bridged = (_BRIDGE * in_sequence[:, _ADJACENT].min(axis=1, keepdims=True)).clip(0.03, 1)
         elsewhere = [timeline.tally(around, weights * bridged) for weights in in_time]
         elsewhere += [group.tally(rows) for group in self._groups]
@@ -113,6 +124,7 @@ class OccasionFeatures:
             np.ones_like(expected),
             logit(expected),
             *(vote.take(at).lift(expected) for vote in elsewhere + looks),
+            elsewhere[-1].take(at).lift(expected) * self._locality[keywords],
             (both_sides.carrying.take(at) - 1).clip(0),
             text,
             text * agreement[keywords].clip(0, 2),

@@ -11,7 +11,7 @@ from pictopic.relevance.space import DOUBTING_PHOTOS
 from pictopic.relevance.subject_evidence import LEAST_SPREAD
 from pictopic.relevance.tags import WeightedTags
 
-_UNPROVEN = 0.45  # doubts about a rare keyword are ranked, but never pass for likely
+UNPROVEN = 0.45  # doubts about a rare keyword are ranked, but never pass for likely
 _PRIOR_TAGS = 5  # a keyword is like the others until this many of its tags say otherwise
 
 
@@ -58,7 +58,7 @@ def fit_traits(
     mistaken = _error_rates(typed * proven, seen * proven, rate)
     unsupported = (typed + _PRIOR_TAGS) / (seen + _PRIOR_TAGS / mistaken)
     mistaken = np.minimum(mistaken, unsupported)
-    proven = np.maximum(proven, _UNPROVEN * visual)
+    proven = np.maximum(proven, UNPROVEN * visual)
     traits = counts, rate, spread, agreement, unsupported, mistaken, proven, visual
     return SubjectTraits(*(np.asarray(trait, np.float32) for trait in traits))
 

@@ -29,6 +29,11 @@ class Examples:
         self.counts = np.bincount(self._terms)
         """Of photos, by term id."""
 
+    @property
+    def keyworded(self) -> Ids:
+        """The ids of the photos that carry any keyword."""
+        return self.photo_ids[np.unique(self._rows)]
+
     def vocabulary(self, asked: Sequence[int] = ()) -> Ids:
         """The terms worth learning: the commonest, as many as the collection's size justifies.
 

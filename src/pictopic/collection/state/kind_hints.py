@@ -8,6 +8,7 @@ from pictopic.collection.state.kind_names import declared_kind, heading_kind, ki
 from pictopic.collection.state.snapshot import Snapshot
 from pictopic.collection.state.word_vectors import WordVectors
 from pictopic.keywords import KINDS, Kind, fold
+from pictopic.media.gazetteer import well_known_places
 from pictopic.relevance.kinds import Hints
 from pictopic.relevance.traits import UNTOLD
 from pictopic.store.circumstances import Field
@@ -62,7 +63,9 @@ def hints_for(snapshot: Snapshot, words: WordVectors, examples: Examples, term_i
             maybe_person[column] = True
             kind = "person" if full_name and likeness[column] > _LIKE_A_NAME else None
         kinds[column] = KINDS.index(kind) if kind else UNTOLD
-    return Hints(kinds, examples.parents(term_ids), maybe_person)
+    places = set(map(fold, well_known_places()))
+    maybe_place = np.array([fold(term.spelling) in places for term in terms]) & ~common_noun
+    return Hints(kinds, examples.parents(term_ids), maybe_person, maybe_place)
 
 
 def _likeness_to_names(words: WordVectors, vectors: Floats) -> tuple[Floats, Mask]:

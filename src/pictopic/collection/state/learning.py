@@ -76,7 +76,7 @@ class Learning:
         table = self._by_id(model.log_odds_, examples.photo_ids)
         subjects = model.division_.kinds == SUBJECT
         related = RelatedKeywords.of(examples, photos.tags.carried, words - neutral_word, subjects)
-        parts = [*self._photo_parts(weights), related, *model.parts()]
+        parts: list[NamedTuple] = [*self._photo_parts(weights), related, *model.parts()]
         self._save(DEFAULT, self._basis, vocabulary, table, parts)
         self._progress("Learning", 1, 1)
 
@@ -104,6 +104,11 @@ class Learning:
             or not all(weights[kind].any() for kind in np.flatnonzero(known.weights.any(axis=1)))
         ):
             return False
+        # New keywords bear on the bare photos of their shoot too.
+        shoots = self._snapshot.shoots
+        bare = self._snapshot.embedded & (weights.max(axis=0) < 0.5)
+        keyworded = np.intersect1d(changed, examples.keyworded)
+        changed = np.union1d(changed, np.flatnonzero(bare & np.isin(shoots, shoots[keyworded])))
         stored, model = before.part(LearnedTable), RelevanceModel.from_parts(before.part)
         cells = stored.log_odds, stored.photos, stored.starts
         table = sparse.csc_array(

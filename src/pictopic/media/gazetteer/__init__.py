@@ -10,6 +10,7 @@ _TOWNS = Path(__file__).with_name("towns.npz")
 _CITY_KM = 25
 _REGION_KM = 100
 _COUNTRY_KM = 300
+_LARGE_CITY = 1000  # hundreds of people
 _KM_PER_STEP = 1.112  # positions are in hundredths of a degree
 _KM_PER_ROOT_OF_HUNDREDS = 0.06  # a city of a million people reaches 6 km from its centre
 
@@ -31,6 +32,13 @@ def countries() -> frozenset[str]:
     with np.load(_TOWNS) as stored:
         areas = stored["areas"].tobytes().decode().split("\n")
     return frozenset(area.partition("\t")[2] for area in areas)
+
+
+def well_known_places() -> set[str]:
+    """The names of countries, regions and large cities."""
+    towns = _towns()
+    cities = (towns["names"][town] for town in np.flatnonzero(towns["hundreds"] >= _LARGE_CITY))
+    return {*cities, *(name for area in towns["areas"] for name in area.split("\t"))}
 
 
 @cache
