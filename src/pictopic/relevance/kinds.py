@@ -16,7 +16,7 @@ _COMMON_SHARE, _COMMON_PHOTOS = 0.05, 20  # enough to be sure that nothing predi
 _OFTEN_ALONE = 0.3
 _IN_BULK, _FILLS_SHOOTS, _PATCHY = 0.8, 0.75, 0.25  # coverage
 _PERSON_COVERAGE = 0.5
-_FAINT = 1.5  # standard deviations
+_NAMED, _FAINT = 1.0, 1.5  # standard deviations
 _LOOKS_BEHIND = 0.35  # how much less than the shoot they explain of an occasion
 _SEEN, _TIMED = 3.0, 2.3  # standard errors
 _ENOUGH_SHOOTS = 4
@@ -32,11 +32,13 @@ class Hints(NamedTuple):
     maybe_person: Mask
     """It is written like a name, and is on photos of people."""
     maybe_place: Mask
+    common_noun: Mask
+    """It is close in meaning to an everyday subject."""
 
     @classmethod
     def none(cls, count: int) -> Self:
         no = np.zeros(count, np.bool_)
-        return cls(np.full(count, UNTOLD, np.int8), np.full(count, -1), no, no)
+        return cls(np.full(count, UNTOLD, np.int8), np.full(count, -1), no, no, no)
 
 
 class _Facts(NamedTuple):
@@ -98,6 +100,7 @@ def tell_kinds(
         (hints.kinds != UNTOLD, hints.kinds),
         (facts.everywhere, HOUSEKEEPING),
         (hints.maybe_person & (runs.coverage < _PERSON_COVERAGE), PERSON),
+        (hints.common_noun & (seen | (looks.by_name > _NAMED)), SUBJECT),
         (hints.maybe_place & (timed | runs.untested), OCCASION),
         (fills_shoots & (runs.coverage > looks.coverage(facts.rate) + _LOOKS_BEHIND), OCCASION),
         (fills_shoots & unnamed, OCCASION),
@@ -107,14 +110,15 @@ def tell_kinds(
         (facts.common & ~timed, HOUSEKEEPING),
     ]
     kinds = np.select([applies for applies, _ in rules], [kind for _, kind in rules], SUBJECT)
-    unsure = few_shoots & (hints.kinds == UNTOLD)
-    return _like_siblings(kinds, unsure, hints.parents).astype(np.int8), facts.in_bulk
+    unsure = (few_shoots | (kinds == OCCASION)) & (hints.kinds == UNTOLD)
+    sure = ~few_shoots | (hints.kinds != UNTOLD)
+    return _like_siblings(kinds, unsure, sure, hints.parents).astype(np.int8), facts.in_bulk
 
 
-def _like_siblings(kinds: Ids, unsure: Mask, parents: Ids) -> Ids:
-    """A keyword of few shoots takes the kind that three in four of its surer siblings have."""
+def _like_siblings(kinds: Ids, unsure: Mask, sure: Mask, parents: Ids) -> Ids:
+    """An unsure keyword takes the kind that three in four of the sure ones in its branch have."""
     votes = np.zeros((len(kinds) + 1, HOUSEKEEPING + 1))
-    sure = ~unsure & (parents >= 0)
+    sure = sure & (parents >= 0)
     np.add.at(votes, (parents[sure], kinds[sure]), 1)
     votes = votes[parents]
     agreed = votes.max(axis=1) >= np.maximum(2, 0.75 * votes.sum(axis=1))

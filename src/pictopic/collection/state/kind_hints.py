@@ -65,7 +65,7 @@ def hints_for(snapshot: Snapshot, words: WordVectors, examples: Examples, term_i
         kinds[column] = KINDS.index(kind) if kind else UNTOLD
     places = set(map(fold, well_known_places()))
     maybe_place = np.array([fold(term.spelling) in places for term in terms]) & ~common_noun
-    return Hints(kinds, examples.parents(term_ids), maybe_person, maybe_place)
+    return Hints(kinds, examples.parents(term_ids), maybe_person, maybe_place, common_noun)
 
 
 def _likeness_to_names(words: WordVectors, vectors: Floats) -> tuple[Floats, Mask]:
