@@ -48,7 +48,7 @@ class Browsing(CollectionBase):
         wanted = snapshot.mask(np.array([hit.id for hit in hits], np.int64))
         ids = np.flatnonzero(wanted & snapshot.embedded)
         beliefs = self._learner.beliefs(snapshot, DEFAULT)
-        subject = read_request(query, Lexicon(snapshot, beliefs)).queries[0].text
+        subject = read_request(query, Lexicon(snapshot, beliefs), literal=True).queries[0].text
         scenes = find_scenes(snapshot, self._words, beliefs, ids, MAX_GROUPS, subject)
         labels = {photo: scene.label for scene in scenes for photo in scene.ids.tolist()}
         groups: dict[str, list[Hit]] = {}
