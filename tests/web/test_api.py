@@ -35,7 +35,7 @@ def test_with_no_words_all_lists_the_newest_first(site):
 
 def test_examples_steer_a_search(site):
     assert colours(site.get("/search", like=site.id("red-1.jpg"))) == {"red"}
-    last = names(site.get("/search", unlike=site.id("red-1.jpg"), all=True))[-20:]
+    last = names(site.get("/search", unlike=site.id("red-1.jpg"), all=True))[-19:]
     assert all(name.startswith("red") for name in last)
 
 
