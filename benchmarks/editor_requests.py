@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pictopic import Collection
+from pictopic.collection.search.request.dictionary import is_english, is_foreign
 
 Photo = dict
 Test = Callable[[Photo], bool]
@@ -233,7 +234,7 @@ def slip(word: str, dice: random.Random) -> str:
 
 
 def slips(photos: Collection, each: int = 5) -> None:
-    dice, right, wrong = random.Random(0), 0, []
+    dice, right, wrong = random.Random(1), 0, []
     for name in sorted({keyword[-1] for keyword in photos.keywords() if len(keyword[-1]) >= 6}):
         expected = {hit.id for hit in photos.search(name, limit=PAGE)}
         for text in (slip(name, dice) for _ in range(each)):
@@ -241,7 +242,11 @@ def slips(photos: Collection, each: int = 5) -> None:
                 right += 1
             else:
                 wrong.append(text)
-    print(f"Slips: {right / (right + len(wrong)):.1%} give the keyword's first page; not", *wrong)
+    total = right + len(wrong)
+    words = [text for text in wrong if is_english(text) or is_foreign(text)]
+    print(f"{total} slips: {right / total:.1%} give the keyword's first page")
+    print(f"  {len(words)} that do not are real words:", *words)
+    print(f"  Without those, {right / (total - len(words)):.1%}:", *sorted({*wrong} - {*words}))
 
 
 if __name__ == "__main__":

@@ -153,6 +153,7 @@ READINGS = {
     "Acme Travle": "Acme Travel",
     "red in Norwya": "place:Norway",
     "houses": "",
+    "Hosen": "",
     "horser på stranden": "",
     "meeting at 10:30 note:this game:over": "",
 }

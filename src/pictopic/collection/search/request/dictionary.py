@@ -9,7 +9,9 @@ from pathlib import Path
 from pictopic.keywords import fold
 
 _COMMON = 10_000
-_UNATTESTED = 50  # the count given to forms that were generated, but hardly ever seen
+# Up to these counts, a foreign word is more often a slip than meant: it is hardly ever used. The
+# other lists are too small to tell, and the German one has no true counts for nouns.
+_OBSCURE = {"es": 200, "fr": 200, "it": 200, "nl": 200, "pt": 200}
 
 
 @cache
@@ -45,4 +47,5 @@ def is_everyday(word: str) -> bool:
 
 
 def is_foreign(word: str) -> bool:
-    return any(_uses(word, language) > _UNATTESTED for language in _lists() if language != "en")
+    others = (language for language in _lists() if language != "en")
+    return any(_uses(word, language) > _OBSCURE.get(language, 0) for language in others)

@@ -87,7 +87,12 @@ def _is_strange(part: Part, lexicon: Lexicon) -> bool:
 
 
 def _is_unknown(word: str, lexicon: Lexicon) -> bool:
-    return word.islower() and word.isalpha() and not lexicon.typed_on(word).any()
+    return (
+        word.islower()
+        and word.isalpha()
+        and not is_english(word)
+        and not lexicon.typed_on(word).any()
+    )
 
 
 def _correction(sentence: Sentence, at: int, free: int) -> tuple[int, int, str] | None:
