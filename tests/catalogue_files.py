@@ -10,7 +10,7 @@ _ids = count(1000)
 _INTERNED = "Creator", "Location", "City", "State", "Country"
 LIGHTROOM = {
     "Adobe_variablesTable": "name, value",
-    "Adobe_images": "rootFile, masterImage, rating, pick, colorLabels",
+    "Adobe_images": "rootFile, masterImage, rating, pick, colorLabels, captureTime",
     "Adobe_AdditionalMetadata": "image, xmp",
     "AgLibraryRootFolder": "absolutePath",
     "AgLibraryFolder": "pathFromRoot, rootFolder",
@@ -87,6 +87,7 @@ class Lightroom:
             rootFile=self._once("AgLibraryFile", folder=folder, **names),
             masterImage=more.get("copy_of"),
             rating=stars,
+            captureTime=more.get("taken"),
             pick=more.get("pick", 0),
             colorLabels=more.get("label", ""),
         )

@@ -11,6 +11,7 @@ from colour_world import write_photo
 
 from pictopic.errors import FileError
 from pictopic.media.catalogues import reading
+from pictopic.media.catalogues.database import read_database
 
 
 def by_name(collection):
@@ -170,6 +171,41 @@ def test_a_namesake_from_another_folder_is_not_taken(collection, folder, lrcat):
     assert [row.name for row in report.unmatched_rows] == ["D:/Pictures/2019/b.jpg"]
 
 
+@pytest.mark.parametrize(("taken", "keywords"), [("2020", ["theirs"]), ("2019", [])])
+def test_dates_tell_a_renamed_folder_from_another(collection, folder, lrcat, taken, keywords):
+    write_photo(folder / "a.jpg", taken="2020-05-01T10:00:00")
+    with Lightroom(lrcat) as catalogue:
+        catalogue.add("trip/a.jpg", ["theirs"], taken=f"{taken}-05-01T10:00:00.42")
+    collection.index(folder, catalogue=lrcat)
+    assert by_name(collection)["a.jpg"].keywords == keywords
+
+
+def test_a_change_during_the_reading_starts_it_again(lrcat):
+    run(lrcat, "CREATE TABLE notes (text)")
+
+    def read(connection):
+        if not (rows := connection.execute("SELECT length(text) FROM notes").fetchall()):
+            run(lrcat, "INSERT INTO notes VALUES (zeroblob(9000))")
+        return rows
+
+    assert read_database(str(lrcat), read) == [(9000,)]
+
+
+def test_a_log_that_grows_all_the_time_is_read(lrcat, monkeypatch):
+    with closing(sqlite3.connect(lrcat, isolation_level=None)) as program:
+        program.executescript("PRAGMA journal_mode = WAL; CREATE TABLE notes (text)")
+
+        def copy_while_it_writes(source, target, copy=shutil.copyfile):
+            program.execute("INSERT INTO notes VALUES ('more')")
+            copy(source, target)
+
+        monkeypatch.setattr(shutil, "copyfile", copy_while_it_writes)
+        rows = read_database(
+            str(lrcat), lambda each: each.execute("SELECT * FROM notes").fetchall()
+        )
+    assert rows == [("more",), ("more",)]
+
+
 def test_an_unknown_version_is_reported(collection, folder, lrcat):
     write_photo(folder / "a.jpg")
     with Lightroom(lrcat, version="9900000") as catalogue:
@@ -261,6 +297,9 @@ def test_a_library_that_darktable_made(collection, folder, tmp_path):
     [read] = collection.photos()
     assert (read.keywords, read.caption, read.rating) == (["fox"], "At dusk", 3)
     assert (read.label, read.place) == ("green", "Den, Wood")
+    run(library, "UPDATE images SET datetime_taken = 63082281600000000")
+    [entry] = reading.read_catalogue(str(library), "darktable")[0].photos.values()
+    assert entry.details["day"] == 20000101
     run(settings / "data.db", "UPDATE tags SET name = 'Animals|vixen' WHERE name = 'Animals|fox'")
     collection.index()
     assert next(collection.photos()).hierarchy == [("Animals", "vixen")]

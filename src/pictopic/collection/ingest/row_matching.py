@@ -2,10 +2,8 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import takewhile
-from operator import eq
 from typing import NamedTuple
 
 from pictopic.keywords import fold
@@ -27,7 +25,7 @@ Ending = tuple[str, ...]
 """The parts of a path, from the file's name upwards."""
 
 
-def _parts(path: str) -> Ending:
+def path_parts(path: str) -> Ending:
     parts = fold(path).replace("\\", "/").split("/")
     return tuple([part for part in reversed(parts) if part.strip(".")])
 
@@ -40,9 +38,9 @@ class _Directory:
         # Above the root, paths differ between machines. Below it, another folder is another photo.
         self._whole_in: dict[Ending, list[Candidate]] = defaultdict(list)
         self._answers: dict[tuple[Ending, bool, str], tuple[list[Candidate], bool]] = {}
-        root_parts = cache(_parts)
+        root_parts = cache(path_parts)
         for photo in photos:
-            name, *folders = _parts(photo.path)
+            name, *folders = path_parts(photo.path)
             depth = len(folders) - len(root_parts(photo.root))
             for spelling in {name, os.path.splitext(name)[0]} & wanted_names:
                 for length in range(len(folders) + 1):
@@ -76,7 +74,7 @@ def _are_several(photos: Sequence[Candidate]) -> bool:
 
 def match_rows(names: Iterable[str], photos: Iterable[Candidate]) -> Matches:
     """A name with no extension means a RAW and its JPEG alike; any other doubt means no match."""
-    parts_of = {name: _parts(name) for name in names}
+    parts_of = {name: path_parts(name) for name in names}
     directory = _Directory(photos, {parts[0] for parts in parts_of.values() if parts})
     matches = Matches(defaultdict(list), set())
     claims: dict[int, list[tuple[int, str]]] = defaultdict(list)
@@ -97,31 +95,3 @@ def match_rows(names: Iterable[str], photos: Iterable[Candidate]) -> Matches:
         for name in sure + nearest:
             matches.photos[name].append(photo_id)
     return matches
-
-
-def drop_namesakes(matches: Matches, photos: Mapping[int, Candidate]) -> None:
-    """For a source that gives whole paths: cameras use the same names in folder after folder.
-
-    So a folder here stands for the source's folders whose paths end most like its own. Where no
-    more than the files' names agree, it is the one with most of them, unless that is here itself.
-    """
-    names: dict[str, dict[str, list[tuple[str, int]]]] = defaultdict(lambda: defaultdict(list))
-    for name, ids in matches.photos.items():
-        for photo in ids:
-            names[os.path.dirname(photos[photo].path)][name.rpartition("/")[0]].append(
-                (name, photo)
-            )
-    for folder, rivals in names.items():
-        shared = {each: _shared_ending(each, folder) for each in rivals}
-        best = max(rivals, key=lambda each: (shared[each], len(rivals[each])))
-        for each, pairs in rivals.items():
-            is_elsewhere = os.path.isdir(each) and not (
-                os.path.isdir(folder) and os.path.samefile(each, folder)
-            )
-            if shared[each] < shared[best] or (not shared[each] and (each != best or is_elsewhere)):
-                for name, photo in pairs:
-                    matches.photos[name].remove(photo)
-
-
-def _shared_ending(path: str, other: str) -> int:
-    return sum(takewhile(bool, map(eq, _parts(path), _parts(other))))

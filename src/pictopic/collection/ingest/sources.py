@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import repeat
 from typing import NamedTuple
 
+from pictopic.collection.ingest.namesakes import drop_namesakes
 from pictopic.collection.ingest.readers import APPLE_PHOTOS, READERS, Contents, Rows, stamp_of
 from pictopic.collection.ingest.row_binding import bind_rows
-from pictopic.collection.ingest.row_matching import Candidate, Matches, drop_namesakes, match_rows
+from pictopic.collection.ingest.row_matching import Candidate, Matches, match_rows
 from pictopic.collection.reports import Problem, UnmatchedRow
 from pictopic.errors import FileError
 from pictopic.store import Store
@@ -111,7 +112,7 @@ class SourceUpdate:
         }
         matches = match_rows(rows, candidates.values())
         if table.source.is_catalogue:
-            drop_namesakes(matches, candidates)
+            drop_namesakes(matches, rows, candidates, photos.days(photos.id_limit()))
         bound = bind_rows(
             rows, earlier, matches.photos, self._store.identities.renumbered(), layout
         )

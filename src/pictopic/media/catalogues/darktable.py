@@ -15,6 +15,9 @@ _FORMER_REJECT = 6  # as stars
 _METADATA_KEYS = {0: "creator", 2: "title", 3: "caption", 4: "rights", 5: "comment"}
 _LOCATIONS = "darktable", "locations"
 _IMAGES = "images JOIN film_rolls ON film_rolls.id = film_id"
+# Text until darktable 4, and since then microseconds from the year 1.
+_TAKEN = """iif(typeof(datetime_taken) = 'text', datetime_taken,
+    date('0001-01-01', (nullif(datetime_taken, 0) / 1000000) || ' seconds'))"""
 
 
 def tags_file(library: str) -> str:
@@ -34,13 +37,14 @@ def read(database: Connection, path: str) -> Catalogue:
             entries[image].describe(**{_METADATA_KEYS[key]: text})
     for image, colour in database.execute("SELECT imgid, color FROM color_labels ORDER BY 2"):
         entries[image].mark(label=DARKTABLE_COLOURS.get(str(colour), ""))
-    for image, folder, name, flags, latitude, longitude in database.execute(
-        "SELECT images.id, folder, filename, ifnull(flags, 0), latitude, longitude"
+    for image, folder, name, flags, latitude, longitude, taken in database.execute(
+        f"SELECT images.id, folder, filename, ifnull(flags, 0), latitude, longitude, {_TAKEN}"
         f" FROM {_IMAGES} ORDER BY version, images.id"
     ):
         if not flags & _REMOVED:
             entry, stars = entries[image], flags & _STARS
             entry.mark(stars=stars, rejected=bool(flags & _REJECTED) or stars == _FORMER_REJECT)
+            entry.date(taken)
             entry.locate(latitude, longitude)
             catalogue.add(f"{folder}/{name}", entry)
     return catalogue

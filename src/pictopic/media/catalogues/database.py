@@ -4,8 +4,8 @@ import os
 import shutil
 import sqlite3
 import time
-from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
@@ -18,6 +18,11 @@ Result = TypeVar("Result")
 
 _JOURNALS = ("-wal", "-journal")
 _PAUSES = (0.0, 0.2, 1.0)
+_WAL_HEADER_BYTES = 32
+
+
+class _Changed(Exception):
+    pass
 
 
 def files_of(database: str) -> list[str]:
@@ -43,33 +48,47 @@ def read_database(path: str, read: Callable[[Connection], Result]) -> Result:
     """
     for pause in _PAUSES:
         time.sleep(pause)
-        with as_file_error(path), ExitStack() as stack:
-            with open(path, "rb"):  # for the system's own word on why it cannot be opened
-                before = state_of(path)
-            if is_copied := len(before) > 1:
-                folder = stack.enter_context(TemporaryDirectory(prefix="pictopic-"))
-                for each in before:
-                    with suppress(FileNotFoundError):
-                        shutil.copyfile(each, Path(folder, os.path.basename(each)))
-                if state_of(path) != before:
-                    continue
-                address = Path(folder, os.path.basename(path)).as_uri()
-            else:
-                # A network share's name must not pass for the address's host.
-                address = Path(path).absolute().as_uri().replace("//", "////", path[:2] == r"\\")
-                address += "?immutable=1"
+        with as_file_error(path), suppress(_Changed), _address_of(path) as address:
             try:
-                connection = stack.enter_context(closing(sqlite3.connect(address, uri=True)))
-                connection.text_factory = lambda text: text.decode(errors="replace")
-                result = read(connection)
-                if is_copied or state_of(path) == before:
-                    return result
-            except (sqlite3.DatabaseError, FileError) as error:
-                if is_copied or state_of(path) == before:
-                    if isinstance(error, FileError):
-                        raise
-                    raise FileError(path, f"it cannot be read as a catalogue ({error})") from error
+                with closing(sqlite3.connect(address, uri=True)) as connection:
+                    connection.text_factory = lambda text: text.decode(errors="replace")
+                    return read(connection)
+            except sqlite3.DatabaseError as error:
+                raise FileError(path, f"it cannot be read as a catalogue ({error})") from error
     raise FileError(path, "its program keeps changing it; try again when that is idle or closed")
+
+
+@contextmanager
+def _address_of(path: str) -> Iterator[str]:
+    """Raises `_Changed` if what it leads to may not be of one moment."""
+    with open(path, "rb"):  # for the system's own word on why it cannot be opened
+        before, files = _foundation(path), state_of(path)
+    if len(files) > 1:
+        with TemporaryDirectory(prefix="pictopic-") as folder:
+            for each in files:
+                with suppress(FileNotFoundError):
+                    shutil.copyfile(each, Path(folder, os.path.basename(each)))
+            if _foundation(path) != before:
+                raise _Changed
+            yield Path(folder, os.path.basename(path)).as_uri()
+        return
+    address = Path(path).absolute().as_uri()
+    if not address.startswith("file:///"):  # a network share, which SQLite wants in the path
+        address = address.replace("//", "////", 1)
+    try:
+        yield f"{address}?immutable=1"
+    finally:
+        if state_of(path).get(path) != files.get(path):
+            raise _Changed
+
+
+def _foundation(path: str) -> object:
+    """What must stay during a copy. A write-ahead log may grow, until it gets a new header."""
+    state, header = state_of(path), b""
+    if state.pop(f"{path}-wal", None):
+        with suppress(FileNotFoundError), open(f"{path}-wal", "rb") as log:
+            header = log.read(_WAL_HEADER_BYTES)
+    return state, header
 
 
 def table_names(connection: Connection) -> set[str]:

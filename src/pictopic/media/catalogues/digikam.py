@@ -15,7 +15,7 @@ _COMMENT_TYPES = {1: "caption", 2: "comment", 3: "title"}
 _PLACE = "location", "city", "provinceState", "country"
 
 # Status 2 is an earlier version that digiKam hides; 3 and 4 are trashed and deleted.
-_FILES = """SELECT Images.id, albumRoot, relativePath, name, rating
+_FILES = """SELECT Images.id, albumRoot, relativePath, name, rating, creationDate
     FROM Images JOIN Albums ON Albums.id = album LEFT JOIN ImageInformation ON imageid = Images.id
     WHERE status IN (1, 2) ORDER BY Images.id"""
 
@@ -36,8 +36,9 @@ def read(database: Connection, path: str) -> Catalogue:
     roots = {
         root: _volume(volume or "") + (below or "").rstrip("/") for root, volume, below in rows
     }
-    for image, root, album, name, stars in database.execute(_FILES):
+    for image, root, album, name, stars, taken in database.execute(_FILES):
         entries[image].mark(stars=stars)
+        entries[image].date(taken)
         catalogue.add(f"{roots.get(root, '')}{album.rstrip('/')}/{name}", entries[image])
     return catalogue
 

@@ -1,5 +1,6 @@
 """What a catalogue says of its photos, in a form common to all programs."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -7,6 +8,8 @@ from functools import lru_cache
 from pictopic.keywords import MAX_KEYWORD_CHARACTERS, Keyword, make_keyword, tidy
 from pictopic.media.metadata.boilerplate import is_boilerplate
 from pictopic.media.metadata.fields import Place, coordinates
+
+_DAY = re.compile(r"(\d{4})[-:](\d\d)[-:](\d\d)")
 
 
 @dataclass(slots=True)
@@ -28,6 +31,11 @@ class Entry:
             self.details.setdefault("rating", -1 if rejected else int(stars or 0))
         if label:
             self.details.setdefault("label", label)
+
+    def date(self, taken: object) -> None:
+        """Only to tell namesakes apart: for an undated photo, programs take its file's time."""
+        if day := _DAY.match(str(taken)):
+            self.details["day"] = int("".join(day.groups()))
 
     def locate(self, latitude: float | None, longitude: float | None) -> None:
         if position := coordinates(latitude, longitude):

@@ -14,7 +14,7 @@ _MAX_XMP_BYTES = 16 << 20
 _TITLE = re.compile(rb"<dc:title>\s*<rdf:Alt>\s*<rdf:li[^>]*>([^<]*)</rdf:li>")
 
 _FILES = """SELECT image.id_local, absolutePath || pathFromRoot || baseName, extension,
-        sidecarExtensions, rating, pick, colorLabels
+        sidecarExtensions, rating, pick, colorLabels, captureTime
     FROM Adobe_images AS image
     JOIN AgLibraryFile AS file ON file.id_local = rootFile
     JOIN AgLibraryFolder AS folder ON folder.id_local = file.folder
@@ -39,9 +39,10 @@ def read(database: Connection, path: str) -> Catalogue:
     sql = "SELECT image, gpsLatitude, gpsLongitude FROM AgHarvestedExifMetadata WHERE hasGPS"
     for image, latitude, longitude in database.execute(sql):
         entries[image].locate(latitude, longitude)
-    for image, stem, suffix, others, stars, pick, label in database.execute(_FILES):
+    for image, stem, suffix, others, stars, pick, label, taken in database.execute(_FILES):
         entry = entries[image]
         entry.mark(stars=stars, rejected=pick == -1, label=label and colour_named(tidy(label)))
+        entry.date(taken)
         # The JPEG of a RAW+JPEG pair counts as a sidecar.
         for each in filter(None, (suffix, *(others or "").split(","))):
             catalogue.add(f"{stem}.{each.strip()}", entry)

@@ -66,11 +66,12 @@ def read_catalogue(path: str, kind: str) -> tuple[Catalogue, str | None]:
     program = PROGRAMS[kind]
 
     def read(database: Connection) -> tuple[Catalogue, str | None]:
-        version, known = program.version(database), program.versions
-        about = f"it has version {version} of {program.name}'s format"
-        if version not in known:
-            about += f", and pictopic knows {known[0]} to {known[-1]}"
+        about, known = f"it is a catalogue of {program.name}", program.versions
         try:
+            version = program.version(database)
+            about = f"it has version {version} of {program.name}'s format"
+            if version not in known:
+                about += f", and pictopic knows {known[0]} to {known[-1]}"
             catalogue = program.read(database, path)
         except (sqlite3.OperationalError, TypeError, AttributeError, LookupError) as error:
             # SQLite lets any column hold any type.
