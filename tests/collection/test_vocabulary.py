@@ -190,3 +190,13 @@ def test_a_file_of_words_can_be_tried_and_accepted_without_keeping_it(photos, fo
     assert "Colours" not in everything
     assert photos.decide_suggestions(accept=True, above=0.5, words=terms) == 12
     assert photos.keywords()[RED] == 3
+
+
+def test_names_of_people_and_places_are_not_guessed_from_looks(photos, folder, terms):
+    terms.write_text("People|Anna Red\nPlaces|Blue Ridge\nWorkflow|green\nPaint|yellow\n")
+    photos.index()
+    assert {each.keyword for each in photos.audit()} == {"Paint|yellow"}
+    assert offered(photos, folder / "red-0.jpg", keyword="Anna Red", top=1) == []
+    photos.add_keyword("Blue Ridge", folder / "blue-0.jpg")
+    photos.set_keyword_kind("Places", "subject")
+    assert offered(photos, folder / "blue-1.jpg") == ["Places|Blue Ridge"]

@@ -16,6 +16,7 @@ from pictopic.keywords import Keyword, fold_path, with_parents
 from pictopic.store.terms import Term
 
 _ENOUGH_EXAMPLES = 20
+_UNSEEN_KINDS = "person", "housekeeping"
 _BLOCK = 1000
 _EVIDENCE = "looks like its name"
 
@@ -101,11 +102,17 @@ class TermSuggestions:
 
     @cached_property
     def _learned(self) -> set[Keyword]:
-        """Those that were typed often. Accepted examples are the easy ones, and teach less."""
-        store = self._snapshot.store
+        """Those that were typed often, or that proved to be names of people or housekeeping.
+
+        Accepted examples do not count: they are the easy ones, and teach less.
+        """
+        snapshot, beliefs = self._snapshot, self._beliefs
         counts = {fold_path(keyword): photos for keyword, photos in self._in_use.items()}
-        examples: Counter[Keyword] = Counter()
-        for own in self._beliefs.terms if self._beliefs else ():
+        typed: Counter[Keyword] = Counter()
+        unseen = set()
+        for own in beliefs.terms if beliefs else ():
             if (photos := counts.get(fold_path(own.path))) and (term := self._term_for(own.path)):
-                examples[fold_path(term)] += photos - sum(store.decisions.verdicts(own.id).values())
-        return {term for term, photos in examples.items() if photos >= _ENOUGH_EXAMPLES}
+                typed[fold_path(term)] += photos - sum(snapshot.verdicts(own.id).values())
+                if self._controlled and kind_of(own, snapshot, beliefs) in _UNSEEN_KINDS:
+                    unseen.add(fold_path(term))
+        return unseen | {term for term, photos in typed.items() if photos >= _ENOUGH_EXAMPLES}

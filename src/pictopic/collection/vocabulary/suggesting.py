@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pictopic.arrays import Floats, Ids
+from pictopic.arrays import Floats, Ids, blocks
 from pictopic.collection.state.snapshot import Snapshot
 from pictopic.collection.vocabulary.everyday import MOST_A_FACET, everyday_priors
 from pictopic.collection.vocabulary.gates import Known, apply_gates, find_gates
 from pictopic.collection.vocabulary.outside import Names
-from pictopic.keywords import Keyword, fold_path
+from pictopic.collection.vocabulary.proper_names import not_by_looks
+from pictopic.keywords import Keyword, Kind, fold_path
 from pictopic.relevance.term_tree import SHORTLIST, Fit, TermTree
 from pictopic.vocabularies.entries import Entry
 
@@ -19,7 +20,7 @@ CLEAR = 0.3
 """The probability from which a term stands for its parents."""
 
 _EVERYDAY_SHORTLIST = 48
-_BLOCK = 200
+_LONGEST = 500  # each term of a shortlist is compared with each other
 _SAMPLE = 2000
 _MOST_DECISIONS = 300  # a term
 
@@ -37,10 +38,12 @@ class Matcher:
         general: Floats,
         step: float,
         everyday: Callable[[], Known] | None,
+        kinds: dict[Keyword, Kind],
     ) -> None:
         """`vectors` has a row for each entry that is no heading.
 
-        `everyday` gives the built-in vocabulary, and is None if this is that one.
+        `everyday` gives the built-in vocabulary, and is None if this is that one. `kinds` are
+        those that the owner set.
         """
         self._entries, self._everyday = entries, everyday
         self._commonness = None if everyday else everyday_priors(entries)
@@ -52,6 +55,8 @@ class Matcher:
         headings = np.array([entry.is_heading for entry in entries])
         rows = np.tile(general.mean(axis=0), (len(entries), 1))
         rows[~headings] = vectors
+        if everyday:
+            headings |= not_by_looks(entries, rows - general.mean(axis=0), kinds, everyday)
         self._tree = TermTree(rows, parents, headings, general, step)
         self.known = Known(entries, self._tree)
         self._gates = find_gates(self.known, everyday) if everyday else []
@@ -68,8 +73,9 @@ class Matcher:
     ) -> Iterator[list[TermFit]]:
         """For each photo, the most specific terms that are clear, and then the doubtful ones."""
         tree = self._tree
-        for log_odds in self._log_odds(snapshot, photo_ids):
-            for fits in tree.fits(log_odds, least, max(self._shortlist, most)):
+        length = min(max(self._shortlist, most), _LONGEST, len(self._entries))
+        for log_odds in self._log_odds(snapshot, photo_ids, length):
+            for fits in tree.fits(log_odds, least, length):
                 clear = [fit for fit in fits if fit.probability >= CLEAR]
                 chosen = tree.most_specific(clear, self._most_a_facet)
                 if least < CLEAR:
@@ -84,14 +90,15 @@ class Matcher:
     ) -> Iterator[list[TermFit]]:
         """For each photo, this term if it reaches `least`."""
         number = self._numbers[fold_path(term)]
-        for log_odds in self._log_odds(snapshot, photo_ids):
+        for log_odds in self._log_odds(snapshot, photo_ids, self._shortlist):
             for fits in self._tree.fits(log_odds, least, self._shortlist, only=number):
                 yield self._named(fits)
 
     def _named(self, fits: list[Fit]) -> list[TermFit]:
         return [TermFit(self._entries[fit.term].path, fit.probability) for fit in fits]
 
-    def _log_odds(self, snapshot: Snapshot, photo_ids: Ids) -> Iterator[Floats]:
+    def _log_odds(self, snapshot: Snapshot, photo_ids: Ids, length: int) -> Iterator[Floats]:
+        """In blocks, small enough for shortlists of this length to compete."""
         every = np.flatnonzero(snapshot.embedded)
         centre = snapshot.vectors.read(every[:: len(every) // _SAMPLE + 1]).mean(axis=0)
         alike = snapshot.model.scales.alike
@@ -102,8 +109,8 @@ class Matcher:
             photos, applies = map(np.array, zip(*verdicts[-_MOST_DECISIONS:], strict=True))
             vectors = snapshot.vectors.read(photos)
             corrections[row] = self._tree.correction(term, vectors, applies, priors, centre)
-        for start in range(0, len(photo_ids), _BLOCK):
-            vectors = snapshot.vectors.read(photo_ids[start : start + _BLOCK])
+        for rows in blocks(len(photo_ids), max(length * (length + len(centre)), len(priors))):
+            vectors = snapshot.vectors.read(photo_ids[rows])
             log_odds = self._tree.log_odds(vectors, priors)
             if self._gates and self._everyday:
                 entries, tree = self._everyday()

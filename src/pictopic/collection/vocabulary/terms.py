@@ -28,7 +28,7 @@ class Terms:
     def _everyday(self) -> Matcher:
         tree = everyday_vocabulary()
         vectors, step = self.vectors.of_built_in(_names(tree)), self._model.scales.text_step
-        return Matcher(tree, vectors, self.vectors.general, step, None)
+        return Matcher(tree, vectors, self.vectors.general, step, None, {})
 
     def is_everyday(self, path: Keyword) -> bool:
         return fold_path(path) in self._everyday_paths
@@ -48,7 +48,8 @@ class Terms:
         if not (names := _names(tree)):
             return None
         vectors, step = self.vectors.of(names), self._model.scales.text_step
-        return Matcher(tree, vectors, self.vectors.general, step, lambda: self.everyday.known)
+        general, kinds = self.vectors.general, self._store.decisions.kinds()
+        return Matcher(tree, vectors, general, step, lambda: self.everyday.known, kinds)
 
     def prepare(self) -> None:
         """Encode the controlled terms that are new, or that an interruption left."""
@@ -68,7 +69,9 @@ class Terms:
         return found
 
     def _state(self) -> str:
-        return json.dumps([self._store.vocabularies.files(), self._store.model, wording("")])
+        store = self._store
+        kinds = sorted(store.decisions.kinds().items())
+        return json.dumps([store.vocabularies.files(), store.model, kinds, wording("")])
 
 
 def _names(tree: Sequence[Entry]) -> list[str]:
