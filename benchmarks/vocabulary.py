@@ -1,11 +1,12 @@
 """Suggestions from a vocabulary that has no examples.
 
-Usage: vocabulary.py [corel] [decisions] [birds] [everyday]
+Usage: vocabulary.py [corel] [decisions] [birds] [everyday] [reading]
 `everyday` writes contact sheets to the current folder, to be judged by eye.
 """
 
 import os
 import sys
+import time
 from collections import Counter
 from heapq import nlargest
 from pathlib import Path
@@ -20,6 +21,7 @@ from pictopic.collection import Ruling
 
 TRUTH = keywords("corel5k", "train", "test")
 TEST = keywords("corel5k", "test").keys()
+BIRDS = DATA / "vocabularies" / "ioc-birds-lightroom.txt"
 SHEET, CELL = (5, 4), (290, 220)
 
 
@@ -71,7 +73,7 @@ def decisions() -> None:
 
 def birds() -> None:
     with collection("corel5k") as photos:
-        photos.index(vocabulary=DATA / "vocabularies" / "ioc-birds-lightroom.txt")
+        photos.index(vocabulary=BIRDS)
         offered = offers(photos)
     counts = Counter(("birds" in TRUTH[file], bool(some)) for file, some in offered.items())
     for has_bird in True, False:
@@ -93,6 +95,14 @@ def everyday() -> None:
     write_sheets("everyday", drawn)
 
 
+def reading() -> None:
+    """Without the benchmarks' cache of texts."""
+    with TemporaryDirectory() as folder, Collection.open(folder) as photos:
+        start = time.perf_counter()
+        photos.index(vocabulary=BIRDS)
+        print(f"Reading the birds: {time.perf_counter() - start:.0f} s")
+
+
 def write_sheets(name: str, photos: list[tuple[str, str, dict[str, float]]]) -> None:
     size = SHEET[0] * SHEET[1]
     for start in range(0, len(photos), size):
@@ -110,5 +120,6 @@ def write_sheets(name: str, photos: list[tuple[str, str, dict[str, float]]]) -> 
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["corel", "decisions", "birds", "everyday"]:
-        {"corel": corel, "decisions": decisions, "birds": birds, "everyday": everyday}[part]()
+    parts = {part.__name__: part for part in (corel, decisions, birds, everyday, reading)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

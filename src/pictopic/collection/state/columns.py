@@ -138,7 +138,9 @@ class Columns:
 
     def vocabulary_entries(self, typed: str, limit: int) -> list[Entry]:
         """Terms under each of their names and synonyms, whether or not a photo has them."""
-        entries = []
+        entries: list[Entry] = []
+        if len(typed.encode(errors="replace")) < 3:  # a letter or two start thousands of species
+            return entries
         for path, synonyms, _ in self._store.vocabularies.containing(typed, limit):
             term = self._store.keywords.term_at(path)
             photos = len(np.unique(self._store.keywords.photos_with(term.id))) if term else 0
