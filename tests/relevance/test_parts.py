@@ -7,8 +7,10 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import LogisticRegression
 
 from pictopic.relevance import kernel, regression
+from pictopic.relevance.kinds import Hints
 from pictopic.relevance.model import PhotoArrays, RelevanceModel
 from pictopic.relevance.shoots import DAY, HOUR, Circumstances
+from pictopic.relevance.tags import Tags
 
 OSLO, BERGEN, NOWHERE = (59.9, 10.7), (60.4, 5.3), (np.nan, np.nan)
 
@@ -79,3 +81,30 @@ def test_flipped_labels_are_found_where_each_photo_has_one(share):
     log_odds = RelevanceModel().fit(photos, words, neutral_word=0 * words[0]).log_odds_.toarray()
     assert ((log_odds[np.arange(800), labels] < 0) != flipped).sum() <= 2
     assert (log_odds.argmax(axis=1) == true).mean() > 0.99
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_small_collection_gets_finite_beliefs_for_all_its_tags(seed):
+    rng = np.random.default_rng(seed)
+    photos, keywords = rng.choice([10, 12, 60]), rng.choice([1, 2, 9])
+
+    def some(*shape):
+        return rng.random(shape) < rng.choice([0, 0.1, 0.5, 1])
+
+    carried, rows = some(photos, keywords), np.arange(photos)
+    carried[rng.integers(photos, size=keywords), np.arange(keywords)] = True
+    tags = Tags.of(sparse.csr_array(carried), sparse.csr_array(some(photos, keywords)))
+    times = np.where(
+        some(photos), rng.choice([0, HOUR, 30 * DAY]) * rng.normal(size=photos), np.nan
+    )
+    positions = np.where(some(photos, 1), rng.normal(size=(photos, 2)), np.nan)
+    where = Circumstances.of(times, rng.integers(rng.choice([1, 5]), size=photos), positions)
+    vectors = unit(1 + rng.choice([0, 1, 1]) * rng.normal(size=(photos, 16)))
+    arrays = PhotoArrays(vectors, tags, where, np.where(some(photos), rows % 2, rows))
+    arrays.pictures[:2] = 0, 1
+    hints = Hints.none(keywords)._replace(kinds=rng.choice([-1, -1, 0, 1, 2, 3], keywords))
+    words = unit(rng.normal(size=(keywords, 16)))
+    model = RelevanceModel().fit(arrays, words, neutral_word=0 * words[0], hints=hints)
+    for log_odds in model.log_odds_, model.predict(arrays, model.weights_, rows):
+        assert np.isfinite(log_odds.data).all()
+        assert log_odds.toarray()[carried].all()
