@@ -10,6 +10,7 @@ from pictopic.collection.state.snapshot import Snapshot
 from pictopic.relevance import ranking
 
 _LIKE_WEIGHT, _UNLIKE_WEIGHT = 2.0, 1.5
+_ITSELF = 0.997  # a vector's similarity to its rounded copy is higher
 
 
 class ExampleImages:
@@ -17,7 +18,7 @@ class ExampleImages:
         self._snapshot, self._allowed = snapshot, allowed
         scales = snapshot.model.scales
         similarities = snapshot.similarities(vectors, allowed)
-        self._same = similarities.max(axis=0) >= scales.repeating[1]
+        self._same = similarities.max(axis=0) >= _ITSELF
         self._points = (similarities - scales.alike) / scales.image_step
         self._points[:, ~snapshot.embedded] = ranking.UNSEEN_POINTS
         self._nearest: Floats = self._points.max(axis=0)
