@@ -36,6 +36,6 @@ def not_by_looks(
 
 def _is_common(departure: Floats, kind: Kind, everyday: Known) -> bool:
     similarity = everyday.tree.meanings @ unit_rows(departure)
-    near = np.flatnonzero(similarity >= _COMMON_NOUN[kind])
+    near = np.flatnonzero(similarity >= _COMMON_NOUN[kind]).tolist()
     facets = {everyday.entries[term].path[0] for term in near}
     return bool(facets & {"people", "face and body"} if kind == "person" else facets)
