@@ -20,7 +20,7 @@ def test_missing_keywords_are_reviewed_by_keyboard_and_undone(own_site, visit):
     page.keyboard.press("u")
     expect(page.get_by_text("Add 2 · Reject 1")).to_be_visible()
     assert list(map(own_site.keywords_of, names)) == [[], [], []]
-    page.keyboard.press("r")
+    page.get_by_role("button", name="Reject all").click()
     expect(page.get_by_text("Reject 3")).to_be_visible()
 
 
@@ -49,7 +49,11 @@ def test_synonyms_are_merged(own_site, visit):
         own_site.decide(f"red-{number}.jpg", "red roof")
     own_site.decide("red-5.jpg", "red roofs")
     page = visit(own_site, "/review?tab=synonyms")
-    page.get_by_role("button", name="Call both “red roof”").first.click()
+    page.get_by_role("button", name="Keep apart").click()
+    expect(page.get_by_role("heading", name="No synonyms")).to_be_visible()
+    assert own_site.get("/synonyms")["total"] == 0
+    page.keyboard.press("u")
+    page.get_by_role("button", name="Call both “red roof”").first.dblclick()
     expect(page.get_by_text("Merged “red roofs” into “red roof”")).to_be_visible()
     assert own_site.keywords_of("red-5.jpg") == ["red", "red roof"]
 
@@ -69,15 +73,22 @@ def test_a_keyword_is_taught(own_site, visit):
     expect(page.locator(".vote img").first).to_have_attribute("alt", re.compile("^yellow"))
     for number in range(4):
         page.locator(".vote .face").nth(number).click()
+    page.reload()
+    page.get_by_role("button", name="Learn from these").click()
+    page.get_by_role("button", name="Undo (U)").click()
+    expect(page.get_by_text("4 examples picked")).to_be_visible()
     page.get_by_role("button", name="Learn from these").click()
 
     expect(page.locator(".ballot .vote")).to_have_count(30)
-    page.locator(".face[aria-pressed=false] > [alt^=yellow]").first.click()
+    page.locator(".face[aria-pressed=false] > img:not([alt^=yellow])").first.click(click_count=2)
     ticked = page.locator("[aria-pressed=true] > img").count()
+    page.reload()
+    expect(page.get_by_text(f"Add {ticked} · Reject 1")).to_be_visible()
     page.get_by_role("button", name="Confirm").click()
-    expect(page.get_by_text(f"Reviewed “brand” on {ticked} photo")).to_be_visible()
+    expect(page.get_by_text(f"Reviewed “brand” on {ticked + 1} photos")).to_be_visible()
     page.get_by_role("link", name="Stop").click()
-    expect(page.get_by_text(f"{4 + ticked} photos", exact=True)).to_be_visible()
+    expect(page.get_by_role("combobox", name="Search photos")).to_have_value("brand")
+    assert page.url.endswith("/?q=brand")  # and no filter
     assert all("yellow-" in hit.path for hit in own_site.photos.search("keyword:brand"))
 
 
@@ -86,10 +97,14 @@ def test_a_range_is_selected_and_given_a_keyword(own_site, visit):
     links = page.locator(".tile > a")
     links.first.press("x")
     links.nth(3).click(modifiers=["Shift"])
-    page.get_by_role("combobox", name="Add a keyword to all").fill("spring")
+    page.get_by_role("combobox", name="Keyword for all").fill("spring")
     page.keyboard.press("Enter")
     expect(page.get_by_text("Added “spring” to 4 photos")).to_be_visible()
     assert own_site.photos.keywords()[("spring",)] == 4
+    page.get_by_role("combobox", name="Keyword for all").fill("green")
+    page.get_by_role("button", name="Remove the keyword from all").click()
+    expect(page.get_by_text("Removed “green” from 4 photos")).to_be_visible()
+    assert own_site.photos.keywords()["Colours", "green"] == 13
 
 
 def test_one_of_two_namesakes_is_removed(own_site, visit):

@@ -19,6 +19,11 @@ SCREENS = {
     f"/review?keyword={NAMED}": ".vote .loaded",
     "/review?tab=synonyms": "main :is(.notice, .pairs)",
     "/review?tab=sidecars": ".changes .loaded",
+    "/review?tab=shoots": "main :is(.notice, .shoots)",
+    "/keywords": ".tree .kind",
+    "/lightboxes": ".lightboxes .loaded",
+    f"/lightboxes?name={NAMED}": ".arranging .loaded",
+    "/history": ".history li",
     "/teach": ".naming",
     f"/teach?keyword={NAMED}": ".vote .loaded",
     "/match": ".passage .loaded",
@@ -47,6 +52,7 @@ def marked_up(serving, world, tmp_path_factory):
     with serving(folder) as site:
         reds = [f"{MARKUP}.jpg", *(f"red-{number}.jpg" for number in range(1, 15))]
         site.photos.add_keyword(MARKUP, [folder / name for name in reds])
+        site.photos.add_to_lightbox(MARKUP, [folder / name for name in reds[:3]])
         site.photos.learn()
         yield site
 

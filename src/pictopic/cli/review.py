@@ -1,11 +1,14 @@
 from dataclasses import astuple
 from operator import attrgetter
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from pictopic.cli.options import Csv, Index, Json, Words, opened
-from pictopic.cli.output import note, note_some, print_columns, print_json, write_csv
+from pictopic.cli.output import counted, note, note_some, print_columns, print_json, write_csv
+
+if TYPE_CHECKING:
+    from pictopic.collection import Shoot
 
 OneKeyword = Annotated[str | None, Option(metavar="NAME", help="Only this keyword.")]
 
@@ -17,12 +20,20 @@ def audit(
         int | None, Option(metavar="N", min=0, help="At most N of each problem.")
     ] = None,
     synonyms: Annotated[bool, Option("--synonyms", help="List keywords to merge instead.")] = False,
+    shoots: Annotated[
+        bool, Option("--shoots", help="List the shoots that lack an occasion instead.")
+    ] = False,
     csv: Csv = None,
     index: Index = None,
     as_json: Json = False,
 ) -> None:
     """Rank the keywords that are probably wrong or missing."""
+    if shoots and (keyword or everything or synonyms or csv):
+        raise BadParameter("--shoots goes only with --limit and --json")
     with opened(index) as photos:
+        if shoots:
+            _print_shoots(photos.audit_shoots()[:limit], as_json)
+            return
         merges = photos.synonyms()[:limit] if synonyms or not (as_json or csv or keyword) else []
         findings = (
             []
@@ -56,6 +67,18 @@ def audit(
             "Worth merging", [f"{each.keyword} into {each.into} ({each.kind})" for each in merges]
         )
     if not records:
+        note("Nothing to report.")
+
+
+def _print_shoots(shoots: "list[Shoot]", as_json: bool) -> None:
+    for shoot in shoots:
+        if as_json:
+            print_json(shoot)
+            continue
+        for each in shoot.missing:
+            where = counted(len(each.ids), "photo"), shoot.folder, shoot.start or ""
+            print_columns(f"{each.probability:4.0%}", each.keyword, *where, each.evidence)
+    if not shoots:
         note("Nothing to report.")
 
 

@@ -8,8 +8,9 @@ from pictopic.collection.lightboxes.lists import Lightbox
 from pictopic.collection.lightboxes.selection import Unavailable
 from pictopic.collection.photo_vectors import PhotoVectors
 from pictopic.collection.reports import IndexReport, Status, Vocabulary
-from pictopic.collection.review.audit import Finding
+from pictopic.collection.review.audit import Finding, Queue
 from pictopic.collection.review.keyword_list import ListedKeyword
+from pictopic.collection.review.shoots import Occasion, Shoot
 from pictopic.collection.review.suggestions import Suggested, Suggestion
 from pictopic.collection.review.teaching import Proposal
 from pictopic.collection.search.articles import Illustration
@@ -36,13 +37,16 @@ __all__ = [
     "IndexReport",
     "Lightbox",
     "ListedKeyword",
+    "Occasion",
     "OutsideKeyword",
     "Photo",
     "PhotoVectors",
     "Proposal",
+    "Queue",
     "Results",
     "Ruling",
     "Scene",
+    "Shoot",
     "Status",
     "Suggested",
     "Suggestion",

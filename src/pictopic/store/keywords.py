@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pictopic.arrays import Ids
+from pictopic.arrays import Ids, Mask
 from pictopic.keywords import Keyword, fold_path, merge_keywords
 from pictopic.store.database import ID_LIST, Database, id_list
 from pictopic.store.decisions import Decisions
@@ -245,10 +245,12 @@ class Keywords(Terms):
 
     def photos_unlike_their_files(self) -> Ids:
         """Those with a keyword that their file lacks, or without one that it has."""
+        has_file = "+photo_id IN (SELECT id FROM photos WHERE stamp IS NOT NULL)"
         return self._db.ids(
             f"SELECT photo_id FROM tags WHERE overruled AND source = {FROM_FILE}"
             f" UNION SELECT photo_id FROM tags AS given WHERE source != {FROM_FILE}"
-            " AND NOT overruled AND NOT EXISTS (SELECT 1 FROM tags WHERE photo_id = given.photo_id"
+            f" AND NOT overruled AND {has_file}"
+            " AND NOT EXISTS (SELECT 1 FROM tags WHERE photo_id = given.photo_id"
             f" AND source = {FROM_FILE} AND +keyword_id = given.keyword_id)"
             " UNION SELECT photo_id FROM written WHERE origins IS NULL"
         )
@@ -262,6 +264,21 @@ class Keywords(Terms):
             sql += f" WHERE photo_id IN {ID_LIST}"
             cells = self._db.ids(sql, id_list(photo_ids.tolist()))
         return np.divmod(np.unique(cells), 1 << 32)
+
+    def have(self, photo_ids: Ids, term_ids: Ids) -> tuple[Mask, Mask]:
+        """For each photo and its term: whether that is one of its keywords, and `has_already`."""
+        cells = self._db.ids(
+            "SELECT (photo_id << 32 | carried.term_id) << 1 | (keywords.term_id = carried.term_id)"
+            f" FROM carried JOIN keywords ON id = keyword_id WHERE carried.term_id IN {ID_LIST}"
+            " UNION ALL SELECT (photo_id << 32 | flat.id) << 1 FROM terms AS flat"
+            " CROSS JOIN terms AS other USING (name) CROSS JOIN carried ON term_id = other.id"
+            f" WHERE flat.id IN {ID_LIST} AND flat.parent_id IS NULL AND other.id != flat.id",
+            *[id_list(np.unique(term_ids).tolist())] * 2,
+        )
+        cells.sort()
+        asked = (photo_ids << 32 | term_ids) << 1
+        start, middle, end = np.searchsorted(cells, [asked, asked + 1, asked + 2])
+        return middle < end, start < end
 
     def photos_with(self, *term_ids: int) -> Ids:
         """The photos that carry any of the terms, or a keyword below one. Some may repeat."""

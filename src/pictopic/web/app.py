@@ -17,7 +17,18 @@ from pictopic.web.api.common import Error, Json
 from pictopic.web.service import Service
 
 _STATIC = Path(__file__).with_name("static")
-_SCREENS = ("/", "/explore", "/review", "/teach", "/match", "/status", "/docs")
+_SCREENS = (
+    "/",
+    "/explore",
+    "/review",
+    "/teach",
+    "/match",
+    "/keywords",
+    "/lightboxes",
+    "/history",
+    "/status",
+    "/docs",
+)
 
 mimetypes.add_type("text/javascript", ".js")  # the Windows registry often says otherwise
 

@@ -7,10 +7,11 @@ import numpy as np
 
 from pictopic.collection.api.base import CollectionBase
 from pictopic.collection.decisions.deciding import photos_at
-from pictopic.collection.decisions.naming import in_use
+from pictopic.collection.decisions.naming import current_name, in_use
 from pictopic.collection.review import suggestions
-from pictopic.collection.review.audit import LIKELY, Finding, audit
-from pictopic.collection.review.keyword_list import ListedKeyword, list_keywords
+from pictopic.collection.review.audit import LIKELY, Finding, Queue, audit, queues, queues_of
+from pictopic.collection.review.keyword_list import ListedKeyword, keyword_tree, list_keywords
+from pictopic.collection.review.shoots import Shoot, shoots_to_review
 from pictopic.collection.review.sources import Sources
 from pictopic.collection.review.suggestions import Suggested
 from pictopic.collection.review.teaching import Proposal, propose
@@ -40,6 +41,18 @@ class Reviewing(CollectionBase):
         findings = audit(self._store, beliefs, keyword, limit, at_least) if beliefs else []
         sources = Sources(self._snapshots.current(), beliefs, self._terms)
         return sources.with_missing_terms(findings, keyword, limit, at_least)
+
+    def audit_by_keyword(self, *, relearn: bool = True) -> list[Queue]:
+        """How many findings each keyword has for each problem, the most first."""
+        if self._terms.controlled():  # its terms are judged photo by photo
+            return queues_of(self.audit(relearn=relearn))
+        beliefs = self._beliefs(relearn)
+        return queues(self._store, beliefs) if beliefs else []
+
+    def audit_shoots(self, *, relearn: bool = True) -> list[Shoot]:
+        """The shoots that probably lack an occasion, such as their place or their client."""
+        beliefs = self._beliefs(relearn)
+        return shoots_to_review(self._snapshots.current(), beliefs) if beliefs else []
 
     def synonyms(self, *, relearn: bool = True) -> list["Merge"]:
         """Plurals, misspellings and synonyms that may be worth merging."""
@@ -106,6 +119,15 @@ class Reviewing(CollectionBase):
         """Each keyword with its number of photos and its kind, the commonest first."""
         beliefs = self._beliefs(relearn)
         return list_keywords(self._snapshots.current(), beliefs)
+
+    def keyword_tree(self, *, relearn: bool = True) -> list[ListedKeyword]:
+        """The same with the headings, each before its branch, which its number of photos covers."""
+        beliefs = self._beliefs(relearn)
+        return keyword_tree(self._snapshots.current(), beliefs)
+
+    def current_name(self, keyword: str) -> str:
+        """What a keyword has been renamed to, or else the keyword as it was given."""
+        return current_name(self._store, keyword)
 
     def _beliefs(self, relearn: bool, keyword: str | None = None) -> Beliefs | None:
         """`keyword` is learned, however rare it is."""

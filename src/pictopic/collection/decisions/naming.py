@@ -55,6 +55,16 @@ def in_use(store: Store, text: str, other_than: Keyword = ()) -> Term:
     raise PictopicError(f'no photo has the keyword "{text}"')
 
 
+def current_name(store: Store, text: str) -> str:
+    if store.keywords.terms_named(text):
+        return text
+    replay = store.decisions.replay()
+    for former in store.keywords.terms_named(text, unused=True):
+        if term := store.keywords.term_at(replay.after_merges(former.path, (0, 0))):
+            return term.label
+    return text
+
+
 def to_merge(store: Store, names: Sequence[str], into: str) -> tuple[list[Keyword], Keyword]:
     """The branches to give up, and the keyword that takes their place."""
     if not names:

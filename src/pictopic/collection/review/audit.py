@@ -1,13 +1,15 @@
 """Keywords that are probably wrong, and ones that are probably missing."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from pictopic.arrays import best_first
-from pictopic.collection.state.beliefs import Beliefs
-from pictopic.keywords import Keyword, fold_path, has_already
+from pictopic.collection.state.beliefs import Beliefs, Table
+from pictopic.keywords import Keyword, fold_path
 from pictopic.store import Store
 
 LIKELY = 0.5
@@ -28,32 +30,64 @@ class Finding:
     """What speaks against a wrong keyword, or for a missing one."""
 
 
+@dataclass(frozen=True)
+class Queue:
+    """The findings of one keyword and one problem."""
+
+    keyword: str
+    problem: Kind
+    photos: int
+
+
+def doubts(store: Store, beliefs: Beliefs, keyword: str | None, least: float) -> Table:
+    """The cells to report, each with the probability that it is wrong if typed, or else missing."""
+    photos, columns, probabilities, typed = beliefs.table(keyword=keyword, least=least)
+    chances = np.where(typed, (1 - probabilities) * beliefs.traits.proven[columns], probabilities)
+    # The tags may be newer than the learning. A parent is judged through its children.
+    own, implied = store.keywords.have(photos, beliefs.learned.term_ids[columns])
+    kept = (chances >= least) & np.where(typed, own, ~implied)
+    return Table(photos[kept], columns[kept], chances[kept], typed[kept])
+
+
 def audit(
     store: Store, beliefs: Beliefs, keyword: str | None, limit: int | None, least: float
 ) -> list[Finding]:
-    table = beliefs.table(keyword=keyword, least=least)
-    doubt = (1 - table.probabilities) * beliefs.traits.proven[table.columns]
-    chances = np.where(table.typed, doubt, table.probabilities)
+    table = doubts(store, beliefs, keyword, least)
     sides = table.typed, ~table.typed
-    cells = np.concatenate(
-        [best_first(chances, side & (chances >= least), limit) for side in sides]
-    )
-    cells = cells[np.argsort(-chances[cells], kind="stable")]
-    photos, columns, _, typed = (field[cells] for field in table)
+    cells = np.concatenate([best_first(table.probabilities, side, limit) for side in sides])
+    cells = cells[np.argsort(-table.probabilities[cells], kind="stable")]
+    photos, columns, chances, typed = (field[cells] for field in table)
     paths = store.photos.paths(np.unique(photos).tolist())
-    # The tags may be newer than the learning. A wrong one is shown as its photo spells it.
-    carried = store.keywords.of(np.unique(photos).tolist())
+    carried = store.keywords.of(np.unique(photos[typed]).tolist())
     findings = []
     reasons = beliefs.evidence_of_cells(photos, columns)
     for photo, column, is_typed, chance, why in zip(
-        *(each.tolist() for each in (photos, columns, typed, chances[cells])), reasons, strict=True
+        *(each.tolist() for each in (photos, columns, typed, chances)), reasons, strict=True
     ):
-        term, keywords = beliefs.terms[column], carried.get(photo, ())
-        if is_typed:  # a parent is judged through its children
-            own = [term._replace(path=k) for k in keywords if fold_path(k) == fold_path(term.path)]
-            findings += [
-                Finding(paths[photo][0], t.label, "wrong", chance, t.path, why) for t in own
-            ]
-        elif not has_already(keywords, term.path):
-            findings.append(Finding(paths[photo][0], term.label, "missing", chance, term.path, why))
+        term = beliefs.terms[column]
+        if is_typed:  # shown as its photo spells it
+            own = (k for k in carried.get(photo, ()) if fold_path(k) == fold_path(term.path))
+            term = term._replace(path=next(own, term.path))
+        problem = _problem(is_typed)
+        findings.append(Finding(paths[photo][0], term.label, problem, chance, term.path, why))
     return findings
+
+
+def queues(store: Store, beliefs: Beliefs) -> list[Queue]:
+    """What `queues_of` makes of a whole audit, without making each finding."""
+    table = doubts(store, beliefs, None, LIKELY)
+    counts = Counter(zip(table.columns.tolist(), table.typed.tolist(), strict=True))
+    return [
+        Queue(beliefs.terms[column].label, _problem(is_typed), count)
+        for (column, is_typed), count in counts.most_common()
+    ]
+
+
+def queues_of(findings: Sequence[Finding]) -> list[Queue]:
+    names = {fold_path(each.levels): each.keyword for each in reversed(findings)}
+    counts = Counter((fold_path(each.levels), each.problem) for each in findings)
+    return [Queue(names[path], problem, count) for (path, problem), count in counts.most_common()]
+
+
+def _problem(is_typed: bool) -> Kind:
+    return "wrong" if is_typed else "missing"

@@ -24,3 +24,12 @@ def list_keywords(snapshot: Snapshot, beliefs: Beliefs | None) -> list[ListedKey
         for path, photos in keywords.in_use().items()
         if (term := terms.get(fold_path(path)))
     ]
+
+
+def keyword_tree(snapshot: Snapshot, beliefs: Beliefs | None) -> list[ListedKeyword]:
+    counts = snapshot.store.keywords.counts()
+    terms = sorted(snapshot.store.keywords.terms(counts).values(), key=lambda t: fold_path(t.path))
+    return [
+        ListedKeyword("|".join(t.path), counts[t.id], kind_of(t, snapshot, beliefs), t.path)
+        for t in terms
+    ]

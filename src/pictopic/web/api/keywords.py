@@ -40,6 +40,11 @@ class Decided:
     """The photos that have been deleted meanwhile."""
 
 
+@dataclass(frozen=True)
+class Named:
+    keyword: str
+
+
 class Decision(Body):
     photo: PhotoId
     keyword: KeywordName
@@ -99,6 +104,18 @@ def keywords(
     found += [ListedKeyword("|".join(path), 0, "subject", path) for path in terms.values()]
     found.sort(key=lambda each: not plain(each.levels[-1]).startswith(typed))
     return Json(page(found, offset, limit))
+
+
+@routes.get("/keywords/tree", response_model=Page[ListedKeyword])
+def keyword_tree(request: Request, offset: Offset = 0, limit: Limit = 100) -> Json:
+    """Keywords and headings, each before its branch. `photos` counts the whole branch, once."""
+    return Json(page(service(request).photos.keyword_tree(relearn=False), offset, limit))
+
+
+@routes.get("/keywords/current", response_model=Named)
+def current_name(request: Request, keyword: KeywordName) -> Json:
+    """What a keyword has been renamed to, or else the keyword as it was given."""
+    return Json(Named(service(request).photos.current_name(keyword)))
 
 
 @routes.post("/decisions", response_model=Decided)

@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 from fastapi import Query, Request
 from pydantic import StrictBool
 
-from pictopic.collection import Collection, Finding, Proposal
+from pictopic.collection import Collection, Finding, Proposal, Queue, Shoot
 from pictopic.collection.review.audit import LIKELY, Kind
 from pictopic.collection.review.synonyms import Merge
-from pictopic.keywords import fold_path
 from pictopic.records import FileProblem, SidecarEdit, file_problems, sidecar_edit
 from pictopic.web.api.common import (
     Body,
@@ -48,13 +47,6 @@ class Proposals:
 
 
 @dataclass(frozen=True)
-class Queue:
-    keyword: str
-    problem: Kind
-    photos: int
-
-
-@dataclass(frozen=True)
 class PhotoSidecarEdit(SidecarEdit):
     id: int
 
@@ -65,6 +57,8 @@ class Sidecars:
     total: int
     failed: list[FileProblem]
     plan: str
+    read_by: list[str]
+    """The programs that will read every one of them, on any page."""
 
 
 class Dismissal(Body):
@@ -106,17 +100,16 @@ def audit_by_keyword(
     limit: Limit = 100,
 ) -> Json:
     """How many findings each keyword has, the most first."""
-    findings = service(request).photos.audit(relearn=relearn)
-    first = {fold_path(each.levels): each for each in reversed(findings)}
-    counts = Counter(
-        (fold_path(each.levels), each.problem)
-        for each in findings
-        if problem in (None, each.problem)
-    )
-    queues = [
-        Queue(first[path].keyword, kind, count) for (path, kind), count in counts.most_common()
-    ]
-    return Json(page(queues, offset, limit))
+    queues = service(request).photos.audit_by_keyword(relearn=relearn)
+    return Json(page([each for each in queues if problem in (None, each.problem)], offset, limit))
+
+
+@routes.get("/audit/shoots", response_model=Page[Shoot])
+def audit_shoots(
+    request: Request, relearn: Relearn = True, offset: Offset = 0, limit: Limit = 100
+) -> Json:
+    """The shoots that probably lack an occasion, such as their place or their client."""
+    return Json(page(service(request).photos.audit_shoots(relearn=relearn), offset, limit))
 
 
 @routes.get("/suggestions", response_model=Page[Doubt])
@@ -163,11 +156,14 @@ def dismiss_synonyms(request: Request, body: Dismissal) -> Json:
 
 
 def _sidecars(photos: Collection, report: "SidecarReport", offset: int, limit: int) -> Json:
+    changes, failed = report.changes, file_problems(report.failed)
     edits = [
         PhotoSidecarEdit(id=photos.ids(change.photo)[0], **vars(sidecar_edit(change)))
-        for change in report.changes[offset : offset + limit]
+        for change in changes[offset : offset + limit]
     ]
-    return Json(Sidecars(edits, len(report.changes), file_problems(report.failed), report.plan))
+    readers = Counter(program for change in changes for program in change.read_by)
+    read_by = [program for program, count in readers.items() if count == len(changes)]
+    return Json(Sidecars(edits, len(changes), failed, report.plan, read_by))
 
 
 @routes.get("/sidecars", response_model=Sidecars)

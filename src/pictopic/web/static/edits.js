@@ -1,59 +1,104 @@
-// Changes to keywords, and taking them back.
+// Changes to keywords, and the way back and forth through the index's one history.
 
-import { post } from "./api.js";
-import { button, counted, key, readable } from "./dom.js";
-import { attempt, toast } from "./parts/notices.js";
+import { get, post } from "./api.js";
+import { button, counted, h, key, readable, sentence } from "./dom.js";
+import { attempt, toast, withoutSome } from "./parts/notices.js";
+import { ignoreFurtherClicks } from "./stray-input.js";
 
 const events = new EventTarget();
-const ownActions = JSON.parse(sessionStorage.getItem("actions") ?? "[]");
+const underWay = new Set();
 let lastTurn = Promise.resolve();
+let offeredUndo;
 
-/** The listener gets the `decisions` that were stored, or the action that was `undone`. */
+/** The listener gets the `decisions` that were stored, or the action `undone` or `redone`. */
 export function onEdit(listener, signal) {
   events.addEventListener("edit", (event) => listener(event.detail), { signal });
 }
 
-/** One at a time, so that quick keys keep their order. Resolves to whether it was done. */
-function inTurn(work) {
-  lastTurn = lastTurn.then(() => attempt(work));
+const announce = (detail) => events.dispatchEvent(new CustomEvent("edit", { detail }));
+
+/**
+ * Posts one change at a time, so that quick keys keep their order, and none that is under way
+ * already. Resolves to the answer, or to nothing if the user has been told why not.
+ */
+export function change(path, body, onDone = () => {}) {
+  const request = JSON.stringify([path, body]);
+  ignoreFurtherClicks();
+  if (underWay.has(request)) return Promise.resolve();
+  underWay.add(request);
+  lastTurn = lastTurn.then(async () => {
+    let answer;
+    await attempt(async () => {
+      answer = await post(path, body);
+      onDone(answer);
+    });
+    underWay.delete(request);
+    return answer;
+  });
   return lastTurn;
 }
 
-function announce(detail) {
-  sessionStorage.setItem("actions", JSON.stringify(ownActions, ["key"]));
-  events.dispatchEvent(new CustomEvent("edit", { detail }));
+/** Says what was done. While that shows, U takes back this, and not the history's last action. */
+export function offerUndo(text, takeBack) {
+  const once = () => {
+    ignoreFurtherClicks();
+    offeredUndo.remove();
+    takeBack();
+  };
+  offeredUndo = button(".link", once, "Undo", key("U"));
+  toast(text, offeredUndo);
 }
 
-function edit(path, body, summary, batch) {
-  return inTurn(async () => {
-    const { action } = await post(path, body);
-    ownActions.push({ key: action.key, batch });
-    toast(summary, button(".link", undo, "Undo", key("U")));
+/** A change to keywords, which the history keeps. */
+export function edit(path, body, summary) {
+  return change(path, body, (answer) => {
+    const { action = answer, left_out: leftOut = [] } = answer;
+    if (!action) return toast(withoutSome("Nothing was changed", leftOut));
+    offerUndo(withoutSome(summary, leftOut), () => undoAction(action));
     announce({ decisions: body.decisions });
   });
 }
 
-/** `batch` comes back with an undo, so that a ballot can be shown again as it was marked. */
-export function decide(decisions, label, batch) {
-  return edit("/decisions", { decisions, label }, label, batch);
+export const decide = (decisions, label) => edit("/decisions", { decisions, label }, label);
+
+export function decideAll(keyword, ids, applies, verb = applies ? "Added" : "Removed") {
+  const decisions = [...ids].map((photo) => ({ photo, keyword, applies }));
+  const link = { Added: "to", Removed: "from" }[verb] ?? "for";
+  const label = `${verb} “${readable(keyword)}” ${link} ${counted(decisions.length, "photo")}`;
+  return decide(decisions, label);
 }
 
-export function addKeyword(keyword, ids) {
-  const decisions = [...ids].map((photo) => ({ photo, keyword, applies: true }));
-  return decide(decisions, `Added “${readable(keyword)}” to ${counted(decisions.length, "photo")}`);
+export function merge(keyword, into, summary) {
+  const merged = `Merged “${readable(keyword)}” into “${readable(into)}”`;
+  return edit("/keywords/merge", { keywords: [keyword], into }, summary ?? merged);
 }
 
-export function merge(keyword, into) {
-  const summary = `Merged “${readable(keyword)}” into “${readable(into)}”`;
-  return edit("/keywords/merge", { keywords: [keyword], into }, summary);
+/** What a keyword is called now, which may have changed since it was shown. */
+export async function currentName(keyword, signal) {
+  return (await get("/keywords/current", { keyword }, signal)).keyword;
 }
 
-/** Only what was done in this tab, so that a stray key takes back nobody else's work. */
-export function undo() {
-  return inTurn(async () => {
-    if (!ownActions.length) return toast("Nothing to undo in this tab");
-    const action = await post("/undo", { key: ownActions.at(-1).key });
-    toast(`Undone: ${action.label}`);
-    announce({ undone: ownActions.pop() });
+const toHistory = () => h("a", { href: "/history" }, "History");
+
+/** A given action is refused unless it is the last. Without one, the last is meant. */
+export function undoAction(action) {
+  return change("/undo", { key: action?.key }, (undone) => {
+    const again = button(".link", () => redoAction(undone), "Redo", key("⇧U"));
+    toast(`Undone: ${sentence(undone.label)}`, [toHistory(), again]);
+    announce({ undone });
   });
+}
+
+export function redoAction(action) {
+  return change("/redo", { key: action?.key }, (redone) => {
+    offerUndo(`Redone: ${sentence(redone.label)}`, () => undoAction(redone));
+    announce({ redone });
+  });
+}
+
+/** For the key U, which with Shift redoes. */
+export function undo({ shiftKey }) {
+  if (shiftKey) redoAction();
+  else if (offeredUndo?.isConnected && !underWay.size) offeredUndo.click();
+  else undoAction();
 }

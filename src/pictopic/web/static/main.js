@@ -8,6 +8,9 @@ import { buildSelectionBar } from "./parts/selection.js";
 import { parameters, restoreScroll, startRouter } from "./router.js";
 import { docs } from "./screens/docs.js";
 import { explore } from "./screens/explore.js";
+import { historyScreen } from "./screens/history.js";
+import { keywords } from "./screens/keywords.js";
+import { lightboxes } from "./screens/lightboxes.js";
 import { match } from "./screens/match.js";
 import { showPhoto } from "./screens/photo.js";
 import { review } from "./screens/review.js";
@@ -23,6 +26,9 @@ const SCREENS = {
   "/review": ["Review", review],
   "/teach": ["Teach", teach],
   "/match": ["Match", match],
+  "/keywords": ["Keywords", keywords],
+  "/lightboxes": ["Lightboxes", lightboxes],
+  "/history": ["History", historyScreen],
   "/status": ["Status", status],
   "/docs": ["API", docs],
 };

@@ -1,24 +1,29 @@
 // A batch of photos, each marked yes or no for one keyword. The user flips the exceptions.
 
 import { button, counted, fill, h, iconButton, key, readable, shortcuts } from "../dom.js";
-import { decide, onEdit, undo } from "../edits.js";
+import { currentName, decide, onEdit, undoAction } from "../edits.js";
+import { ignoreFurtherClicks } from "../stray-input.js";
+import { keep, settle } from "./batches.js";
 import { Grid } from "./grid.js";
-import { voteTile } from "./vote-tile.js";
+import { attempt } from "./notices.js";
+import { groundsFor, voteTile } from "./vote-tile.js";
 
 export const BATCH = 30;
 const KEYS = "Click or Space flips a photo · Arrows move · V enlarges · U undoes";
 
 /**
  * `batch` has the `queue` it came from, its `keyword` and its `items`. Each item has what is
- * `proposed` for it, and perhaps the `chance` that it fits. One left undecided is not stored.
+ * `proposed` for it, and perhaps the `chance` that it fits and the `evidence`. One that is left
+ * undecided is not stored.
  */
 export function ballot(batch, { words, note, onConfirm, onSkip, extra, signal }) {
-  const { keyword } = batch;
-  const items = batch.items.map((item) => ({ applies: item.proposed, ...item }));
+  batch.items = batch.items.map((item) => ({ applies: item.proposed, ...item }));
+  const { keyword, items } = batch;
+  const grounds = h("p.grounds", { ariaHidden: "true" });
   const tally = h("p", { role: "status" });
   const grid = new Grid({
     label: `Photos to judge for ${readable(keyword)}`,
-    tile: (item) => voteTile(item, words, count),
+    tile: (item) => voteTile(item, words, noteMarks),
     rowHeight: 260,
     fitsWindow: true,
     isComplete: true,
@@ -38,9 +43,19 @@ export function ballot(batch, { words, note, onConfirm, onSkip, extra, signal })
     fill(tally, [...parts, note].join(" · "));
   }
 
+  function noteMarks() {
+    keep(batch);
+    count();
+  }
+
+  function showGrounds({ target }) {
+    const item = items[grid.placeOf(Number(target.closest(".tile")?.dataset.id))];
+    if (item) fill(grounds, groundsFor(item));
+  }
+
   function mark(some, applies) {
     for (const item of some) Object.assign(item, { applies }).redraw?.();
-    count();
+    if (some.length) noteMarks();
   }
 
   function markAll(applies) {
@@ -59,21 +74,33 @@ export function ballot(batch, { words, note, onConfirm, onSkip, extra, signal })
     }
   }
 
-  async function confirm(event) {
-    // A held key or a double click must not confirm a batch that nobody has seen.
-    if (isSaving || event.repeat || event.detail > 1) return;
-    isSaving = true;
+  async function save() {
     const decided = items.filter((item) => item.applies !== null);
-    const decisions = decided.map(({ id, applies }) => ({ photo: id, keyword, applies }));
-    const label = `Reviewed “${readable(keyword)}” on ${counted(decided.length, "photo")}`;
-    if (decided.length && !(await decide(decisions, label, { ...batch, items }))) isSaving = false;
-    else if (!signal.aborted) onConfirm();
+    if (!decided.length) return {};
+    const name = await currentName(keyword);
+    const decisions = decided.map(({ id, applies }) => ({ photo: id, keyword: name, applies }));
+    return decide(decisions, `Reviewed “${readable(name)}” on ${counted(decided.length, "photo")}`);
+  }
+
+  async function confirm() {
+    ignoreFurtherClicks();
+    if (isSaving) return;
+    isSaving = true;
+    await attempt(async () => {
+      const answer = await save();
+      if (!answer) return;
+      settle(batch, answer.action);
+      if (!signal.aborted) onConfirm();
+    });
+    isSaving = false;
   }
 
   const [accept, reject] = [true, false].map((applies) => () => markAll(applies));
   shortcuts(document, { a: accept, r: reject, s: onSkip }, signal);
   shortcuts(grid.element, { Enter: confirm });
   onEdit(follow, signal);
+  for (const type of ["focusin", "pointerover"]) grid.element.addEventListener(type, showGrounds);
+  fill(grounds, groundsFor(items[0]));
   grid.show(items);
   count();
   requestAnimationFrame(() => document.activeElement.matches("body, main") && grid.takeFocus());
@@ -84,7 +111,7 @@ export function ballot(batch, { words, note, onConfirm, onSkip, extra, signal })
       h("", h("h2", "Does ", h("em", readable(keyword)), " fit these photos?"), tally),
       h(
         ".row",
-        iconButton("undo", "Undo (U)", undo),
+        iconButton("undo", "Undo (U)", () => undoAction()),
         button("", accept, `${words.yes} all`, key("A")),
         button("", reject, `${words.no} all`, key("R")),
         onSkip && button("", onSkip, "Skip", key("S")),
@@ -92,6 +119,7 @@ export function ballot(batch, { words, note, onConfirm, onSkip, extra, signal })
         button(".primary", confirm, "Confirm", key("↵")),
       ),
     ),
+    items.some((item) => item.evidence) && grounds,
     grid.element,
     h("p.keys", KEYS),
   );

@@ -15,12 +15,14 @@ const SCREENS = {
   Review: "/review",
   Teach: "/teach",
   Match: "/match",
+  Keywords: "/keywords",
+  Lightboxes: "/lightboxes",
 };
 const STAGES = { Reading: "Reading files", Embedding: "Indexing" };
 
 const input = h("input", { type: "search", ariaLabel: "Search photos", maxLength: 2000 });
 const links = Object.entries(SCREENS).map(([name, href]) =>
-  h("a", { href }, icon(name.toLowerCase()), name),
+  h("a", { href, title: name }, icon(name.toLowerCase()), h("span", name)),
 );
 
 export function buildHeader(header) {
@@ -40,6 +42,7 @@ export function buildHeader(header) {
     h("a.brand", home, h("img", { src: "/static/logo.svg", alt: "" }), h("span", "pictopic")),
     searchBox,
     h("nav.screens", { ariaLabel: "Screens" }, links),
+    h("a.shortcut", { href: "/history", ariaLabel: "History", title: "History" }, icon("history")),
     state,
     iconButton("theme", "Switch between light and dark", switchTheme),
   );

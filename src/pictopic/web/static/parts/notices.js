@@ -1,12 +1,14 @@
 // Loading, empty and failed states, and passing messages.
 
-import { button, fill, h, sentence } from "../dom.js";
+import { button, fileName, fill, h, number, sentence } from "../dom.js";
 import { icon } from "../icons.js";
 
 const TOAST_MILLISECONDS = 7000;
+const NAMES_SHOWN = 3;
 const toasts = h(".toasts", { role: "status" });
 let toastTimer;
 document.body.append(toasts);
+document.addEventListener("close", () => document.body.append(toasts), { capture: true });
 
 export function toast(text, action) {
   // An open dialog makes the rest of the page inert.
@@ -14,6 +16,13 @@ export function toast(text, action) {
   fill(toasts, h(".toast", h("span", text), action));
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => fill(toasts), TOAST_MILLISECONDS);
+}
+
+/** A message, with the photos that the work went on without. */
+export function withoutSome(text, leftOut) {
+  const named = leftOut.slice(0, NAMES_SHOWN).map((one) => `${fileName(one.path)} (${one.reason})`);
+  if (leftOut.length > NAMES_SHOWN) named.push(`${number(leftOut.length - NAMES_SHOWN)} more`);
+  return named.length ? `${text}. Left out: ${named.join(", ")}` : text;
 }
 
 /** Resolves to whether the work was done. If not, the user has been told why. */

@@ -1,20 +1,33 @@
 // The photos that were ticked, on whatever screen, and what can be done with them.
 
-import { address, download } from "../api.js";
-import { button, fill, form, h, iconButton, number } from "../dom.js";
-import { addKeyword } from "../edits.js";
+import { address } from "../api.js";
+import { button, counted, fill, form, h, iconButton, number } from "../dom.js";
+import { decideAll, offerUndo } from "../edits.js";
 import { icon } from "../icons.js";
 import { go } from "../router.js";
 import { server } from "../server-state.js";
 import { keywordField } from "./completion.js";
 import { gridWith } from "./grid.js";
 import { attempt, toast } from "./notices.js";
+import { askForLightbox, askToDownload } from "./sharing.js";
 
 const MAX_SELECTED = 1000;
 const MAX_EXAMPLES = 100;
-const selected = new Set();
+const events = new EventTarget();
 const bar = h("section.selection", { ariaLabel: "Selection", hidden: true });
-const tally = h("strong", { role: "status" });
+const tally = h("a", { href: "/lightboxes?selection=1", title: "View the selection" });
+let selected = new Set(JSON.parse(sessionStorage.getItem("selection") ?? "[]"));
+
+export const selection = () => [...selected];
+
+export function setSelection(ids) {
+  selected = new Set();
+  select(ids);
+}
+
+export function onSelection(listener, signal) {
+  events.addEventListener("change", listener, { signal });
+}
 
 export const isSelected = (id) => selected.has(id);
 
@@ -33,18 +46,38 @@ export function selectUpTo(id) {
 }
 
 export function buildSelectionBar() {
-  const findSimilar = () => go(address("/", { like: [...selected].slice(0, MAX_EXAMPLES) }));
-  const exporter = (format, text) => button("", () => exportAs(format), icon("download"), text);
+  const findSimilar = () => go(address("/", { like: selection().slice(0, MAX_EXAMPLES) }));
+  const keep = () => attempt(() => askForLightbox(selection()));
+  const share = () => askToDownload({ id: selection() });
   fill(
     bar,
     iconButton("close", "Clear the selection", clear),
-    tally,
-    !server.read_only && form("", addToAll, keywordField("Add a keyword to all")),
+    h("strong", { role: "status" }, tally),
+    !server.read_only && keywordForm(),
+    !server.read_only && button("", keep, icon("lightboxes"), "Lightbox"),
     button("", findSimilar, icon("search"), "Similar"),
-    exporter("zip", "Originals"),
-    exporter("csv", "Table"),
+    button("", share, icon("download"), "Download"),
   );
   document.body.append(bar);
+  update();
+}
+
+/** Enter adds, as the first button does. */
+function keywordForm() {
+  async function rule(applies) {
+    if (!filled.reportValidity()) return;
+    if (await decideAll(filled.keyword.value.trim(), selected, applies)) filled.reset();
+  }
+
+  const add = Object.assign(iconButton("plus", "Add the keyword to all"), { type: "submit" });
+  const filled = form(
+    "",
+    () => rule(true),
+    keywordField("Keyword for all", { placeholder: "Keyword" }, { submits: false }),
+    add,
+    iconButton("minus", "Remove the keyword from all", () => rule(false)),
+  );
+  return filled;
 }
 
 function select(ids) {
@@ -55,17 +88,13 @@ function select(ids) {
   update();
 }
 
-function exportAs(format) {
-  attempt(() => download("/export", { id: [...selected], format }));
-}
-
 function clear() {
-  selected.clear();
-  update();
-}
-
-async function addToAll(filled) {
-  if (await addKeyword(filled.keyword.value.trim(), selected)) filled.reset();
+  const before = selection();
+  setSelection([]);
+  offerUndo(`Cleared the selection of ${counted(before.length, "photo")}`, () => {
+    setSelection([...before, ...selected]);
+    toast("The selection is back");
+  });
 }
 
 function update() {
@@ -74,4 +103,6 @@ function update() {
   }
   bar.hidden = !document.body.classList.toggle("selecting", selected.size > 0);
   fill(tally, `${number(selected.size)} selected`);
+  sessionStorage.setItem("selection", JSON.stringify(selection()));
+  events.dispatchEvent(new Event("change"));
 }

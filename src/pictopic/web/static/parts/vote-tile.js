@@ -1,9 +1,14 @@
 // A tile that says yes or no to a keyword, and flips when it is pressed.
 
-import { button, fill, h, percent, shortcuts } from "../dom.js";
+import { button, fileName, fill, h, percent, shortcuts } from "../dom.js";
 import { icon } from "../icons.js";
 import { go, here } from "../router.js";
 import { describe, picture, tileButton } from "./tiles.js";
+
+export function groundsFor({ photo, chance, evidence }) {
+  const likely = chance !== undefined && `${percent(chance)} likely`;
+  return [fileName(photo.path), likely, evidence].filter(Boolean).join(" · ");
+}
 
 /**
  * `item.applies` is true, false, or null while undecided. `words` are what yes and no mean here.
@@ -12,6 +17,7 @@ import { describe, picture, tileButton } from "./tiles.js";
 export function voteTile(item, words, onFlip) {
   const verdict = h("span.verdict");
   const face = button(".face", flip, picture(item.id, describe(item.photo)), verdict);
+  if (item.evidence) face.title = groundsFor(item);
   const enlarge = () => go(here({ photo: item.id }));
   const tile = h(
     ".tile.vote",

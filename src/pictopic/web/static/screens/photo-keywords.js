@@ -1,7 +1,7 @@
 // The photo view's keywords and suggestions.
 
 import { get } from "../api.js";
-import { button, fill, form, h, iconButton, pathOf, percent, readable } from "../dom.js";
+import { button, fill, form, h, iconButton, pathOf, percent, readable, sentence } from "../dom.js";
 import { decide, onEdit } from "../edits.js";
 import { icon } from "../icons.js";
 import { keywordField } from "../parts/completion.js";
@@ -46,7 +46,7 @@ export function keywordSections(photo, showRegion, signal) {
     fill(chips, paths.length ? paths.map(chip) : h("li.hint", "None yet"));
   }
 
-  function suggestion({ keyword, levels, probability }) {
+  function suggestion({ keyword, levels, probability, evidence }) {
     const [path, shown] = [pathOf(levels), readable(keyword)];
     const name = button(".name", () => showRegion(keyword), shown, icon("region"));
     name.title = "Show where in the photo";
@@ -59,6 +59,7 @@ export function keywordSections(photo, showRegion, signal) {
       h("small", percent(probability)),
       ruling("check", `Accept ${shown}`, suggestions, path, true, "Added", shown),
       ruling("close", `Reject ${shown}`, suggestions, path, false, "Rejected", shown),
+      evidence && h("p.hint", sentence(evidence)),
     );
   }
 

@@ -2,8 +2,9 @@
 
 import { get, getAll, withPhotos } from "../api.js";
 import { h, number, readable } from "../dom.js";
-import { onEdit } from "../edits.js";
+import { currentName, onEdit } from "../edits.js";
 import { BATCH, ballot } from "../parts/ballot.js";
+import { batchOf, resume, unfinished } from "../parts/batches.js";
 import { attempt, loader, notice } from "../parts/notices.js";
 import { shortList, sidePanel, withCount } from "../parts/side.js";
 import { amend, here, parameters } from "../router.js";
@@ -20,15 +21,15 @@ export function findings(signal, problem, firstKeyword) {
   let current = firstKeyword || null;
 
   /** The next batch of a keyword, or of the next keyword if it has none left. */
-  function show(keyword, undoneBatch) {
+  function show(keyword) {
     scrollTo(0, 0);
     load(async (round) => {
-      let batch = undoneBatch ?? (keyword && (await fetchBatch(problem, keyword, round)));
+      let batch = keyword && (await nextBatch(problem, await currentName(keyword, round), round));
       if (batch?.items.length) {
         attempt(() => listQueues(round)); // slow in a large collection, so nobody waits for it
       } else {
         await listQueues(round);
-        batch = queues.length ? await fetchBatch(problem, nextKeyword(), round) : null;
+        batch = queues.length ? await nextBatch(problem, nextKeyword(), round) : null;
       }
       current = batch?.items.length ? batch.keyword : null;
       amend({ keyword: current });
@@ -38,7 +39,7 @@ export function findings(signal, problem, firstKeyword) {
       return ballot(batch, {
         words: WORDS[problem],
         note: `${number(batch.total)} to review`,
-        onConfirm: () => show(current),
+        onConfirm: () => show(begun()?.keyword ?? current),
         onSkip: skip,
         signal: round,
       });
@@ -50,9 +51,15 @@ export function findings(signal, problem, firstKeyword) {
     side.redraw();
   }
 
+  /** A batch that was left half marked comes before any new one. */
+  function begun() {
+    const isOpen = (name) => !skipped.has(name) && queues.some(({ keyword }) => keyword === name);
+    return unfinished(problem).find(({ keyword }) => isOpen(keyword));
+  }
+
   function nextKeyword() {
     if (queues.every(({ keyword }) => skipped.has(keyword))) skipped.clear();
-    return queues.find(({ keyword }) => !skipped.has(keyword)).keyword;
+    return (begun() ?? queues.find(({ keyword }) => !skipped.has(keyword))).keyword;
   }
 
   function skip() {
@@ -73,9 +80,9 @@ export function findings(signal, problem, firstKeyword) {
     });
   }
 
-  onEdit(({ undone }) => {
-    if (undone?.batch?.queue === problem) show(undone.batch.keyword, undone.batch);
-    else if (undone && !parameters().has("photo")) show(current);
+  onEdit(({ undone, redone }) => {
+    if (batchOf(undone)?.queue === problem) show(batchOf(undone).keyword);
+    else if ((undone || redone) && !parameters().has("photo")) show(current);
   }, signal);
   // A batch on screen is never swapped; an empty queue may fill as learning catches up.
   onServer(({ hasNews }) => hasNews && place.querySelector(".notice") && show(), signal);
@@ -85,12 +92,14 @@ export function findings(signal, problem, firstKeyword) {
 }
 
 /** Learning follows in the background, so no batch waits for it. */
-async function fetchBatch(problem, keyword, signal) {
+async function nextBatch(problem, keyword, signal) {
+  const resumed = await resume(problem, keyword, signal);
+  if (resumed) return resumed;
   const question = { problem, keyword, relearn: false, limit: BATCH };
   const { results, total } = await get("/audit", question, signal);
   const proposed = problem === "missing";
-  const items = results.map(({ id, probability }) => {
-    return { id, proposed, chance: proposed ? probability : 1 - probability };
+  const items = results.map(({ id, probability, evidence }) => {
+    return { id, proposed, evidence, chance: proposed ? probability : 1 - probability };
   });
   return { queue: problem, keyword, total, items: await withPhotos(items, signal) };
 }

@@ -1,39 +1,78 @@
 // What writing the sidecars would change, and writing them.
 
-import { get, post } from "../api.js";
-import { button, counted, fileName, h, number } from "../dom.js";
+import { address, get, post } from "../api.js";
+import { button, counted, fileName, fill, h, number, sentence } from "../dom.js";
 import { onEdit } from "../edits.js";
-import { loader, notice } from "../parts/notices.js";
+import { attempt, loader, notice } from "../parts/notices.js";
 import { problemList } from "../parts/problems.js";
 import { photoLink } from "../parts/tiles.js";
+import { ignoreFurtherClicks } from "../stray-input.js";
 
-const SHOWN = 200;
+const PAGE = 100;
 const KEYWORDS_SHOWN = 12;
 
 export function sidecars(signal) {
   const place = h("");
   const load = loader(place, signal);
 
-  async function preview(round) {
-    const { results, total, failed, plan } = await get("/sidecars", { limit: SHOWN }, round);
+  async function preview(round, warning) {
+    const first = await get("/sidecars", { limit: PAGE }, round);
+    const { total, failed, plan } = first;
+    const callout = warning && h("p.callout.stale", { role: "alert" }, sentence(warning));
     if (!total) {
       const advice = "Keywords that you change in pictopic wait here until you write them.";
-      return [notice("review", "Nothing to write", advice), leftAlone(failed)];
+      return [callout, notice("review", "Nothing to write", advice), leftAlone(failed)];
     }
+    const start = () => {
+      ignoreFurtherClicks();
+      load((writing) => write(plan, writing), "Writing sidecars");
+    };
     return [
       h(
         ".toolbar",
         h(
           "",
           h("h2", `${counted(total, "sidecar")} would change`),
-          h("p", "Only .xmp files are written. Photos are never modified."),
+          h("p", "Only .xmp files are written. Photos are never modified. ", readers(first)),
         ),
-        button(".primary", () => load(() => write(plan), "Writing sidecars"), "Write sidecars"),
+        button(".primary", start, "Write sidecars"),
       ),
+      callout,
       leftAlone(failed),
-      h("ul.changes", results.map(change)),
-      total > SHOWN && h("p.end", `and ${number(total - SHOWN)} more`),
+      pages(first, round),
     ];
+  }
+
+  /** Every page is of the same plan. */
+  function pages({ results, total, plan }, round) {
+    const list = h("ul.changes", results.map(change));
+    const foot = h("p.end");
+    const showFoot = () => {
+      const { length } = list.children;
+      const more = button("", () => attempt(turnPage), "Show more");
+      fill(foot, length < total && [`${number(length)} of ${number(total)}`, more]);
+    };
+    async function turnPage() {
+      const offset = list.children.length;
+      const page = await get("/sidecars", { plan, offset, limit: PAGE }, round);
+      if (offset !== list.children.length) return;
+      list.append(...page.results.map(change));
+      list.children[offset]?.querySelector("a").focus({ preventScroll: true });
+      showFoot();
+    }
+    showFoot();
+    return [list, foot];
+  }
+
+  /** The server refuses a plan that no longer holds. Then the present one is shown instead. */
+  async function write(plan, round) {
+    try {
+      const done = await post(address("/sidecars", { plan }));
+      const heading = `Wrote ${counted(done.total, "sidecar")}`;
+      return [notice("review", heading, readers(done)), leftAlone(done.failed)];
+    } catch (error) {
+      return preview(round, error.message);
+    }
   }
 
   const reload = () => load(preview, "Comparing the index with the files");
@@ -42,18 +81,13 @@ export function sidecars(signal) {
   return place;
 }
 
-async function write(plan) {
-  const { results, total, failed } = await post(`/sidecars?plan=${plan}`);
-  const programs = (results[0]?.read_by ?? []).filter((program) =>
-    results.every((each) => each.read_by.includes(program)),
-  );
-  const advice = programs.length > 0 ? `Programs that read them: ${programs.join(", ")}.` : "";
-  return [notice("review", `Wrote ${counted(total, "sidecar")}`, advice), leftAlone(failed)];
-}
+const readers = ({ read_by: programs }) =>
+  programs.length ? `Programs that read them all: ${programs.join(", ")}.` : "";
 
 const leftAlone = (failed) => problemList("Left alone", failed);
 
-function change({ id, path, sidecar, new: isNew, added, removed, twin_sidecars: twins }) {
+function change(edit) {
+  const { id, path, sidecar, new: isNew, added, removed, twin_sidecars: twins } = edit;
   const kept = added.slice(0, KEYWORDS_SHOWN);
   const rest = added.slice(KEYWORDS_SHOWN);
   const also = twins.length > 0 && `Also makes ${twins.map(fileName).join(", ")}`;
@@ -69,6 +103,7 @@ function change({ id, path, sidecar, new: isNew, added, removed, twin_sidecars: 
         kept.map((name) => [h("ins", `+${name}`), " "]),
         rest.length > 0 && h("small", { title: rest.join(", ") }, `and ${rest.length} more`),
       ),
+      edit.read_by.length > 0 && h("p.hint", `Read by ${edit.read_by.join(", ")}`),
       also && h("p.hint", `${also}, so that photos of the same name keep their keywords.`),
     ),
   );

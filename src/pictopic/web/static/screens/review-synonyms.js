@@ -2,7 +2,7 @@
 
 import { filter, get } from "../api.js";
 import { button, counted, fill, form, h, readable } from "../dom.js";
-import { merge, onEdit } from "../edits.js";
+import { change, merge, offerUndo, onEdit } from "../edits.js";
 import { icon } from "../icons.js";
 import { keywordField } from "../parts/completion.js";
 import { attempt, loader, notice } from "../parts/notices.js";
@@ -22,7 +22,7 @@ export function synonyms(signal) {
   async function build(round) {
     const { results } = await get("/synonyms", { limit: PAIRS, relearn: false }, round);
     cards.clear();
-    for (const pair of results) cards.set(pair, card(pair, mergeAndTidy, round));
+    for (const pair of results) cards.set(pair, card(pair, mergeAndTidy, dismiss, round));
     return list();
   }
 
@@ -36,16 +36,29 @@ export function synonyms(signal) {
   }
 
   /** The other cards stay, so that the user keeps their place. */
-  async function mergeAndTidy(dropped, kept) {
-    if (!(await merge(dropped, kept))) return false;
+  function dropCards(isSettled) {
     for (const [pair, element] of cards) {
-      if (![pair.keyword, pair.into].includes(dropped)) continue;
+      if (!isSettled(pair)) continue;
       if (element.matches(":focus-within")) element.nextSibling?.querySelector("a").focus();
       element.remove();
       cards.delete(pair);
     }
     if (!cards.size) fill(place, list());
+  }
+
+  async function mergeAndTidy(dropped, kept) {
+    if (!(await merge(dropped, kept))) return false;
+    dropCards(({ keyword, into }) => [keyword, into].includes(dropped));
     return true;
+  }
+
+  function dismiss(pair) {
+    const names = { keyword: pair.keyword, other: pair.into };
+    change("/synonyms/dismiss", names, () => {
+      dropCards((each) => each === pair);
+      const text = `“${readable(pair.keyword)}” and “${readable(pair.into)}” stay apart`;
+      offerUndo(text, () => change("/synonyms/dismiss", { ...names, undo: true }, reload));
+    });
   }
 
   async function mergeTyped(filled) {
@@ -53,7 +66,7 @@ export function synonyms(signal) {
   }
 
   const reload = () => load(build, "Comparing keywords");
-  onEdit(({ undone }) => undone && reload(), signal);
+  onEdit(({ undone, redone }) => (undone || redone) && reload(), signal);
   reload();
   return [
     h(
@@ -76,7 +89,8 @@ export function synonyms(signal) {
   ];
 }
 
-function card({ keyword, into, kind, photos }, onMerge, signal) {
+function card(pair, onMerge, onDismiss, signal) {
+  const { keyword, into, kind, photos } = pair;
   const side = (kept, dropped) =>
     h(
       "",
@@ -84,9 +98,10 @@ function card({ keyword, into, kind, photos }, onMerge, signal) {
       examples(kept, signal),
       button("", () => onMerge(dropped, kept), `Call both “${readable(kept)}”`),
     );
-  const rarer = readable(keyword);
-  const note = `${KINDS[kind]} · “${rarer}” is the rarer, on ${counted(photos, "photo")}`;
-  return h("li.card", side(into, keyword), side(keyword, into), h("p.hint", note));
+  const note = `${KINDS[kind]} · “${readable(keyword)}” is on ${counted(photos, "photo")}`;
+  const apart = button(".quiet", () => onDismiss(pair), "Keep apart");
+  const foot = h("p.row", h("span.hint", note), apart);
+  return h("li.card", side(into, keyword), side(keyword, into), foot);
 }
 
 /** Fetched when they come into view. */

@@ -2,18 +2,17 @@
 
 import { address, get, withPhotos } from "../api.js";
 import { button, counted, fill, form, h, leaf, readable } from "../dom.js";
-import { addKeyword, onEdit } from "../edits.js";
+import { currentName, decideAll, onEdit } from "../edits.js";
 import { BATCH, ballot } from "../parts/ballot.js";
+import { batchOf, keep, resume, settle, unfinished } from "../parts/batches.js";
 import { keywordField } from "../parts/completion.js";
 import { loader, notice, readOnly } from "../parts/notices.js";
 import { endlessGrid } from "../parts/results.js";
 import { voteTile } from "../parts/vote-tile.js";
-import { go, here, keywordSearch } from "../router.js";
+import { go, here } from "../router.js";
 import { server } from "../server-state.js";
 
 const STEPS = ["Name it", "Pick examples", "Confirm"];
-
-const picked = new Map(); // by keyword, so that picks outlast a search for more
 
 export function teach(signal, state) {
   const keyword = state.get("keyword")?.trim();
@@ -38,8 +37,9 @@ function naming() {
 }
 
 function picking(keyword, signal, state) {
-  if (!picked.has(keyword)) picked.set(keyword, new Set());
-  const ids = picked.get(keyword);
+  const begun = unfinished("examples").find((batch) => batch.keyword === keyword);
+  const picks = begun ?? { queue: "examples", keyword, items: [] };
+  const ids = new Set(picks.items.map(({ id }) => id));
   const q = state.get("find") ?? leaf(keyword);
   const tally = h("p", { role: "status" });
   const proceed = button(".primary", save, "Learn from these");
@@ -54,14 +54,16 @@ function picking(keyword, signal, state) {
     item.applies = ids.has(item.id);
     return voteTile(item, { yes: "Example" }, () => {
       ids[item.applies ? "add" : "delete"](item.id);
+      keep(Object.assign(picks, { find: q, items: [...ids].map((id) => ({ id })) }));
       count();
     });
   }
 
   async function save() {
     proceed.disabled = true;
-    if (!(await addKeyword(keyword, ids))) return count();
-    picked.delete(keyword);
+    const answer = await decideAll(keyword, ids, true);
+    if (!answer) return count();
+    settle(picks, answer.action);
     go(address("/teach", { keyword, confirm: 1 }));
   }
 
@@ -90,11 +92,13 @@ function confirming(keyword, signal) {
   const place = h("");
   const load = loader(place, signal);
   const seen = new Set();
-  const leave = (text) => h("a.button", { href: keywordSearch(keyword) }, text);
+  // A search for the word, unlike a filter, also finds the photos that it was learned for.
+  const leave = (text) => h("a.button", { href: address("/", { q: leaf(keyword) }) }, text);
 
-  function show(undoneBatch) {
+  function show() {
     const build = async (round) => {
-      const batch = undoneBatch ?? (await proposals(keyword, seen, round));
+      const name = await currentName(keyword, round);
+      const batch = (await resume("teach", name, round)) ?? (await proposals(name, seen, round));
       if (!batch.items.length) {
         return notice(
           "review",
@@ -106,15 +110,17 @@ function confirming(keyword, signal) {
       for (const { id } of batch.items) seen.add(id);
       const words = { yes: "Add", no: "Reject" };
       const note = "each round improves the next";
-      const onConfirm = () => show();
-      return ballot(batch, { words, note, onConfirm, extra: leave("Stop"), signal: round });
+      return ballot(batch, { words, note, onConfirm: show, extra: leave("Stop"), signal: round });
     };
     scrollTo(0, 0);
     load(build);
   }
 
-  onEdit(({ undone }) => {
-    if (undone?.batch?.queue === "teach" && undone.batch.keyword === keyword) show(undone.batch);
+  onEdit(({ undone, redone }) => {
+    const batch = batchOf(undone ?? redone);
+    if (batch?.keyword !== keyword) return;
+    if (undone && batch.queue === "examples") go(address("/teach", { keyword, find: batch.find }));
+    else show();
   }, signal);
   show();
   return place;

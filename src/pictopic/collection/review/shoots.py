@@ -1,0 +1,84 @@
+"""Shoots that lack an occasion, such as their place or their client, to be reviewed as wholes."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from pictopic.arrays import Floats, Ids, Mask
+from pictopic.collection.review.audit import LIKELY, doubts
+from pictopic.collection.state.beliefs import Beliefs
+from pictopic.collection.state.snapshot import Snapshot
+from pictopic.keywords import Keyword
+from pictopic.relevance.shoots import Circumstances
+from pictopic.store.terms import Term
+
+_LEAST_PHOTOS = 2
+
+
+@dataclass(frozen=True)
+class Occasion:
+    keyword: str
+    """Its name, or its path if the name fits several keywords."""
+    levels: Keyword
+    ids: list[int]
+    """All photos of the shoot that lack it, and for which it was not rejected."""
+    probability: float
+    evidence: str
+
+
+@dataclass(frozen=True)
+class Shoot:
+    folder: str
+    start: str | None
+    end: str | None
+    ids: list[int]
+    """In the order in which they were taken."""
+    missing: list[Occasion]
+
+
+def shoots_to_review(snapshot: Snapshot, beliefs: Beliefs) -> list[Shoot]:
+    """Those where most photos without an occasion probably lack it; the most to gain first."""
+    times, _, _, shoots = beliefs.learned.part(Circumstances)
+    ids = np.flatnonzero(snapshot.embedded[: len(shoots)])
+    ids = ids[np.lexsort((times[ids], shoots[ids]))]
+    starts = np.searchsorted(shoots[ids], np.arange(shoots.max(initial=0) + 2))
+    missing = defaultdict(list)
+    for term, lacking, photos, chances in _missing_occasions(snapshot, beliefs):
+        distinct, firsts, counts = np.unique(shoots[photos], return_index=True, return_counts=True)
+        means = np.bincount(shoots[photos], chances)[distinct] / counts
+        reasons = beliefs.evidence(term, photos[firsts])
+        for shoot, count, mean, why in zip(distinct.tolist(), counts, means, reasons, strict=True):
+            members = ids[starts[shoot] : starts[shoot + 1]]
+            without = members[lacking[members]].tolist()
+            if count >= max(_LEAST_PHOTOS, len(without) / 2):
+                missing[shoot].append(Occasion(term.label, term.path, without, float(mean), why))
+    paths = snapshot.store.photos.paths(ids[starts[list(missing)]].tolist())
+    found = []
+    for shoot, occasions in missing.items():
+        members = ids[starts[shoot] : starts[shoot + 1]]
+        folder = os.path.dirname(paths[members[0]][0])
+        start, end = map(_as_text, times[members[[0, -1]]])
+        occasions.sort(key=lambda each: -each.probability)
+        found.append(Shoot(folder, start, end, members.tolist(), occasions))
+    return sorted(found, key=lambda one: -sum(len(o.ids) * o.probability for o in one.missing))
+
+
+def _missing_occasions(
+    snapshot: Snapshot, beliefs: Beliefs
+) -> Iterator[tuple[Term, Mask, Ids, Floats]]:
+    """Each with the photos that are open to it, and those that probably lack it, and how likely."""
+    keywords = snapshot.store.keywords
+    table = doubts(snapshot.store, beliefs, None, LIKELY)
+    for column in np.unique(table.columns[~table.typed]).tolist():
+        if beliefs.kind(term := beliefs.terms[column]) == "occasion":
+            settled = [*keywords.photos_with(term.id), *snapshot.verdicts(term.id)]
+            cells = (table.columns == column) & ~table.typed
+            lacking = ~snapshot.mask(np.array(settled, np.int64))
+            yield term, lacking, table.photos[cells], table.probabilities[cells]
+
+
+def _as_text(seconds: float) -> str | None:
+    return None if np.isnan(seconds) else str(np.datetime64(round(seconds), "s"))
