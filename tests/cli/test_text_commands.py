@@ -39,10 +39,14 @@ def test_train_show_and_infer(tmp_path):
 
     assert sum(topic["share"] for topic in topics) == pytest.approx(1)
     assert "opera" in topics[music["topics"].index(max(music["topics"]))]["words"]
+    assert all(topic["name"] and topic["examples"] and topic["coherence"] > 0 for topic in topics)
     assert other == {"id": "other", "topics": [0, 0, 0]}
     assert "other\tno known word" in run("topics", "infer", model, new)
     run("topics", "show", model, "--html", tmp_path / "topics.html")
     assert "opera" in (tmp_path / "topics.html").read_text()
+    (chosen,) = records("topics", "train", corpus, "--out", model, "-k", "2,3")
+    assert (chosen["topics"], [trial["n_topics"] for trial in chosen["trials"]]) == (3, [2, 3])
+    assert "give auto" in run("topics", "train", corpus, "--out", model, "-k", "0", status=2)
 
 
 def test_cluster_by_a_column(tmp_path):

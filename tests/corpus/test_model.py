@@ -1,15 +1,12 @@
-import dataclasses
 import zipfile
 
-import lxml.html
 import numpy as np
 import pytest
 from themed_texts import THEMES, themed_texts
 
-from pictopic.corpus import Corpus, TopicModel
+from pictopic.corpus import Corpus, TopicModel, counted
 from pictopic.corpus.archive import Archive
 from pictopic.corpus.model import METHODS, MODEL_FILE
-from pictopic.corpus.page import write_topic_page
 from pictopic.errors import FileError, PictopicError
 
 
@@ -34,6 +31,7 @@ def test_a_saved_model_infers_the_same(tmp_path, method):
     loaded = TopicModel.load(tmp_path / "model")
     assert np.array_equal(loaded.infer(themed_texts(5, 4)), trained.infer(themed_texts(5, 4)))
     assert loaded.topics() == trained.topics()
+    assert (loaded.examples, loaded.coherences) == (trained.examples, trained.coherences)
     assert loaded.analyzer("the walrus cub") == ["cub"]
     assert loaded.collocations == pytest.approx(trained.collocations, abs=0.01)
 
@@ -112,11 +110,63 @@ def test_a_failed_save_keeps_the_old_model(tmp_path, model, monkeypatch):
     assert TopicModel.load(tmp_path / "model").topics() == model.topics()
 
 
-def test_the_page_maps_correlations_and_keeps_words_as_text(tmp_path):
-    trained = TopicModel.train(themed_texts(30), "ctm", 3, max_iter=5)
-    marked = dataclasses.replace(trained, vocabulary=[f"<img>{w}" for w in trained.vocabulary])
-    write_topic_page(tmp_path / "topics.html", marked)
-    page = lxml.html.parse(tmp_path / "topics.html")
-    assert len(page.xpath("//article")) == len(page.xpath("//svg//text")) == 3
-    assert page.xpath("//svg//rect")
-    assert not page.xpath("//img")
+def test_plurals_count_with_their_singular_under_the_commoner_form():
+    texts = ["mouse mice mice cities city city", "news new loss los", "shares bass bas"]
+    corpus = Corpus.count(texts, language="en")
+    totals = dict(zip(corpus.vocabulary, corpus.counts.sum(axis=0).A1, strict=True))
+    assert totals == {"mice": 3, "city": 3} | dict.fromkeys(" ".join(texts[1:]).split(), 1)
+    assert "mouse" in Corpus.count(texts, language="en", merge_plurals=False).vocabulary
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "terms"),
+    [
+        ("de", "Hund Hunde Hund Katze Katzen Katze Haus Hau", ["hund", "katze", "haus", "hau"]),
+        ("es", "flor flores flor gato gatos gatos", ["flor", "gatos"]),
+    ],
+)
+def test_plurals_in_other_languages(language, text, terms):
+    assert Corpus.count([text], language=language).vocabulary == terms
+
+
+def test_a_saved_model_still_takes_either_form(tmp_path):
+    TopicModel.train([*themed_texts(30), "seals"], n_topics=3, max_iter=20).save(tmp_path / "model")
+    one, many = TopicModel.load(tmp_path / "model").infer(["seal", "seals"])
+    assert many.any()
+    assert np.array_equal(one, many)
+
+
+def test_each_topic_has_a_name_coherence_and_typical_documents(model):
+    for name, examples in zip(model.names, model.examples, strict=True):
+        (theme,) = [theme for theme in THEMES if set(name.split(", ")) < set(theme)]
+        assert len(examples) == 5
+        assert all(text[4:].split(" and ")[0] in theme for text, _ in examples)
+    assert min(model.coherences) > 0.5
+    assert not TopicModel.train(themed_texts(9), n_topics=3, max_iter=5, examples=False).examples
+
+
+def test_openings_come_from_all_over_a_large_corpus(monkeypatch):
+    monkeypatch.setattr(counted, "_SAMPLED_DOCUMENTS", 4)
+    corpus = Corpus.count([f"Title {n}\n\nseal\nice" for n in range(13)], language="en")
+    assert corpus.openings == {n: f"Title {n}\nseal ice" for n in (0, 4, 8, 12)}
+
+
+@pytest.mark.parametrize(("planted", "candidates"), [(3, "auto"), (8, "auto"), (5, [2, 5, 20])])
+def test_the_planted_number_of_topics_is_chosen(planted, candidates):
+    draw = np.random.default_rng(0)
+    texts = [
+        " ".join(f"t{draw.choice(pair)}w{word}" for word in draw.zipf(1.5, 40) % 30)
+        for pair in draw.choice(planted, (200, 2))
+    ]
+    corpus = Corpus.count(texts, language="en", max_share=1)
+    model = TopicModel.train(corpus, n_topics=candidates, max_iter=60)
+    assert model.n_topics == planted
+    assert planted < model.trials[-1].n_topics <= 50
+
+
+@pytest.mark.parametrize(
+    ("texts", "method", "reason"), [(30, "lsa", "no held-out fit"), (3, "lda", "too small")]
+)
+def test_the_number_cannot_always_be_chosen(texts, method, reason):
+    with pytest.raises(PictopicError, match=reason):
+        TopicModel.train(themed_texts(texts), method, "auto")

@@ -1,9 +1,9 @@
 from enum import StrEnum
 from itertools import islice
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
-from typer import Argument, Option, Typer
+from typer import Argument, BadParameter, Option, Typer
 
 from pictopic.cli.options import Json
 from pictopic.cli.output import counted, note, print_columns, print_json, progress_bars
@@ -22,6 +22,7 @@ app = Typer(help="Learn topics from texts, and find them in others.", no_args_is
 
 _DOCUMENTS_AT_ONCE = 500
 _TOPICS_ON_SCREEN = 3
+_MAX_TOPICS = 10_000
 
 ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A file from `pictopic topics train`.")]
 
@@ -43,8 +44,12 @@ def train(
         Method, Option(case_sensitive=False, help="lda, plsa, ctm or lsa.")
     ] = Method.lda,
     n_topics: Annotated[
-        int | None,
-        Option("-k", metavar="N", min=1, max=10_000, help="Topics. Default: up to 100."),
+        str | None,
+        Option(
+            "-k",
+            metavar="N",
+            help="Topics. Default: up to 100. `auto` or a list such as 10,20,50 takes the best.",
+        ),
     ] = None,
     iterations: Annotated[
         int | None, Option(metavar="N", min=1, help="Default: the method's own.")
@@ -64,6 +69,12 @@ def train(
         Option(metavar="X", min=0.001, max=1, help="Drop words in more of them. Default: 0.5."),
     ] = None,
     max_terms: Annotated[int, Option(metavar="N", min=1, help="Keep the commonest.")] = 50_000,
+    keep_plurals: Annotated[
+        bool, Option("--keep-plurals", help="Count a plural apart from its singular.")
+    ] = False,
+    no_examples: Annotated[
+        bool, Option("--no-examples", help="Keep no openings of typical documents in the model.")
+    ] = False,
     title_column: TitleColumn = None,
     text_column: TextColumn = None,
     keywords_column: KeywordsColumn = None,
@@ -74,6 +85,7 @@ def train(
     from pictopic.corpus.model import MODEL_FILE
     from pictopic.text import Analyzer
 
+    numbers = _numbers(n_topics) if n_topics else None
     MODEL_FILE.check_destination(out)
     if language and not (stop_words or Analyzer(language).stop_words):  # such as "vn" for "vi"
         raise PictopicError(
@@ -91,8 +103,11 @@ def train(
             min_documents=min_documents,
             max_share=max_share,
             max_terms=max_terms,
+            merge_plurals=not keep_plurals,
         )
-        model = TopicModel.train(counts, method.value, n_topics, progress=progress, **settings)
+        model = TopicModel.train(
+            counts, method.value, numbers, examples=not no_examples, progress=progress, **settings
+        )
     model.save(out)
     note_skipped(documents)
     sizes = {
@@ -103,10 +118,23 @@ def train(
     }
     if as_json:
         record = {"model": str(out.absolute()), "language": model.analyzer.language}
-        print_json(record | {f"{noun}s": number for noun, number in sizes.items()})
+        trials = {"trials": [trial._asdict() for trial in model.trials]}
+        print_json(record | {f"{noun}s": number for noun, number in sizes.items()} | trials)
     else:
+        for number, perplexity, _, coherence in model.trials:
+            scores = f"perplexity {perplexity:,.1f}", f"coherence {coherence:.3f}"
+            print_columns(counted(number, "topic"), *scores)
         summary = ", ".join(counted(number, noun) for noun, number in sizes.items())
         print_columns(f"Wrote {out}: {summary}; language {model.analyzer.language}")
+
+
+def _numbers(text: str) -> int | list[int] | Literal["auto"]:
+    if text.lower() == "auto":
+        return "auto"
+    numbers = [int(part) if part.strip().isdecimal() else 0 for part in text.split(",")]
+    if not all(1 <= number <= _MAX_TOPICS for number in numbers):
+        raise BadParameter(f"give auto, or numbers from 1 to {_MAX_TOPICS:,}", param_hint="-k")
+    return numbers if len(numbers) > 1 else numbers[0]
 
 
 @app.command()
@@ -127,7 +155,14 @@ def show(
         return
     for number, share, terms, weights in model.topics(words):
         if as_json:
-            print_json({"topic": number, "share": share, "words": terms, "weights": weights})
+            record = {"topic": number, "share": share, "words": terms, "weights": weights}
+            examples = model.examples[number] if model.examples else ()
+            described = {
+                "name": model.names[number],
+                "coherence": model.coherences[number] if model.coherences else None,
+                "examples": [example._asdict() for example in examples],
+            }
+            print_json(record | described)
         else:
             print_columns(str(number), f"{share:.1%}", ", ".join(terms))
 

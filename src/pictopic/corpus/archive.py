@@ -22,7 +22,10 @@ Arrays = Mapping[str, NDArray[Any]]
 
 @dataclass(frozen=True)
 class Archive:
-    """One kind of file. It is a zip of .npy files, whose checksums reveal damage."""
+    """One kind of file. It is a zip of .npy files, whose checksums reveal damage.
+
+    It is written as `version`, and read in that or any earlier one.
+    """
 
     kind: str
     version: int
@@ -79,11 +82,11 @@ class Archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise FileError(path, f"it unpacks to more than {MAX_UNPACKED_BYTES >> 30} GB")
         header = json.loads(archive.read(self._header_name))
-        if header["version"] != self.version:
+        if header["version"] not in range(1, self.version + 1):
             raise FileError(
                 path,
-                f"it has format {header['version']}, and this pictopic reads {self.version};"
-                f" make the {self.kind} again",
+                f"it has format {header['version']}, and this pictopic reads up to {self.version};"
+                f" upgrade it, or make the {self.kind} again",
             )
         arrays = {}
         for name in archive.namelist()[1:]:

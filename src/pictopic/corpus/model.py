@@ -3,11 +3,11 @@
 import math
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,15 +16,17 @@ from scipy import sparse
 from pictopic import topics
 from pictopic.corpus.archive import Archive, Arrays
 from pictopic.corpus.counted import Corpus
+from pictopic.corpus.description import Example, names, typical_documents
+from pictopic.corpus.selection import Trial, best_trial, try_numbers
 from pictopic.errors import PictopicError
+from pictopic.evaluate.topics import coherence
 from pictopic.text import Analyzer
 from pictopic.text.counting import count_known, inverse_frequencies, unit_length
 
 METHODS = ("lda", "ctm", "plsa", "lsa")
 USUAL_TOPICS = 100
-MODEL_FILE = Archive("topic model", version=1)
+MODEL_FILE = Archive("topic model", version=2)
 
-_DOCUMENTS_FOR_SHARES = 2000
 _FITTED = "fitted/"
 
 
@@ -41,7 +43,9 @@ class Topic(NamedTuple):
 class TopicModel:
     """`settings` and `fitted` are the estimator's parameters and what it learned.
 
-    `term_weights` are the inverse document frequencies that LSA works on.
+    `term_weights` are the inverse document frequencies that LSA works on. `forms` gives the term
+    under which a plural or singular is counted. `coherences` and `examples` go by topic; a model
+    in format 1 has neither. `trials` are the numbers of topics that were compared, if any.
     """
 
     method: str
@@ -52,35 +56,56 @@ class TopicModel:
     collocations: Mapping[tuple[str, str], float]
     shares: NDArray[np.float64]
     term_weights: NDArray[np.float32]
+    forms: Mapping[str, str] = field(default_factory=dict)
+    coherences: Sequence[float] = ()
+    examples: Sequence[Sequence[Example]] = ()
+    trials: Sequence[Trial] = ()
 
     @classmethod
     def train(
         cls,
         corpus: Corpus | Iterable[str],
         method: str = "lda",
-        n_topics: int | None = None,
+        n_topics: int | Sequence[int] | Literal["auto"] | None = None,
         *,
+        examples: bool = True,
         progress: Callable[[str, int, int], None] | None = None,
         **settings: Any,
     ) -> Self:
-        """Learns topics from texts. `settings` go to the estimator, whose seed is 0 by default."""
-        estimator = _estimator(method, {"random_state": 0, **settings})
+        """Learns topics from texts. `settings` go to the estimator, whose seed is 0 by default.
+
+        Of several `n_topics`, or with "auto", the best is taken. Without `examples`, the model
+        quotes no document.
+        """
+        settings = {"random_state": 0, **settings}
+        _estimator(method, settings)  # refuses wrong settings before the texts are read
         if not isinstance(corpus, Corpus):
             corpus = Corpus.count(corpus)
-        if n_topics is None:
-            n_topics = min(
-                USUAL_TOPICS, math.isqrt(4 * min(corpus.counts.shape)), *corpus.counts.shape
-            )
-        estimator.set_params(n_components=n_topics)
         term_weights = inverse_frequencies(corpus.counts)
         counts = _weighted(corpus.counts, method, term_weights)
-        report, rounds = progress or (lambda *_: None), count(1)
-        report("Training", 0, estimator.max_iter)
-        estimator.fit(counts, progress=lambda: report("Training", next(rounds), estimator.max_iter))
-        report("Training", estimator.max_iter, estimator.max_iter)
-        sizes = (
-            np.square(estimator.singular_values_) if method == "lsa" else _sizes(estimator, counts)
-        )
+        report = progress or (lambda *_: None)
+
+        def fit(documents: Any, number: Any, stage: str = "Trying {} topics") -> Any:
+            estimator = _estimator(method, settings | {"n_components": number})
+            stage, rounds, total = stage.format(number), count(1), estimator.max_iter
+            report(stage, 0, total)
+            estimator.fit(documents, progress=lambda: report(stage, next(rounds), total))
+            report(stage, total, total)
+            return estimator
+
+        trials = []
+        if n_topics is None:
+            n_topics = min(USUAL_TOPICS, math.isqrt(4 * min(counts.shape)), *counts.shape)
+        elif isinstance(n_topics, Sequence):
+            trials = try_numbers(counts, _candidates(n_topics, method), fit)
+            n_topics = best_trial(trials).n_topics
+        estimator = fit(counts, n_topics, "Training")
+
+        lengths = np.asarray(corpus.counts.sum(axis=1)).ravel()
+        rows = [row for row in corpus.openings if lengths[row]] or np.flatnonzero(lengths).tolist()
+        mixtures = estimator.transform(counts[rows])
+        sizes = estimator.singular_values_**2 if method == "lsa" else lengths[rows] @ mixtures
+        openings = [corpus.openings.get(row, "") for row in rows]
         return cls(
             method,
             _plain_settings(estimator),
@@ -90,6 +115,10 @@ class TopicModel:
             corpus.collocations,
             sizes / sizes.sum(),
             term_weights,
+            corpus.forms,
+            coherence(estimator.components_, corpus.counts).round(4).tolist(),
+            typical_documents(mixtures, lengths[rows], openings) if examples else (),
+            trials,
         )
 
     @property
@@ -113,13 +142,25 @@ class TopicModel:
     def _columns(self) -> dict[str, int]:
         return {term: column for column, term in enumerate(self.vocabulary)}
 
+    @cached_property
+    def names(self) -> list[str]:
+        return names(self.word_chances(), self.shares, self.vocabulary, self.collocations)
+
+    def word_chances(self) -> NDArray[np.float32]:
+        """Topics by terms, each row summing to 1. For LSA, from the squared positive loadings."""
+        weights = self.fitted["components_"].astype(np.float32)
+        if self.method == "lsa":
+            weights = np.square(weights.clip(min=0))
+        return weights / weights.sum(axis=1, keepdims=True).clip(min=1e-30)
+
     def infer(self, texts: Iterable[str]) -> NDArray[np.float64]:
         """Each text's topic mixture, or LSA coordinates; zeros for a text with no known word."""
         return self.infer_terms(map(self.analyzer, texts))
 
     def infer_terms(self, documents: Iterable[Sequence[str]]) -> NDArray[np.float64]:
         """As `infer`, for texts that have been through an analyzer."""
-        counts = count_known(documents, self._columns)
+        merged = ([self.forms.get(term, term) for term in terms] for terms in documents)
+        counts = count_known(merged, self._columns)
         mixtures = np.zeros((counts.shape[0], self.n_topics))
         if len(known := np.flatnonzero(np.diff(counts.indptr))):
             weighted = _weighted(counts[known], self.method, self.term_weights)
@@ -154,6 +195,10 @@ class TopicModel:
             "stop_words": sorted(self.analyzer.stop_words),
             "vocabulary": self.vocabulary,
             "collocations": [[*pair, round(t, 2)] for pair, t in self.collocations.items()],
+            "forms": self.forms,
+            "coherences": self.coherences,
+            "examples": self.examples,
+            "trials": self.trials,
         }
         fitted = {_FITTED + name: array for name, array in self.fitted.items()}
         return header, {"shares": self.shares, "term_weights": self.term_weights, **fitted}
@@ -169,9 +214,14 @@ class TopicModel:
             {(first, second): t for first, second, t in header["collocations"]},
             arrays["shares"],
             arrays["term_weights"],
+            dict(header.get("forms", {})),
+            header.get("coherences", ()),
+            [[Example(*each) for each in topic] for topic in header.get("examples", ())],
+            [Trial(*each) for each in header.get("trials", ())],
         )
         n_topics, n_terms = model.fitted["components_"].shape
-        if not n_topics == model.n_topics == model.settings["n_components"]:
+        described = {len(part) for part in (model.coherences, model.examples) if part}
+        if {model.n_topics, model.settings["n_components"], *described} != {n_topics}:
             raise ValueError("its parts disagree on the number of topics")
         if n_terms != len(model.vocabulary):
             raise ValueError("its topics do not fit its vocabulary")
@@ -205,11 +255,12 @@ def _fitted(attributes: Mapping[str, Any]) -> Arrays:
     }
 
 
-def _sizes(estimator: Any, counts: sparse.csr_matrix) -> NDArray[np.float64]:
-    """How many words each topic accounts for, in documents from all over the corpus."""
-    with_words = np.flatnonzero(np.diff(counts.indptr))
-    sample = counts[with_words[:: len(with_words) // _DOCUMENTS_FOR_SHARES + 1]]
-    return np.asarray(sample.sum(axis=1).T @ estimator.transform(sample)).ravel()
+def _candidates(n_topics: Sequence[int] | str, method: str) -> Sequence[int] | None:
+    if method == "lsa":
+        raise PictopicError("LSA has no held-out fit to choose by; give one number of topics")
+    if isinstance(n_topics, str) and n_topics != "auto":
+        raise PictopicError(f'{n_topics!r} is no number of topics; give numbers, or "auto"')
+    return None if isinstance(n_topics, str) else n_topics
 
 
 def _weighted(counts: sparse.csr_matrix, method: str, term_weights: NDArray[Any]) -> Any:

@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -27,7 +27,7 @@ from pictopic.snippets.reading import (
 from pictopic.text import Analyzer
 
 METHODS = ("mixed", "ad", "ad-kw", "aak-exp", "ht")
-INVENTORY_FILE = Archive("inventory", version=1)
+INVENTORY_FILE = Archive("inventory", version=2)
 CONSIDERED_ADS = 1000
 SHOWN_WORDS = 8
 
@@ -137,7 +137,8 @@ class Inventory:
         }
         sections = {"terms": ranker.terms.parts()}
         if ranker.topics:
-            header["topic_model"], sections["topic_model"] = ranker.topics.parts()
+            without_quotes = replace(ranker.topics, examples=())
+            header["topic_model"], sections["topic_model"] = without_quotes.parts()
         if isinstance(ranker, MixedRanker):
             header["encoder"] = ranker.encoder.name
             sections |= {name: index.parts() for name, index in ranker.vectors.items()}
@@ -187,7 +188,7 @@ def match(
 
 def _corpus_index(corpus: Corpus | Iterable[str], language: str) -> TermIndex:
     if not isinstance(corpus, Corpus):
-        corpus = Corpus.count(corpus, language=language)
+        corpus = Corpus.count(corpus, language=language, merge_plurals=False)
     return TermIndex(corpus.vocabulary, corpus.counts, damped=False)
 
 
