@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
+from catalogue_files import Lightroom
 from colour_world import ColourEncoder, write_photo
 from tiny_model import write_tiny_model
 
@@ -136,17 +137,19 @@ def test_a_port_that_is_taken_is_named():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends Ctrl+C as a signal")
 def test_the_command_serves_a_folder_until_ctrl_c(tmp_path, folder, monkeypatch):
-    write_photo(folder / "one.jpg", keywords=["harbour"])
+    write_photo(folder / "one.jpg")
+    with Lightroom(tmp_path / "a.lrcat") as catalogue:
+        catalogue.add("one.jpg", ["harbour"])
     monkeypatch.setenv("PICTOPIC_CACHE", str(tmp_path / "cache"))
     model, index = write_tiny_model(tmp_path / "tiny"), tmp_path / "index"
     command = [sys.executable, "-m", "pictopic", "serve", folder, "--port", "0", "--no-browser"]
-    command += ["--model", model, "--index", index]
+    command += ["--model", model, "--index", index, "--catalogue", catalogue.path]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             address, token = re.search(r"(http\S+)\?token=(\S+)", server.stderr.readline()).groups()
             with httpx.Client(base_url=address, timeout=60, trust_env=False) as client:
                 client.headers["authorization"] = f"Bearer {token}"
-                while not client.get("/api/status").json()["photos"]:
+                while not client.get("/api/keywords").json()["results"]:
                     time.sleep(0.05)
                 found = client.get("/api/search?q=harbour&limit=5").json()["results"]
         finally:
