@@ -18,6 +18,9 @@ import psutil
 from photo_sets import DATA
 from PIL import Image
 
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from camera_files import camera_jpeg
+
 PICTOPIC = [sys.executable, "-m", "pictopic"]
 BASELINE = [sys.executable, str(Path(__file__).with_name("float_indexer.py"))]
 QUIET = os.environ | {"ORT_DISABLE_TELEMETRY": "1"}
@@ -48,20 +51,36 @@ def small_photos(folder: Path, count: int) -> None:
         shutil.copy(path, folder)
 
 
-def large_photos(folder: Path, count: int) -> None:
+def large_photos(folder: Path, count: int, preview: bool = False) -> None:
     """24-megapixel JPEGs: enlarged photos, with grain that gives them a camera file's weight."""
     grain = np.random.default_rng(0).integers(-7, 8, (4000, 6000, 1), dtype=np.int16)
     for path in sorted((DATA / "nuswide" / "images").iterdir())[:count]:
         enlarged = Image.open(path).convert("RGB").resize((6000, 4000), Image.Resampling.BILINEAR)
         pixels = (np.asarray(enlarged) + grain).clip(0, 255).astype(np.uint8)
-        Image.fromarray(pixels).save(folder / path.name, quality=90)
+        image = Image.fromarray(pixels)
+        (folder / path.name).write_bytes(
+            camera_jpeg(image, image.resize((1620, 1080)) if preview else None)
+        )
+
+
+def camera_photos(folder: Path, count: int) -> None:
+    """The same, each with the preview that most cameras append."""
+    large_photos(folder, count, preview=True)
 
 
 def main(count: int) -> None:
     with TemporaryDirectory() as name:
         home = Path(name)
-        for make, number in (small_photos, 2), (small_photos, count), (large_photos, count // 4):
-            folder, index = home / f"{make.__name__}-{number}", home / f"index-{number}"
+        for make, number in (
+            (small_photos, 2),
+            (small_photos, count),
+            (large_photos, count // 4),
+            (camera_photos, count // 4),
+        ):
+            folder, index = (
+                home / f"{make.__name__}-{number}",
+                home / f"index-{make.__name__}-{number}",
+            )
             folder.mkdir()
             make(folder, number)
             ours, _ = run(*PICTOPIC, "index", folder, "--index", index)
@@ -71,11 +90,17 @@ def main(count: int) -> None:
                 rescan, _ = run(*PICTOPIC, "index", folder, "--index", index)
                 memory = peak_with_children(*PICTOPIC, "index", folder, "--index", f"{index}-again")
                 print(
-                    f"{number} photos of {megabytes:.2f} MB: {number / ours:.1f}/s against"
+                    f"{number} {make.__name__} of {megabytes:.2f} MB: {number / ours:.1f}/s against"
                     f" {number / theirs:.1f}/s, {theirs / ours:.2f}x; peak {memory:.0f} MB;"
                     f" rescan {rescan:.2f} s, {rescan / ours:.1%}"
                 )
-        search = *PICTOPIC, "search", "a dog on a beach", "--index", home / f"index-{count}"
+        search = (
+            *PICTOPIC,
+            "search",
+            "a dog on a beach",
+            "--index",
+            home / f"index-small_photos-{count}",
+        )
         imports = sys.executable, "-c", "import numpy, onnxruntime"
         ours, theirs = np.median([(run(*search)[0], run(*imports)[0]) for _ in range(9)], axis=0)
         print(f"cold search {ours:.2f} s against {theirs:.2f} s of imports, {ours / theirs:.1f}x")

@@ -46,7 +46,7 @@ def miniature_of(image: Image.Image) -> Miniature:
 
 
 def load_miniature(path: Path) -> Miniature:
-    return miniature_of(load_pixels(path, _LEAST_DECODED))
+    return miniature_of(load_pixels(path, _LEAST_DECODED, from_preview=True))
 
 
 def grey_levels(pixels: bytes) -> Floats:

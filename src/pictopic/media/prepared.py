@@ -14,5 +14,5 @@ def load_prepared(
     path: Path, size: int, prepare: Callable[[Image], Any] | None
 ) -> tuple[Any, Miniature]:
     """The image, or what `prepare` makes of it, and its miniature."""
-    image = load_pixels(path, size)
+    image = load_pixels(path, size, from_preview=True)
     return prepare(image) if prepare else image, miniature_of(image)

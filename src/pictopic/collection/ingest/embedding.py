@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pictopic.arrays import Floats
 from pictopic.collection.progress import Progress
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 EMBEDDING = "Embedding"
 PHOTOS_A_TASK = 8
 _WAITING_BATCHES = 4
+_SAME_LEVELS = 8  # of 255: what scaling and compression change, but no edit
 
 Outcome = tuple[int, "tuple[Floats, Miniature] | FileError"]
 Embedder = Callable[[Encoder, Sequence[Entry]], Iterator[Outcome]]
@@ -44,19 +46,46 @@ def embed_photos(encoder: Encoder, photos: Sequence[Entry]) -> list[Outcome]:
     from pictopic.media.isolation import each_isolated
     from pictopic.media.prepared import load_prepared
 
-    encode: Callable[[Any], Floats] = encoder.encode_images
-    prepare = None
-    if isinstance(encoder, BatchEncoder):
-        encode, prepare = encoder.encode_prepared, encoder.prepare_image
+    prepare = encoder.prepare_image if isinstance(encoder, BatchEncoder) else None
     loaded = each_isolated(
         load_prepared, [(Path(photo.path), encoder.image_size, prepare) for photo in photos]
     )
-    images = [each[0] for each in loaded if not isinstance(each, FileError)]
-    vectors = iter(encode(images) if images else ())
+    images = [
+        (_stem(photo), each[0])
+        for photo, each in zip(photos, loaded, strict=True)
+        if not isinstance(each, FileError)
+    ]
+    if isinstance(encoder, BatchEncoder):
+        vectors = _encode_twins_once(encoder, images)
+    else:
+        vectors = (encoder.encode_images([image])[0] for _, image in images)
     return [
         (photo.id, each if isinstance(each, FileError) else (next(vectors), each[1]))
         for photo, each in zip(photos, loaded, strict=True)
     ]
+
+
+def _stem(photo: Entry) -> str:
+    return os.path.splitext(photo.path)[0]
+
+
+def _encode_twins_once(
+    encoder: BatchEncoder, images: Sequence[tuple[str, NDArray[np.uint8]]]
+) -> Iterator[Floats]:
+    """Files of one name, such as a RAW and its JPEG, share a vector if their pixels agree."""
+    distinct: list[NDArray[np.uint8]] = []
+    rows, last_stem = [], None
+    for stem, image in images:
+        if stem != last_stem or _difference(image, distinct[-1]) > _SAME_LEVELS:
+            distinct.append(image)
+        rows.append(len(distinct) - 1)
+        last_stem = stem
+    return iter(encoder.encode_prepared(distinct)[rows] if distinct else ())
+
+
+def _difference(one: NDArray[np.uint8], other: NDArray[np.uint8]) -> float:
+    """In the row, and so the patch, where they differ most."""
+    return float(np.abs(one.astype(np.int16) - other).mean(axis=-1).max())
 
 
 def in_tasks(
@@ -66,6 +95,8 @@ def in_tasks(
     start = 0
     while left := len(photos) - start:
         size = min(max(left // (2 * threads), 1), max(batch_size, PHOTOS_A_TASK))
+        while size < left and _stem(photos[start + size]) == _stem(photos[start + size - 1]):
+            size += 1  # twins stay together
         yield photos[start : start + size]
         start += size
 
@@ -128,4 +159,4 @@ def _reuse_vectors(store: Store) -> list[Entry]:
         with store.transaction():
             store.vectors.copy(np.array(list(sources.values())), np.array(list(sources)))
             store.photos.update(sources, embedded=True)
-    return list(originals.values())
+    return sorted(originals.values(), key=_stem)

@@ -17,6 +17,8 @@ _XMP = b"http://ns.adobe.com/xap/1.0/\0"
 _EXTENDED_XMP = b"http://ns.adobe.com/xmp/extension/\0"
 _PHOTOSHOP = b"Photoshop 3.0\0"
 _WINDOW = 1 << 16
+_MAX_PREVIEW_BYTES = 8 << 20
+_PREVIEW_KINDS = range(0x010001, 0x010006)  # "large thumbnails" in the Multi-Picture Format
 
 
 class Jpeg(Container):
@@ -25,7 +27,7 @@ class Jpeg(Container):
     def parse(self) -> None:
         self.coefficient_bytes = 0  # what a decoder must hold at full size, however it scales
         self._tables: list[tuple[int, Span]] = []
-        self._second_image = 0
+        self._second_image = self._preview_bytes = 0
         self._extended_xmp: list[bytes] = []
         self._resources = bytearray()
         position = 2
@@ -71,8 +73,9 @@ class Jpeg(Container):
         elif marker == _APP2 and self.source.peek(span.start, 4) == b"MPF\0":
             index = directory_in(self.source.read(*span)[4:])
             if index and len(images := index.data(0xB002)) >= 32:
-                (offset,) = struct.unpack_from(index.order + "I", images, 24)
+                kind, length, offset = struct.unpack_from(index.order + "III", images, 16)
                 self._second_image = span.start + 4 + offset
+                self._preview_bytes = length if kind & 0xFFFFFF in _PREVIEW_KINDS else 0
 
     def _read_frame(self, marker: int, frame: bytes) -> None:
         height, width = struct.unpack_from(">HH", frame, 1)
@@ -84,6 +87,16 @@ class Jpeg(Container):
     def picture(self) -> Picture:
         tables = b"".join(self.source.read(*span) for _, span in self._tables)
         return Picture([Span(self.scan_start, self._scan_end() - self.scan_start)], tables)
+
+    def camera_preview(self) -> bytes | None:
+        """The smaller JPEG that a camera appends, if it is still where the header says.
+
+        A program that writes new picture data drops it, or leaves the header pointing elsewhere.
+        """
+        if not self._preview_bytes:
+            return None
+        preview = self.source.peek(self._second_image, min(self._preview_bytes, _MAX_PREVIEW_BYTES))
+        return preview if preview.startswith(b"\xff\xd8") and _END in preview[-_WINDOW:] else None
 
     def _scan_end(self) -> int:
         """Where the picture ends. Previews, videos or metadata may follow, and come and go."""

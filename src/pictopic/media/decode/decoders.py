@@ -1,6 +1,7 @@
 """The cheapest way from each format to a reduced picture."""
 
 import io
+import math
 import warnings
 from contextlib import suppress
 from importlib import import_module
@@ -48,12 +49,13 @@ _PLUGINS = {
     "HEIF": _Plugin("pillow_heif.as_plugin", "HeifImageFile", 8),
 }
 _STREAMED_PNG_PIXELS = 16_000_000
+_SAME_SHAPE = 0.01
 _BAND_PIXELS = 1 << 20
 _RAW_PIXEL_BYTES = 6
 _JXL_PIXEL_BYTES = 16
 
 
-def decode(container: Container, size: int) -> Decoded:
+def decode(container: Container, size: int, from_preview: bool = False) -> Decoded:
     if isinstance(container, Raw):
         return _decode_raw(container, size)
     check_size(*container.size)
@@ -62,6 +64,8 @@ def decode(container: Container, size: int) -> Decoded:
         orientation = 1  # libheif applies the box
     # Some decoders fill in what is missing. JPEG's own notices, and finding its end costs a read.
     if isinstance(container, Jpeg):
+        if from_preview and (preview := _jpeg_preview(container, size)):
+            return Decoded(*preview, orientation)
         return Decoded(*_decode_jpeg(container, size), orientation)
     if any(start + length > container.source.size for start, length in container.picture().spans):
         raise Unreadable(TRUNCATED)
@@ -121,6 +125,20 @@ def _usable_halvings(container: Jpeg2000, size: int) -> int:
         for count in range(most + 1)
         if all(-side % 2**count <= 2**count // 2 for side in container.size)
     )
+
+
+def _jpeg_preview(container: Jpeg, size: int) -> tuple[Image.Image, bytes | None] | None:
+    """None unless it is large enough and has the photo's shape, and so neither bars nor a turn."""
+    with skip_if_damaged(), suppress(OSError, SyntaxError):
+        if data := container.camera_preview():
+            preview = Jpeg(Source(io.BytesIO(data)))
+            across, down = (
+                small / full for small, full in zip(preview.size, container.size, strict=True)
+            )
+            if min(preview.size) >= size and math.isclose(across, down, rel_tol=_SAME_SHAPE):
+                profile = _open(container.format, container.source.file).info.get("icc_profile")
+                return _decode_with_pillow(preview, size)[0], profile
+    return None
 
 
 def _decode_jpeg(container: Jpeg, size: int) -> tuple[Image.Image, bytes | None]:

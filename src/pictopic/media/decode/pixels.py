@@ -24,10 +24,13 @@ _TURNS = {
 
 
 @isolated
-def load_pixels(source: Path | BinaryIO, size: int) -> Image.Image:
-    """The upright sRGB picture, reduced by a whole factor that leaves both sides `size` or more."""
+def load_pixels(source: Path | BinaryIO, size: int, from_preview: bool = False) -> Image.Image:
+    """The upright sRGB picture, reduced by a whole factor that leaves both sides `size` or more.
+
+    With `from_preview`, a camera's JPEG may be seen through the smaller copy that it holds.
+    """
     with open_container(source) as container:
-        image, profile, orientation = decode(container, size)
+        image, profile, orientation = decode(container, size, from_preview)
         image = to_srgb(image, profile)
         image.info = {}  # or whoever saves it would have it turned and converted again
         return image.transpose(_TURNS[orientation]) if orientation in _TURNS else image
