@@ -13,7 +13,7 @@ from pictopic.relevance.cells import shortlist_length
 from pictopic.relevance.look_alikes import CLOSE, WIDE, Neighbours
 from pictopic.relevance.nearby import EACH_SIDE, OtherShoots, ShootMates, Timeline, closeness
 from pictopic.relevance.shoots import AREA, DAY, HOUR, SPOT, Circumstances
-from pictopic.relevance.space import Rows, Space
+from pictopic.relevance.space import DOUBTING_PHOTOS, Rows, Space
 from pictopic.relevance.tags import Tally, WeightedTags
 
 # Each signal's weight in a collection too small to tell, and how much keywords differ in it.
@@ -43,6 +43,7 @@ IN_SHOOT = {
     "look": (0.2, 0.1),
 }
 _SHORTLIST = 12
+_CHANCE = 0.2  # of text agreement or locality, what a few shoots give by chance
 _SAMPLE_PHOTOS = 3000
 _BRIDGE = 2**4  # as a power of two, how many times the usual run of photos without keywords
 _ADJACENT = np.isin(np.arange(2 * EACH_SIDE), [EACH_SIDE - 1, EACH_SIDE])
@@ -86,7 +87,8 @@ class OccasionFeatures:
         rows = self._examples.rows[:: len(self._examples.rows) // _SAMPLE_PHOTOS + 1]
         carried, vote = self._examples.carrying[rows], self._groups[-1].tally(rows)
         shared, seen = ((carried * (each / (vote.total + 0.3))).sum(axis=0) for each in vote)
-        return np.asarray((shared / (seen + 1) - self._rates) / (1 - self._rates)).clip(0)
+        beyond_rate = (shared / (seen + 1) - self._rates) / (1 - self._rates)
+        return np.asarray(beyond_rate - _CHANCE).clip(0) / (1 - _CHANCE)
 
     def compute(self, rows: Ids, agreement: Floats) -> Iterator[OccasionCells]:
         neighbours = Neighbours.of(self._space, self._vectors, rows, self._examples.rows)
@@ -120,6 +122,10 @@ class OccasionFeatures:
         at = np.flatnonzero(shortlisted | typed)
         photos, keywords = np.divmod(at, len(rates))
         expected, text = rates[keywords], text.take(at)
+        # The photo's own text score is among those that make up the agreement, and has to come out.
+        own = self._examples.carrying[rows].toarray().take(at)
+        counts = self._examples.counts[keywords] + DOUBTING_PHOTOS
+        known = (agreement[keywords] * counts - own * text) / (counts - own)
         signals = [
             np.ones_like(expected),
             logit(expected),
@@ -127,7 +133,7 @@ class OccasionFeatures:
             elsewhere[-1].take(at).lift(expected) * self._locality[keywords],
             (both_sides.carrying.take(at) - 1).clip(0),
             text,
-            text * agreement[keywords].clip(0, 2),
+            text * (known - _CHANCE).clip(0, 2),
         ]
         return OccasionCells(
             rows,

@@ -24,7 +24,7 @@ from pictopic.relevance.trust import Trust
 _BEST_RECALL = 0.95  # even the most careful owner forgets one now and then
 _NOTABLE_JUNK = 0.04
 _NOTABLE_ECHOES = 0.05
-_ENOUGH_COUNTER_EXAMPLES = 300
+_ENOUGH_COUNTER_EXAMPLES = 100
 _SAMPLE_PER_PHOTO = 12  # untyped cells to calibrate on
 _SAMPLE_LIMITS = 60_000, 2_000_000
 
