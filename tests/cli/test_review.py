@@ -22,6 +22,12 @@ def test_reviewing_from_start_to_sidecar(pictopic, tiny_model, folder, tmp_path)
     assert [score["method"] for score in scores] == ["default", "unlearned", "c2mr", "rc2mr"]
     assert "yellow" in ElementTree.parse(tmp_path / "plot.svg").getroot().itertext()
 
+    pictopic("keyword", "kind", "blue", "person")
+    listed = {
+        each["keyword"]: (each["photos"], each["kind"]) for each in pictopic.json("keyword", "list")
+    }
+    assert listed["blue"] == (6, "person")
+
     pictopic("keyword", "add", "=1+1", first)
     assert "will not be offered" in pictopic("keyword", "dismiss", "red", "green")
     pictopic("keyword", "merge", "red", "crimson")

@@ -82,8 +82,7 @@ def test_kinds_are_told_from_evidence_and_headings(collection):
 def test_subjects_follow_looks_and_occasions_follow_shoots(photos):
     bare = NUMBERS[1::2]
     subjects = {(number, SUBJECTS[each]) for number in bare for each in shown(number)}
-    assert sure(photos, SUBJECTS) <= subjects
-    assert len(sure(photos, SUBJECTS)) > 0.9 * len(subjects)
+    assert len(sure(photos, SUBJECTS) ^ subjects) < 0.05 * len(subjects)
     assert sure(photos, CLIENTS) <= {(number, client(number)) for number in NUMBERS}
     assert len(sure(photos, CLIENTS)) > 0.98 * len(bare)
 

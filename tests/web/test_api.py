@@ -135,6 +135,12 @@ def test_delete_and_redo_and_a_name_that_fits_two_keywords(own_site):
     assert own_site.http.post("/api/redo", json={}).status_code == 409
 
 
+def test_a_kind_is_set_for_a_branch(own_site):
+    assert own_site.post("/keywords/kind", keyword="Colours", kind="housekeeping")["label"]
+    assert {each["kind"] for each in own_site.get("/keywords")["results"]} == {"housekeeping"}
+    assert own_site.get("/audit", keyword="green")["total"] == 0
+
+
 def test_a_batch_with_one_bad_decision_stores_none(own_site):
     good = {"photo": 1, "keyword": "fine", "applies": True}
     for fault, status in ({"photo": 999}, 404), ({"keyword": "a\0b"}, 400), ({"apply": 1}, 422):

@@ -118,7 +118,7 @@ def _standing_out(means: Floats, text: Floats, weights: AnyFloats, noise: float)
     weighted = means * weights[:, None]
     squares, total = np.sum(weighted**2, axis=1), weighted.sum(axis=0)
     agreement = total @ total - squares.sum()  # the products of all pairs of shoots
-    by_chance = np.sqrt(2 * noise * max(squares.sum() ** 2 - squares @ squares, 1e-9))
+    by_chance = np.sqrt(2 * noise * max(squares.sum() ** 2 - squares @ squares, 0)) + 1e-9
     pairs = max(weights.sum() ** 2 - weights @ weights, 1)
     by_name = weights @ text
     distance = max(np.sqrt(max(agreement - by_chance, 0) / pairs), by_name / weights.sum())

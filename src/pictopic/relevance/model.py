@@ -9,12 +9,12 @@ from scipy import sparse
 from pictopic.arrays import Codes, Floats, Ids, Mask
 from pictopic.relevance.kinds import Hints, tell_kinds
 from pictopic.relevance.occasion_evidence import OccasionFeatures
-from pictopic.relevance.occasions import OccasionModel, occasion_examples, occasion_weights
+from pictopic.relevance.occasions import OccasionModel, occasion_weights
 from pictopic.relevance.shoots import Circumstances
 from pictopic.relevance.space import Rows, Space
 from pictopic.relevance.subject_traits import UNPROVEN
 from pictopic.relevance.subjects import SubjectModel
-from pictopic.relevance.tags import Tags
+from pictopic.relevance.tags import Tags, WeightedTags
 from pictopic.relevance.thoroughness import Thoroughness
 from pictopic.relevance.traits import HOUSEKEEPING, OCCASION, SUBJECT, KeywordTraits
 
@@ -70,60 +70,72 @@ class RelevanceModel:
         hints: Hints | None = None,
     ) -> Self:
         """`neutral_word` is the mean of many subjects' vectors."""
-        vectors, circumstances = photos.vectors, photos.circumstances
+        vectors, tags, circumstances, pictures = photos
         hints = hints or Hints.none(len(word_vectors))
         self.space_ = Space.of(vectors, word_vectors, neutral_word)
-        self.division_ = Division(
-            *tell_kinds(self.space_, vectors, photos.tags, circumstances, hints)
-        )
-        tags = photos.tags.pooled(photos.pictures)
-        thoroughness = Thoroughness.of(tags, *self.division_)
-        rows, counts = np.arange(len(vectors)), tags.carried.sum(axis=0)
-        self.weights_ = np.zeros((2, len(rows)), np.float32)
-        self.traits_ = KeywordTraits(
-            self.division_.kinds.copy(),
-            counts,
-            counts / len(rows),
-            self.space_.text_agreement(vectors, tags.carried),
-            np.zeros_like(counts),
+        self.division_ = Division(*tell_kinds(self.space_, vectors, tags, circumstances, hints))
+        pooled = photos._replace(tags=tags.pooled(pictures))
+        thoroughness = Thoroughness.of(pooled.tags, *self.division_)
+        carried, counts = pooled.tags.carried, pooled.tags.carried.sum(axis=0)
+        self.weights_ = np.zeros((2, len(vectors)), np.float32)
+        self.traits_ = KeywordTraits(  # each kind's fit fills in its own
+            kinds=self.division_.kinds.copy(),
+            photos=counts,
+            rate=counts / len(vectors),
+            text_agreement=self.space_.text_agreement(vectors, carried),
+            proven=np.zeros_like(counts),
         )
         tables = {}
-        if (chosen := self._columns(SUBJECT)).any():
-            self.subjects_ = SubjectModel(self.space_.of_keywords(chosen), self.without)
-            declared = hints.kinds[chosen] == SUBJECT
-            tables[SUBJECT], self.weights_[SUBJECT] = self.subjects_.fit(
-                vectors, tags.columns(chosen), circumstances, thoroughness.subjects, declared
-            )
-            self._note_subjects(self.subjects_, chosen)
-            # A street need not look like its city.
-            places = hints.maybe_place & (hints.kinds != SUBJECT)
-            self.traits_.proven[places] = self.traits_.proven[places].clip(max=UNPROVEN)
-        if (chosen := self._columns(OCCASION)).any():
-            own, space = tags.columns(chosen), self.space_.of_keywords(chosen)
-            self.weights_[OCCASION] = occasion_weights(
-                own, thoroughness.occasions, circumstances.shoots
-            )
-            examples = occasion_examples(own, self.weights_[OCCASION])
-            self.occasions_ = OccasionModel.fit(space, vectors, examples, circumstances)
-            features = OccasionFeatures(space, vectors, examples, circumstances)
-            tables[OCCASION] = self.occasions_.predict(features, thoroughness.occasions, rows)
-            self.traits_.rate[chosen], self.traits_.proven[chosen] = examples.rates, 1
-        tables = {kind: table[photos.pictures] for kind, table in tables.items()}
-        self.log_odds_ = self._joined(tables, photos.tags.carried, tags.carried[photos.pictures])
+        if self._columns(SUBJECT).any():
+            tables[SUBJECT] = self._fit_subjects(pooled, thoroughness.subjects, hints)[pictures]
+        if self._columns(OCCASION).any():
+            tables[OCCASION] = self._fit_occasions(pooled, thoroughness.occasions)[pictures]
+        self.log_odds_ = self._joined(tables, tags.carried, carried[pictures])
         return self
+
+    def _fit_subjects(
+        self, photos: PhotoArrays, thoroughness: Floats, hints: Hints
+    ) -> sparse.csr_array:
+        vectors, tags, circumstances, _ = photos
+        chosen = self._columns(SUBJECT)
+        declared = hints.kinds[chosen] == SUBJECT
+        self.subjects_ = SubjectModel(self.space_.of_keywords(chosen), self.without)
+        log_odds, self.weights_[SUBJECT] = self.subjects_.fit(
+            vectors, tags.columns(chosen), circumstances, thoroughness, declared
+        )
+        traits, found = self.traits_, self.subjects_.traits_
+        traits.kinds[chosen] = np.where(found.visual > 0.5, SUBJECT, HOUSEKEEPING)
+        traits.photos[chosen], traits.rate[chosen] = found.photos, found.rate
+        traits.text_agreement[chosen] = found.text_agreement
+        places = hints.maybe_place[chosen] & ~declared  # a street need not look like its city
+        traits.proven[chosen] = found.proven.clip(max=np.where(places, UNPROVEN, 1))
+        return log_odds
+
+    def _fit_occasions(self, photos: PhotoArrays, thoroughness: Floats) -> sparse.csr_array:
+        chosen, shoots = self._columns(OCCASION), photos.circumstances.shoots
+        self.weights_[OCCASION] = occasion_weights(
+            photos.tags.columns(chosen), thoroughness, shoots
+        )
+        features = self._occasion_features(photos, self.weights_[OCCASION])
+        self.occasions_ = OccasionModel.fit(features, self.traits_.text_agreement[chosen], shoots)
+        self.traits_.rate[chosen], self.traits_.proven[chosen] = features.examples.rates, 1
+        return self.occasions_.predict(features, thoroughness, np.arange(len(shoots)))
+
+    def _occasion_features(self, photos: PhotoArrays, weights: Floats) -> OccasionFeatures:
+        """A photo that carries an occasion is an example of it, whatever its weight."""
+        chosen = self._columns(OCCASION)
+        tags, space = photos.tags.columns(chosen), self.space_.of_keywords(chosen)
+        examples = WeightedTags(tags, weights, tags.carried.maximum(tags.decided))
+        return OccasionFeatures(space, photos.vectors, examples, photos.circumstances)
 
     def predict(self, photos: PhotoArrays, weights: Floats, rows: Ids) -> sparse.csr_array:
         """`log_odds_` for some rows of a collection that has changed since the fit.
 
         `weights` is `weights_` for the rows that are as they were, and zero for the others.
         """
-        vectors, circumstances, pictures = (
-            photos.vectors,
-            photos.circumstances,
-            photos.pictures[rows],
-        )
-        tags = photos.tags.pooled(photos.pictures)
-        thoroughness = Thoroughness.of(tags, *self.division_)
+        pooled = photos._replace(tags=photos.tags.pooled(photos.pictures))
+        vectors, tags, circumstances, _ = pooled
+        thoroughness, pictures = Thoroughness.of(tags, *self.division_), photos.pictures[rows]
         tables = {}
         if self.subjects_:
             own = tags.columns(self._columns(SUBJECT))
@@ -131,24 +143,14 @@ class RelevanceModel:
                 vectors, own, circumstances, thoroughness.subjects, weights[SUBJECT], pictures
             )
         if self.occasions_:
-            chosen = self._columns(OCCASION)
             # Unlike a subject, an occasion on a new photo counts at once for its shoot.
             fresh = np.maximum(weights[OCCASION], thoroughness.occasions)
-            examples = occasion_examples(tags.columns(chosen), fresh)
-            features = OccasionFeatures(
-                self.space_.of_keywords(chosen), vectors, examples, circumstances
-            )
+            features = self._occasion_features(pooled, fresh)
             tables[OCCASION] = self.occasions_.predict(features, thoroughness.occasions, pictures)
         return self._joined(tables, photos.tags.carried[rows], tags.carried[pictures])
 
     def _columns(self, kind: int) -> Mask:
         return np.asarray(self.division_.kinds == kind)
-
-    def _note_subjects(self, subjects: SubjectModel, chosen: Mask) -> None:
-        traits, found = self.traits_, subjects.traits_
-        traits.kinds[chosen] = np.where(found.visual > 0.5, SUBJECT, HOUSEKEEPING)
-        traits.rate[chosen], traits.proven[chosen] = found.rate, found.proven
-        traits.photos[chosen], traits.text_agreement[chosen] = found.photos, found.text_agreement
 
     def _joined(
         self, tables: dict[int, sparse.csr_array], own: sparse.csr_array, pooled: sparse.csr_array

@@ -43,7 +43,8 @@ IN_SHOOT = {
     "look": (0.2, 0.1),
 }
 _SHORTLIST = 12
-_CHANCE = 0.2  # of text agreement or locality, what a few shoots give by chance
+_CHANCE = 0.2  # the text agreement that a few shoots give by chance
+_LOCAL = [0.35, 0.7]  # a client may return to a place by chance, too
 _SAMPLE_PHOTOS = 3000
 _BRIDGE = 2**4  # as a power of two, how many times the usual run of photos without keywords
 _ADJACENT = np.isin(np.arange(2 * EACH_SIDE), [EACH_SIDE - 1, EACH_SIDE])
@@ -71,7 +72,7 @@ class OccasionFeatures:
     def __init__(
         self, space: Space, vectors: Rows, examples: WeightedTags, circumstances: Circumstances
     ) -> None:
-        self._space, self._vectors, self._examples = space, vectors, examples
+        self._space, self._vectors, self.examples = space, vectors, examples
         self._circumstances, shoots = circumstances, circumstances.shoots
         self._timeline, self._mates = (
             Timeline(examples, circumstances),
@@ -84,14 +85,14 @@ class OccasionFeatures:
     @cached_property
     def _locality(self) -> Floats:
         """From 0 to 1: how far other shoots in a carrier's area have the keyword too."""
-        rows = self._examples.rows[:: len(self._examples.rows) // _SAMPLE_PHOTOS + 1]
-        carried, vote = self._examples.carrying[rows], self._groups[-1].tally(rows)
+        rows = self.examples.rows[:: len(self.examples.rows) // _SAMPLE_PHOTOS + 1]
+        carried, vote = self.examples.carrying[rows], self._groups[-1].tally(rows)
         shared, seen = ((carried * (each / (vote.total + 0.3))).sum(axis=0) for each in vote)
         beyond_rate = (shared / (seen + 1) - self._rates) / (1 - self._rates)
-        return np.asarray(beyond_rate - _CHANCE).clip(0) / (1 - _CHANCE)
+        return np.interp(beyond_rate, _LOCAL, [0, 1]).astype(np.float32)
 
     def compute(self, rows: Ids, agreement: Floats) -> Iterator[OccasionCells]:
-        neighbours = Neighbours.of(self._space, self._vectors, rows, self._examples.rows)
+        neighbours = Neighbours.of(self._space, self._vectors, rows, self.examples.rows)
         for part in blocks(len(rows), 8 * len(self._rates) + len(self._space.centre)):
             yield self._block(neighbours.part(part), agreement)
 
@@ -118,13 +119,13 @@ class OccasionFeatures:
         shortlisted = np.zeros(text.shape, np.bool_)
         length = shortlist_length(_SHORTLIST, len(self._vectors))
         np.put_along_axis(shortlisted, largest(promise, length)[0], True, axis=1)
-        typed = self._examples.tags.carried[rows].toarray() > 0
+        typed = self.examples.tags.carried[rows].toarray() > 0
         at = np.flatnonzero(shortlisted | typed)
         photos, keywords = np.divmod(at, len(rates))
         expected, text = rates[keywords], text.take(at)
         # The photo's own text score is among those that make up the agreement, and has to come out.
-        own = self._examples.carrying[rows].toarray().take(at)
-        counts = self._examples.counts[keywords] + DOUBTING_PHOTOS
+        own = self.examples.carrying[rows].toarray().take(at)
+        counts = self.examples.counts[keywords] + DOUBTING_PHOTOS
         known = (agreement[keywords] * counts - own * text) / (counts - own)
         signals = [
             np.ones_like(expected),
@@ -140,7 +141,7 @@ class OccasionFeatures:
             photos,
             keywords,
             typed.take(at),
-            (self._examples.cell_weights(rows) * shortlisted).take(at),
+            (self.examples.cell_weights(rows) * shortlisted).take(at),
             expected,
             np.array(signals, np.float32),
             [vote.take(at) for vote in in_shoot],
@@ -156,6 +157,6 @@ class OccasionFeatures:
         close, wide = (neighbours.nearness(width, ~same_shoot) for width in (CLOSE, WIDE))
         in_shoot = neighbours.nearness(WIDE / 2) * same_shoot
         return [
-            self._examples.tally(as_matrix(photos, weights.astype(np.float32), len(times)))
+            self.examples.tally(as_matrix(photos, weights.astype(np.float32), len(times)))
             for weights in (close, wide / 2, wide * recent, in_shoot)
         ]

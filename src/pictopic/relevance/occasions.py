@@ -19,9 +19,7 @@ from pictopic.relevance.occasion_evidence import (
     OccasionFeatures,
 )
 from pictopic.relevance.regression import fit_weights, logits
-from pictopic.relevance.shoots import Circumstances
-from pictopic.relevance.space import Rows, Space
-from pictopic.relevance.tags import Tags, WeightedTags, background
+from pictopic.relevance.tags import Tags, background
 
 _ENOUGH_COUNTER_EXAMPLES = 30
 _SAMPLE_PHOTOS = 10_000
@@ -39,16 +37,12 @@ class OccasionModel(NamedTuple):
     text_agreement: Floats
 
     @classmethod
-    def fit(
-        cls, space: Space, vectors: Rows, examples: WeightedTags, circumstances: Circumstances
-    ) -> Self:
-        agreement, count = space.text_agreement(vectors, examples.carrying), len(examples.rates)
-        features = OccasionFeatures(space, vectors, examples, circumstances)
-        rows = np.random.default_rng(0).permutation(examples.rows)[:_SAMPLE_PHOTOS]
+    def fit(cls, features: OccasionFeatures, agreement: Floats, shoots: Ids) -> Self:
+        rows = np.random.default_rng(0).permutation(features.examples.rows)[:_SAMPLE_PHOTOS]
         blocks = list(features.compute(rows, agreement))
-        elsewhere = _fit_first_step(blocks, circumstances.shoots, count)
+        elsewhere = _fit_first_step(blocks, shoots, len(agreement))
         in_shoot = _fit_second_step(blocks, elsewhere)
-        return cls(elsewhere, in_shoot, _coverage(blocks, count), agreement)
+        return cls(elsewhere, in_shoot, _coverage(blocks, len(agreement)), agreement)
 
     def predict(
         self, features: OccasionFeatures, thoroughness: Floats, rows: Ids
@@ -130,7 +124,3 @@ def occasion_weights(tags: Tags, thoroughness: Floats, shoots: Ids) -> Floats:
     bare = ~np.isin(shoots, shoots[tags.carried.count_nonzero(axis=1) > 0])
     counter_examples = thoroughness.sum() - np.median(tags.carried.sum(axis=0))
     return np.maximum(thoroughness, background(bare, counter_examples, _ENOUGH_COUNTER_EXAMPLES))
-
-
-def occasion_examples(tags: Tags, weights: Floats) -> WeightedTags:
-    return WeightedTags(tags, weights, tags.carried.maximum(tags.decided))

@@ -30,17 +30,22 @@ def fit_weights(
     """The most probable weights, as signals x keywords.
 
     `priors` has a row for each signal: its expected weight, and how much keywords differ in it.
+    A weight that is expected to be positive stays so: a vote against a keyword never speaks for it.
     """
     expected, spread = priors[:, :1], priors[:, 1:]
     deviations = np.hstack([np.full_like(spread, _SHARED_SD), spread.repeat(count, axis=1)])
 
-    def sums(values: Floats) -> Any:
+    floors = np.where(expected > 0, 0, -np.inf)
+
+    def sums(values: Floats, free: Any = True) -> Any:
         """Over all cells, and then over each keyword's."""
-        own = np.array([np.bincount(keywords, row, count) for row in values])
+        own = np.array([np.bincount(keywords, row, count) for row in values]) * free
         return np.hstack([own.sum(axis=1, keepdims=True), own])
 
     def by_keyword(departures: Any) -> Floats:
-        return np.asarray(expected + departures[:, :1] + departures[:, 1:], np.float32)
+        return np.maximum(
+            expected + departures[:, :1] + departures[:, 1:], floors, dtype=np.float32
+        )
 
     start = expit(offsets + expected[:, 0] @ signals)
     information = sums(signals**2 * (weights * (start * (1 - start) + 0.01)))
@@ -48,9 +53,11 @@ def fit_weights(
 
     def loss(steps: Any) -> tuple[float, Any]:
         departures = scale * steps.reshape(scale.shape)
-        scores = offsets + logits(by_keyword(departures), signals, keywords)
+        current = by_keyword(departures)
+        scores = offsets + logits(current, signals, keywords)
         misfit = np.sum(weights * np.logaddexp(0, np.where(typed, -scores, scores)), dtype=float)
-        gradient = sums(signals * (weights * (expit(scores) - typed))) + departures / deviations**2
+        gradient = sums(signals * (weights * (expit(scores) - typed)), current > floors)
+        gradient += departures / deviations**2
         return misfit + np.sum((departures / deviations) ** 2) / 2, (gradient * scale).ravel()
 
     with one_thread():
