@@ -177,6 +177,12 @@ def routes(index=None):
         report("/scenes/photos", label=client.json("/scenes")["results"][0]["label"])
         report("/audit/keywords", problem="missing", relearn=False)
         report("/audit", problem="missing", keyword=keyword, relearn=False, limit=30)
+        report("/audit/shoots", relearn=False, limit=40)
+        report("/keywords/tree", limit=10_000)
+        report("/keywords/current", keyword=keyword)
+        report("/lightboxes/add", {"name": "large", "ids": list(range(1, 1001))})
+        report("/lightboxes/order", {"name": "large", "ids": list(range(1000, 0, -1))})
+        report("/lightboxes")
         report("/suggestions", keyword=keyword, limit=30)
         report("/synonyms", relearn=False)
         report("/match", {"text": ".\n\n".join(map(str.title, SENTENCES[::4]))})
@@ -184,6 +190,8 @@ def routes(index=None):
         decisions = [{"photo": id, "keyword": keyword, "applies": True} for id in range(1, 31)]
         report("/decisions", {"decisions": decisions})
         report("/audit/keywords", problem="missing", relearn=False)
+        report("/history")
+        report("/sidecars")
         report("/undo", {})
         client.ask("/decisions", {"decisions": [d | {"keyword": "new"} for d in decisions]})
         report("/proposals", keyword="new", limit=30)
@@ -315,10 +323,12 @@ def teach():
                 photos.decide(rulings)
                 judged += [(path[1:] in taught[name], likely) for name, path, likely in shown]
         right, likely = np.array(judged).T
+        all_right = right.reshape(-1, 30).all(axis=1).repeat(30)
         print(
             f"{len(taught)} {'private' if private else 'plain'} keywords {propose.__name__}:"
             f" {right.sum() / len(taught):.1f} of 90 right; {likely.mean():.0%} ticked, of which"
-            f" {right[likely].mean():.0%} right, against {right[~likely].mean():.0%} of the rest"
+            f" {right[likely].mean():.0%} right, against {right[~likely].mean():.0%} of the rest;"
+            f" {likely[all_right].mean():.0%} in the {all_right.sum() // 30} faultless rounds"
         )
 
 

@@ -88,3 +88,11 @@ def test_the_sidecar_preview_pages_and_writes_only_what_it_showed(serve, folder,
     expect(page.locator(".callout")).to_contain_text("nothing was written")
     expect(page.get_by_text("+unseen")).to_be_visible()
     assert not list(folder.glob("*.xmp"))
+
+
+def test_a_double_click_accepts_one_suggestion(own_site, visit):
+    page = visit(own_site, f"/?photo={own_site.id('green-19.jpg')}")
+    expect(page.locator(".suggestions .hint").first).to_contain_text("with it")
+    page.get_by_role("button", name="Accept green").dblclick(delay=50)
+    expect(page.get_by_role("button", name="Remove green")).to_be_visible()
+    assert labels(own_site) == ["Added “green”"]

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pictopic.arrays import Floats, Ids, best_first
+from pictopic.arrays import Floats, Ids, Mask, best_first
 from pictopic.collection.state.snapshot import Snapshot
 from pictopic.collection.state.word_vectors import WordVectors
 
 _SAMPLE = 1000
 _RIDGE = 0.05
-_LIKELY_ABOVE = 0.9  # of the examples
+_LEAST_LIKENESS = 1.0  # how far examples stand out for one another, in deviations, to vouch for any
 _MOST_WORD_WEIGHT = 0.7
 _WORD_AGREEMENT = [0.5, 2.5]  # how far the examples stand out for the word, in deviations
 
@@ -22,7 +22,7 @@ class Proposal:
     score: float
     """Higher is better; comparable within one call only."""
     likely: bool
-    """Whether it fits as well as the best examples do."""
+    """Whether more examples score below it than rejected photos do above it."""
 
 
 def propose(
@@ -52,15 +52,25 @@ def propose(
     word = word * np.interp(agreement, _WORD_AGREEMENT, [0, _MOST_WORD_WEIGHT]) / word_spread
     query = (direction / spread + word).astype(np.float32)
     scores = snapshot.similarities(query[None])[0] - centre @ query
-    bar = np.quantile(left_out / spread + examples @ word, _LIKELY_ABOVE)
+    judged = left_out / spread + np.vstack([examples, rejected]) @ word
+    of_examples, of_rejected = np.split(judged, [len(examples)])
+    are_alike = of_examples.mean() > _LEAST_LIKENESS * (others @ query).std()
+    likely = _among_the_examples(scores, of_examples, of_rejected) & are_alike
 
     best = best_first(scores, unjudged, limit).tolist()
     paths = store.photos.paths(best)
     return [
-        Proposal(paths[photo][0], photo, float(scores[photo]), bool(scores[photo] >= bar))
+        Proposal(paths[photo][0], photo, float(scores[photo]), bool(likely[photo]))
         for photo in best
         if photo in paths
     ]
+
+
+def _among_the_examples(scores: Floats, of_examples: Floats, of_rejected: Floats) -> Mask:
+    """Accepting the best photos leaves lower scores, so the bar cannot lie at the best examples."""
+    below = np.searchsorted(np.sort(of_examples), scores, "right")
+    above = len(of_rejected) - np.searchsorted(np.sort(of_rejected), scores)
+    return below > above
 
 
 def _sample(ids: Ids) -> Ids:
@@ -68,13 +78,12 @@ def _sample(ids: Ids) -> Ids:
 
 
 def _fit(examples: Floats, rejected: Floats, others: Floats) -> tuple[Floats, Floats]:
-    """The direction, and what each example would score if it had been left out."""
-    scatter = (
-        examples.T @ examples / len(examples)
-        + rejected.T @ rejected / (len(examples) + len(rejected))
-        + others.T @ others / len(others)
-    )
+    """The direction, and what each example, then each rejected photo, would score if left out."""
+    judged = np.vstack([examples, rejected])
+    is_example = np.arange(len(judged)) < len(examples)
+    weighted = judged / np.where(is_example, len(examples), len(judged)).astype(np.float32)[:, None]
+    scatter = weighted.T @ judged + others.T @ others / len(others)
     scatter[np.diag_indices_from(scatter)] += _RIDGE
-    pulls = np.linalg.solve(scatter, examples.T / len(examples)).T
-    direction, leverage = pulls.sum(axis=0), (pulls * examples).sum(axis=1)
-    return direction, (examples @ direction - leverage) / (1 - leverage)
+    pulls = np.linalg.solve(scatter, weighted.T).T
+    direction, leverage = pulls[is_example].sum(axis=0), (pulls * judged).sum(axis=1)
+    return direction, (judged @ direction - leverage * is_example) / (1 - leverage)

@@ -43,9 +43,9 @@ export const key = (name) => h("kbd", { ariaHidden: "true" }, name);
 export function shortcuts(scope, actions, signal) {
   const onKey = (event) => {
     const { target } = event;
+    if (target.matches("input, textarea, select")) return;
     const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
     if (!action || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (target.matches("input, textarea, select")) return;
     if (scope === document && target.closest("dialog")) return;
     event.preventDefault();
     action(event);

@@ -6,8 +6,8 @@ import { attempt, toast, withoutSome } from "./parts/notices.js";
 import { ignoreFurtherClicks } from "./stray-input.js";
 
 const events = new EventTarget();
-const underWay = new Set();
 let lastTurn = Promise.resolve();
+let underWay = null;
 let offeredUndo;
 
 /** The listener gets the `decisions` that were stored, or the action `undone` or `redone`. */
@@ -18,21 +18,21 @@ export function onEdit(listener, signal) {
 const announce = (detail) => events.dispatchEvent(new CustomEvent("edit", { detail }));
 
 /**
- * Posts one change at a time, so that quick keys keep their order, and none that is under way
- * already. Resolves to the answer, or to nothing if the user has been told why not.
+ * Posts one change at a time, so that quick keys keep their order, and none twice while it is
+ * under way. Resolves to the answer, or to nothing if the user has been told why not.
  */
 export function change(path, body, onDone = () => {}) {
   const request = JSON.stringify([path, body]);
   ignoreFurtherClicks();
-  if (underWay.has(request)) return Promise.resolve();
-  underWay.add(request);
+  if (request === underWay) return Promise.resolve();
+  underWay = request;
   lastTurn = lastTurn.then(async () => {
     let answer;
     await attempt(async () => {
       answer = await post(path, body);
       onDone(answer);
     });
-    underWay.delete(request);
+    if (underWay === request) underWay = null;
     return answer;
   });
   return lastTurn;
@@ -78,20 +78,35 @@ export async function currentName(keyword, signal) {
   return (await get("/keywords/current", { keyword }, signal)).keyword;
 }
 
+/** For a decision on a keyword that was shown some time ago. Resolves as `decideOn(name)` does. */
+export async function underCurrentName(keyword, decideOn) {
+  let answer;
+  ignoreFurtherClicks();
+  await attempt(async () => {
+    answer = await decideOn(await currentName(keyword));
+  });
+  return answer;
+}
+
+/** An action's label may hold paths. */
+export function actionText({ label }) {
+  return sentence(label.replaceAll(" |", " ").replaceAll("|", " › ") || "review");
+}
+
 const toHistory = () => h("a", { href: "/history" }, "History");
 
 /** A given action is refused unless it is the last. Without one, the last is meant. */
 export function undoAction(action) {
   return change("/undo", { key: action?.key }, (undone) => {
     const again = button(".link", () => redoAction(undone), "Redo", key("⇧U"));
-    toast(`Undone: ${sentence(undone.label)}`, [toHistory(), again]);
+    toast(`Undone: ${actionText(undone)}`, [toHistory(), again]);
     announce({ undone });
   });
 }
 
 export function redoAction(action) {
   return change("/redo", { key: action?.key }, (redone) => {
-    offerUndo(`Redone: ${sentence(redone.label)}`, () => undoAction(redone));
+    offerUndo(`Redone: ${actionText(redone)}`, () => undoAction(redone));
     announce({ redone });
   });
 }
@@ -99,6 +114,6 @@ export function redoAction(action) {
 /** For the key U, which with Shift redoes. */
 export function undo({ shiftKey }) {
   if (shiftKey) redoAction();
-  else if (offeredUndo?.isConnected && !underWay.size) offeredUndo.click();
+  else if (offeredUndo?.isConnected && !underWay) offeredUndo.click();
   else undoAction();
 }

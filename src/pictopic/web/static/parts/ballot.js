@@ -1,11 +1,9 @@
 // A batch of photos, each marked yes or no for one keyword. The user flips the exceptions.
 
 import { button, counted, fill, h, iconButton, key, readable, shortcuts } from "../dom.js";
-import { currentName, decide, onEdit, undoAction } from "../edits.js";
-import { ignoreFurtherClicks } from "../stray-input.js";
+import { decide, onEdit, underCurrentName, undoAction } from "../edits.js";
 import { keep, settle } from "./batches.js";
 import { Grid } from "./grid.js";
-import { attempt } from "./notices.js";
 import { groundsFor, voteTile } from "./vote-tile.js";
 
 export const BATCH = 30;
@@ -74,25 +72,21 @@ export function ballot(batch, { words, note, onConfirm, onSkip, extra, signal })
     }
   }
 
-  async function save() {
+  function save(name) {
     const decided = items.filter((item) => item.applies !== null);
-    if (!decided.length) return {};
-    const name = await currentName(keyword);
+    if (!decided.length) return { action: null };
     const decisions = decided.map(({ id, applies }) => ({ photo: id, keyword: name, applies }));
     return decide(decisions, `Reviewed “${readable(name)}” on ${counted(decided.length, "photo")}`);
   }
 
   async function confirm() {
-    ignoreFurtherClicks();
     if (isSaving) return;
     isSaving = true;
-    await attempt(async () => {
-      const answer = await save();
-      if (!answer) return;
-      settle(batch, answer.action);
-      if (!signal.aborted) onConfirm();
-    });
+    const answer = await underCurrentName(keyword, save);
     isSaving = false;
+    if (!answer) return;
+    settle(batch, answer.action);
+    if (!signal.aborted) onConfirm();
   }
 
   const [accept, reject] = [true, false].map((applies) => () => markAll(applies));

@@ -1,6 +1,6 @@
 // The photos that were ticked, on whatever screen, and what can be done with them.
 
-import { address } from "../api.js";
+import { address, get } from "../api.js";
 import { button, counted, fill, form, h, iconButton, number } from "../dom.js";
 import { decideAll, offerUndo } from "../edits.js";
 import { icon } from "../icons.js";
@@ -46,7 +46,6 @@ export function selectUpTo(id) {
 }
 
 export function buildSelectionBar() {
-  const findSimilar = () => go(address("/", { like: selection().slice(0, MAX_EXAMPLES) }));
   const keep = () => attempt(() => askForLightbox(selection()));
   const share = () => askToDownload({ id: selection() });
   fill(
@@ -55,11 +54,17 @@ export function buildSelectionBar() {
     h("strong", { role: "status" }, tally),
     !server.read_only && keywordForm(),
     !server.read_only && button("", keep, icon("lightboxes"), "Lightbox"),
-    button("", findSimilar, icon("search"), "Similar"),
+    button("", () => attempt(findSimilar), icon("search"), "Similar"),
     button("", share, icon("download"), "Download"),
   );
   document.body.append(bar);
   update();
+}
+
+/** Without the photos that have been deleted, which a search would refuse. */
+async function findSimilar() {
+  const { results } = await get("/photos", { id: selection(), limit: MAX_EXAMPLES });
+  go(address("/", { like: results.map(({ id }) => id) }));
 }
 
 /** Enter adds, as the first button does. */

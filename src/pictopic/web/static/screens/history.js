@@ -1,8 +1,8 @@
 // All that was decided in this index, from whichever tab or program, and the way back and forth.
 
 import { get } from "../api.js";
-import { button, fill, h, number, sentence } from "../dom.js";
-import { onEdit, redoAction, undoAction } from "../edits.js";
+import { button, fill, h, number } from "../dom.js";
+import { actionText, onEdit, redoAction, undoAction } from "../edits.js";
 import { icon } from "../icons.js";
 import { attempt, notice } from "../parts/notices.js";
 import { onServer, server } from "../server-state.js";
@@ -61,9 +61,9 @@ export async function historyScreen(signal) {
   return h(".narrow", h(".heading", h("h1", "History"), actions), place);
 }
 
-function entry(state, { label, time }, verb, onclick) {
-  const when = [state && "Undone", readableTime(time)].filter(Boolean).join(" · ");
-  const text = h("", h("strong", sentence(label || "review")), h("p.hint", when));
+function entry(state, action, verb, onclick) {
+  const when = [state && "Undone", readableTime(action.time)].filter(Boolean).join(" · ");
+  const text = h("", h("strong", actionText(action)), h("p.hint", when));
   return h(`li${state}`, text, !server.read_only && button(".quiet", onclick, verb));
 }
 

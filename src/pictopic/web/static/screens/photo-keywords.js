@@ -2,7 +2,7 @@
 
 import { get } from "../api.js";
 import { button, fill, form, h, iconButton, pathOf, percent, readable, sentence } from "../dom.js";
-import { decide, onEdit } from "../edits.js";
+import { decide, onEdit, underCurrentName } from "../edits.js";
 import { icon } from "../icons.js";
 import { keywordField } from "../parts/completion.js";
 import { attempt, loader } from "../parts/notices.js";
@@ -22,10 +22,10 @@ export function keywordSections(photo, showRegion, signal) {
     decide([{ photo: photo.id, keyword, applies }], `${verb} “${shown}”`);
 
   /** The button is about to go, so its section keeps the keyboard's place. */
-  function ruling(symbol, label, section, ...details) {
+  function ruling(symbol, label, section, keyword, ...details) {
     const onclick = () => {
       section.focus();
-      rule(...details);
+      underCurrentName(keyword, (name) => rule(name, ...details));
     };
     return canEdit && iconButton(symbol, label, onclick);
   }

@@ -2,10 +2,10 @@
 
 import { get, withPhotos } from "../api.js";
 import { button, counted, fileName, h, number, pathOf, percent, readable } from "../dom.js";
-import { currentName, decideAll, onEdit } from "../edits.js";
+import { decideAll, onEdit, underCurrentName } from "../edits.js";
 import { ballot } from "../parts/ballot.js";
 import { resume } from "../parts/batches.js";
-import { attempt, loader, notice } from "../parts/notices.js";
+import { loader, notice } from "../parts/notices.js";
 import { photoLink } from "../parts/tiles.js";
 import { parameters } from "../router.js";
 import { server } from "../server-state.js";
@@ -47,11 +47,10 @@ export function shoots(signal) {
 
   function question(shoot, occasion) {
     const { keyword, levels, ids, probability, evidence } = occasion;
-    const rule = (applies, verb) => () =>
-      attempt(async () => {
-        const name = await currentName(pathOf(levels));
-        if (await decideAll(name, ids, applies, verb)) drop(row);
-      });
+    const rule = (applies, verb) => async () => {
+      const decideOn = (name) => decideAll(name, ids, applies, verb);
+      if (await underCurrentName(pathOf(levels), decideOn)) drop(row);
+    };
     const row = h(
       ".row.occasion",
       { role: "group", ariaLabel: readable(keyword), tabIndex: -1 },
