@@ -20,3 +20,6 @@ def test_groups_and_illustrations(pictopic, tiny_model, folder, tmp_path):
     (tmp_path / "article.txt").write_text("A rose grows by the gate.")
     [page] = pictopic.json("match", tmp_path / "article.txt", "--all", "--limit", 3)
     assert [photo["passage"] for photo in page["results"]] == ["A rose grows by the gate."] * 3
+    pictopic("match", tmp_path / "article.txt", "--less-likely", "--html", sheet)
+    assert "<p>A rose grows by the gate.</p>" in sheet.read_text()
+    assert "<img" in sheet.read_text()

@@ -85,7 +85,7 @@ def test_match_with_ads_that_are_prepared_once(tmp_path):
 def test_match_without_ads_asks_the_collection(tmp_path, monkeypatch):
     photo = make_dataclass("Photo", ["path", "score", "passage", "why"])
 
-    def match(_, text, limit, cut_off):
+    def match(_, text, limit, cut_off, less_likely):
         return [photo("/a.jpg", 1.0, text, f"{limit} {cut_off}")]
 
     monkeypatch.setattr(Collection, "match", match, raising=False)

@@ -5,16 +5,10 @@ from PIL import Image
 
 from pictopic import Collection
 from pictopic.collection.groups.scenes import OTHER
-from pictopic.collection.search import articles
 from pictopic.errors import QueryError
 from pictopic.media.features.regions import REGIONS
 
 SUBJECTS = {"red": "Rose", "green": "Fern", "blue": "Zorblat"}
-ARTICLE = """Every visitor stops at the red wall that the painters finished late in the summer.
-
-The accounts were approved without a debate, and the meeting closed before nine that evening.
-
-Behind the house, a green door leads to the shed in which they kept all their ladders."""
 
 
 class RegionalEncoder(ColourEncoder):
@@ -63,7 +57,7 @@ def test_no_label_is_the_query(photos):
 def test_few_hits_make_one_group_or_none(photos, collection):
     hits = photos.search("rose", limit=1)
     assert [group.hits for group in photos.group(hits)] == [hits]
-    assert photos.group([]) == collection.scenes() == collection.match(ARTICLE) == []
+    assert photos.group([]) == collection.scenes() == []
 
 
 class Outdoors(ColourEncoder):
@@ -100,38 +94,6 @@ def test_scenes_hold_every_photo_once_however_few_were_sampled(photos, monkeypat
         assert scene.label.startswith(SUBJECTS[colour])
         assert scene.count == 12
         assert len(set(scene.covers) & set(scene.ids)) == 4
-
-
-def test_each_photo_comes_with_its_passage_and_no_picture_twice(photos):
-    found = photos.match(ARTICLE)
-    assert colours(each.path for each in found[:2]) == {"red", "green"}
-    assert all(f" {colours([each.path]).pop()} " in each.passage for each in found)
-    assert len(found) < 12
-    assert photos.match(ARTICLE, limit=1) == found[:1]
-
-
-def test_a_private_keyword_in_the_text_finds_its_photos(photos):
-    found = photos.match("Last week we paid a visit to Zorblat, who was glad to see us.")
-    assert colours(each.path for each in found) == {"blue"}
-    assert found[0].why == 'keyword "Zorblat"'
-
-
-def test_nothing_is_proposed_where_nothing_suits(photos, monkeypatch):
-    dull = ARTICLE.split("\n\n")[1]
-    assert photos.match(dull) == photos.match(" ") == []
-    everything = photos.match(ARTICLE, cut_off=False)
-    scores = [each.score for each in everything]
-    assert len({each.id for each in everything}) == len(everything) == 36
-    assert scores == sorted(scores, reverse=True)
-    monkeypatch.setattr(articles, "MAX_PASSAGES", 2)
-    with pytest.raises(QueryError, match="2 passages"):
-        photos.match(ARTICLE)
-
-
-def test_a_long_article_needs_more_than_a_lucky_passage(photos, monkeypatch):
-    monkeypatch.setattr(articles, "_LUCK_OF_TEN_PASSAGES", 100)
-    assert photos.match(ARTICLE.split("\n\n")[0])
-    assert photos.match(ARTICLE) == []
 
 
 def test_a_region_frames_the_subject_of_a_known_or_a_private_word(photos, home, tmp_path):

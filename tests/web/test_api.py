@@ -170,6 +170,9 @@ def test_an_article_gets_photos_and_its_passages(site):
     assert answer["passages"] == passages
     assert colours(answer) == {"red"}
     assert {each["passage"] for each in answer["results"]} == {passages[0]}
+    assert answer["results"][0]["lead"]
+    more = site.post("/match", text=passages[1], less_likely=True)["results"]
+    assert {each["likely"] for each in more} == {False}
 
 
 def test_texts_are_clustered_and_matched(site):

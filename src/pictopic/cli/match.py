@@ -1,5 +1,6 @@
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from pictopic.snippets import Inventory
 
 SCREEN_MATCHES = 10
+SHEET_PHOTOS = 300
 
 
 def match(
@@ -46,6 +48,12 @@ def match(
     ] = None,
     limit: Annotated[int | None, Option(metavar="N", min=0, help="At most this many.")] = None,
     everything: Annotated[bool, Option("--all", help="Go on past the end of relevance.")] = False,
+    less_likely: Annotated[
+        bool, Option("--less-likely", help="Add the next best photos, also where nothing suits.")
+    ] = False,
+    html: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the article with its photos.")
+    ] = None,
     language: Language = None,
     model: Annotated[
         str | None,
@@ -69,27 +77,43 @@ def match(
         raise BadParameter("give pages, or --against with --save")
     if not against:
         _refuse({**preparation, "save": save}, "needs --against")
+    else:
+        _refuse({"less-likely": less_likely, "html": html}, "is for photos, not for --against")
     columns = ColumnNames(id_column, title_column, text_column, keywords_column)
     page_columns = ColumnNames(page_id_column, text=page_text_column)
     if not against and page_columns == ColumnNames():
         page_columns = columns  # there is only one table that they could mean
     documents = _read_pages(pages or [], page_columns)
-    cap = SCREEN_MATCHES if sys.stdout.isatty() and not (as_json or everything) else None
+    cap = (
+        SCREEN_MATCHES
+        if sys.stdout.isatty() and not (as_json or everything or less_likely)
+        else None
+    )
+    if html:
+        cap = SHEET_PHOTOS if everything else None
+    sheet = []
 
     def report(find: Callable[..., Sequence[Any]], show: Callable[[Any], None]) -> None:
         for page in documents:
             found = find(
                 page.content, limit=cap if limit is None else limit, cut_off=not everything
             )
+            if html:
+                sheet.append((page.id, page.content, found))
             if as_json:
                 print_json({"page": page.id, "results": found})
                 continue
-            if len(documents) > 1:
+            if len(documents) > 1 and not html:
                 print_columns(f"# {page.id}")
-            for result in found:
+            for result in () if html else found:
                 show(result)
             if not found:
-                note(f"Nothing suits {page.id}" if page.content else f"{page.id} has no text")
+                advice = (
+                    "" if against or less_likely else "; --less-likely shows the nearest photos"
+                )
+                note(
+                    f"Nothing suits {page.id}{advice}" if page.content else f"{page.id} has no text"
+                )
             elif limit is None and len(found) == cap:
                 note(f"These are the best {cap}; --limit shows more.")
 
@@ -100,11 +124,16 @@ def match(
         )
     else:
         with opened(index, model, device) as photos:
-            report(photos.match, _show_photo)
+            report(partial(photos.match, less_likely=less_likely), _show_photo)
+    if html:
+        from pictopic.collection.contact_sheet import write_article_sheet
+
+        write_article_sheet(html, sheet)
+        note(f"Wrote {html}")
 
 
 def _show_photo(photo: Any) -> None:
-    print_columns(f"{photo.score:.2f}", photo.path, photo.why)
+    print_columns(f"{photo.score:.2f}", photo.path, "lead picture; " * photo.lead + photo.why)
     print_columns("", photo.passage)
 
 

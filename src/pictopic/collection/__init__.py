@@ -13,7 +13,7 @@ from pictopic.collection.review.keyword_list import ListedKeyword
 from pictopic.collection.review.shoots import Occasion, Shoot
 from pictopic.collection.review.suggestions import Suggested, Suggestion
 from pictopic.collection.review.teaching import Proposal
-from pictopic.collection.search.articles import Illustration
+from pictopic.collection.search.articles.choosing import Illustration
 from pictopic.collection.search.completion import Completion
 from pictopic.collection.search.facets import Facets, FacetValue
 from pictopic.collection.search.ranking import Hit

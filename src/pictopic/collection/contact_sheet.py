@@ -1,11 +1,14 @@
-"""Search results as one HTML file that needs nothing else."""
+"""Search results, or the photos for an article, as one HTML file that needs nothing else."""
 
 import os
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
 
 from pictopic.collection.api.browsing import Group
+from pictopic.collection.search.articles.choosing import Illustration
+from pictopic.collection.search.articles.outline import outline
 from pictopic.collection.search.ranking import Hit
 from pictopic.collection.sheet_html import embedded_picture, head
 from pictopic.errors import FileError
@@ -35,12 +38,42 @@ def write_contact_sheet(path: Path, searches: Sequence[tuple[str, Sequence[Group
         for group in groups:
             if group.label:
                 parts.append(f"<h2>{escape(group.label)} <small>{len(group.hits)}</small></h2>")
-            figures = (_figure(hit, pictures[hit.path]) for hit in group.hits)
-            parts += ["<section>", *figures, "</section>"]
+            parts += _section(group.hits, pictures)
+    _write(path, parts)
+
+
+def write_article_sheet(
+    path: Path, articles: Sequence[tuple[str, str, Sequence[Illustration]]]
+) -> None:
+    """Write each article, given as its name, text and photos, with those under their passages."""
+    pictures = dict(in_parallel(_picture, {each.path for *_, found in articles for each in found}))
+    parts = [head("Photos for an article")]
+    for name, text, found in articles:
+        article = outline(text)
+        title = article.title or os.path.basename(name)
+        parts.append(f"<h1>{escape(title)} <small>{len(found)} found</small></h1>")
+        if lead := [each for each in found if each.lead]:
+            parts += ["<h2>Lead picture</h2>", *_section(lead, pictures)]
+        by_passage = defaultdict(list)
+        for each in found:
+            if each.likely and not each.lead:
+                by_passage[each.passage].append(each)
+        for passage, _ in article.passages:
+            parts += [f"<p>{escape(passage)}</p>", *_section(by_passage[passage], pictures)]
+        if others := [each for each in found if not each.likely]:
+            parts += ["<h2>Less likely</h2>", *_section(others, pictures)]
+    _write(path, parts)
+
+
+def _write(path: Path, parts: list[str]) -> None:
     write_output(path, "\n".join(parts).encode(errors="replace"), ".html", ".htm")
 
 
-def _figure(hit: Hit, picture: str) -> str:
+def _section(hits: Iterable[Hit | Illustration], pictures: dict[str, str]) -> list[str]:
+    return ["<section>", *(_figure(hit, pictures[hit.path]) for hit in hits), "</section>"]
+
+
+def _figure(hit: Hit | Illustration, picture: str) -> str:
     return (
         f'<figure><a href="{Path(hit.path).as_uri()}" title="{escape(hit.path)}">'
         f"{picture}</a><figcaption>{escape(os.path.basename(hit.path))}"

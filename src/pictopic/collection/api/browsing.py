@@ -8,7 +8,8 @@ import numpy as np
 
 from pictopic.collection.api.base import CollectionBase
 from pictopic.collection.groups.duplicates import Duplicates, find_duplicates
-from pictopic.collection.search.articles import Illustrating, Illustration
+from pictopic.collection.search.articles.choosing import Illustration, illustrate
+from pictopic.collection.search.articles.outline import outline
 from pictopic.collection.search.ranking import Hit
 from pictopic.collection.search.request.lexicon import Lexicon
 from pictopic.collection.search.request.reading import read_request
@@ -77,17 +78,24 @@ class Browsing(CollectionBase):
         return find_duplicates(self._snapshots.current(), page)
 
     def match(
-        self, text: str, limit: int | None = None, cut_off: bool = True
+        self,
+        text: str,
+        limit: int | None = None,
+        cut_off: bool = True,
+        *,
+        less_likely: bool = False,
     ) -> list[Illustration]:
-        """Varied photos for an article, each with its passage; none where nothing suits.
+        """A lead picture and varied photos for an article's passages; none where nothing suits.
 
-        If `cut_off` is false, all other photos follow them.
+        With `less_likely`, the next best follow them. If `cut_off` is false, all others do.
         """
         if limit is not None and limit < 0:
             raise QueryError("a limit cannot be negative")
         snapshot = self._snapshots.current()
-        beliefs = self._learner.beliefs(snapshot)
-        return Illustrating(snapshot, beliefs, self._progress, text).best(limit, cut_off)
+        return illustrate(
+            snapshot, self._words, self._learner.beliefs(snapshot), outline(text), self._progress,
+            limit=limit, less_likely=less_likely, cut_off=cut_off,
+        )  # fmt: skip
 
     def region(self, photo_id: int, keyword: str) -> "Box | None":
         """Where a keyword shows: left, top, right and bottom, as shares of the upright photo.

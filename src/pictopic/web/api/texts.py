@@ -6,6 +6,7 @@ from fastapi import Request
 from pydantic import Field
 
 from pictopic.collection import Illustration
+from pictopic.collection.search.articles.outline import outline
 from pictopic.records import TextCluster
 from pictopic.web.api.common import Body, Json, Limit, router, service
 
@@ -35,14 +36,19 @@ class Text(Body):
         return Document(self.id, self.title, self.text, self.keywords)
 
 
-class ArticleToIllustrate(Body):
+class TextToMatch(Body):
     text: Article
     limit: Limit = 100
     all: bool = False
     """Go on past the end of relevance."""
 
 
-class PageAndAds(ArticleToIllustrate):
+class ArticleToIllustrate(TextToMatch):
+    less_likely: bool = False
+    """Add the next best photos, also where nothing suits."""
+
+
+class PageAndAds(TextToMatch):
     against: list[Text] = Field(min_length=1, max_length=MAX_TEXTS)
     language: ShortText | None = None
     """Such as en or vi. By default it is told from the texts."""
@@ -83,12 +89,12 @@ class TextClusters:
 
 @routes.post("/match", response_model=PhotoMatches)
 def match_photos(request: Request, body: ArticleToIllustrate) -> Json:
-    """Photos for an article, each with the passage that it suits; and all passages, in order."""
-    from pictopic.text import passages
-
+    """A lead picture and photos for an article, each with its passage; and all passages."""
     with _reading:
-        found = service(request).photos.match(body.text, limit=body.limit, cut_off=not body.all)
-    return Json(PhotoMatches(found, list(dict.fromkeys(passages(body.text)))))
+        found = service(request).photos.match(
+            body.text, limit=body.limit, cut_off=not body.all, less_likely=body.less_likely
+        )
+    return Json(PhotoMatches(found, [each.text for each in outline(body.text).passages]))
 
 
 @routes.post("/texts/match", response_model=TextMatches)
