@@ -96,6 +96,27 @@ def test_capture_time_tells_an_edit_from_another_shot(
     assert scan()["c.jpg"] == expected
 
 
+@pytest.mark.parametrize(
+    ("names", "second", "followed"),
+    [
+        (["trip/c.jpg"], 10, ["trip/c.jpg"]),
+        (["harbour.jpg"], 10, ["harbour.jpg"]),
+        (["trip/c.jpg", "trip/d.jpg"], 10, ["trip/c.jpg"]),
+        (["trip/d.jpg", "trip/e.jpg"], 10, []),
+        (["trip/c.jpg"], 11, []),
+    ],
+)
+def test_a_photo_both_moved_and_edited(scan, collection, folder, names, second, followed):
+    shoot(folder / "c.jpg", "red", 10)
+    scan()
+    collection.add_keyword("kept", folder / "c.jpg")
+    (folder / "c.jpg").unlink()
+    for name, colour in zip(names, ["blue", "green"], strict=False):
+        shoot(folder / name, colour, second)
+    assert [path for path, keywords in scan().items() if "kept" in keywords] == followed
+    assert names[0] in [os.path.relpath(hit.path, folder) for hit in collection.search("blue")]
+
+
 def test_a_photo_copied_over_another_brings_its_own_keywords(scan, folder):
     shutil.copy(folder / "a.jpg", folder / "trip" / "b.jpg")
     assert scan() == {"a.jpg": A, "trip/b.jpg": A}

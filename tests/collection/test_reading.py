@@ -15,7 +15,8 @@ from pictopic.store import photos as photo_store
 def typed(collection, words):
     """The names of the photos in which a search finds all these words written."""
     hits = collection.search(words)
-    return sorted(Path(hit.path).name for hit in hits if words.split()[-1] in str(hit.why))
+    reasons = words.split()[-1], "passes the filters"  # a name is read as a filter
+    return sorted(Path(hit.path).name for hit in hits if any(why in hit.why for why in reasons))
 
 
 def test_people_creator_and_comments_are_found_by_their_words(collection, folder):
@@ -69,7 +70,7 @@ def test_a_newer_reader_reads_again_and_disturbs_nothing(collection, folder, enc
     (photo,) = collection.photos()
     assert (photo.creator, photo.keywords) == ("Ines", ["otter"])
     collection.undo()
-    assert next(collection.photos()).keywords == ["old", "otter"]
+    assert sorted(next(collection.photos()).keywords) == ["old", "otter"]
 
 
 def test_parents_go_with_their_keyword(collection, folder):

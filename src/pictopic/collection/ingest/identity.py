@@ -128,6 +128,29 @@ def is_edit(photo: FileFacts, file: FileFacts, original: FileFacts | None) -> bo
     return keeps_name and same_shot
 
 
+def shot_of(file: FileFacts) -> Hashable:
+    """What a camera wrote, which outlasts both a move and an edit."""
+    return (file.taken, file.camera) if file.taken and file.camera else None
+
+
+def moved_edits(files: Iterable[FileFacts], missing: Iterable[FileFacts]) -> dict[str, FileFacts]:
+    """By a new picture's path, the photo that it was before it was both moved and edited.
+
+    Only their names tell apart the frames of one second.
+    """
+    shots: dict[Hashable, tuple[list[FileFacts], list[FileFacts]]] = defaultdict(lambda: ([], []))
+    for side, some in enumerate((files, missing)):
+        for file in filter(shot_of, some):
+            shots[shot_of(file)][side].append(file)
+    found = {}
+    for new, old in shots.values():
+        for file in new:
+            named = [photo for photo in old if _stem(photo.path) == _stem(file.path)]
+            fitting = old if len(new) == len(old) == 1 else named
+            found |= {file.path: fitting[0]} if len(fitting) == 1 else {}
+    return found
+
+
 def _stem(path: str) -> str:
     return os.path.splitext(os.path.basename(path))[0]
 

@@ -5,7 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from pictopic.collection.ingest.identity import Origins, is_edit, is_same_file, trace
+from pictopic.collection.ingest.identity import (
+    Origins,
+    is_edit,
+    is_same_file,
+    moved_edits,
+    shot_of,
+    trace,
+)
 from pictopic.collection.ingest.readings import Reading, store_reading
 from pictopic.store import Store
 from pictopic.store.identities import FileFacts
@@ -19,6 +26,7 @@ class Placing:
         """`gone` holds the photos that this scan found to have lost their files; it is kept so."""
         self._store, self._photos, self._identities = store, store.photos, store.identities
         self._scanned, self._gone = scanned, gone
+        self._missing_shots = set(map(shot_of, self._identities.facts(gone))) - {None}
         self._doubtful: list[Reading] = []
         self._doubtful_pictures: set[bytes | None] = set()
         self._is_away = cache(_is_away)
@@ -41,6 +49,7 @@ class Placing:
                 known
                 or picture in self._doubtful_pictures
                 or (picture and self._identities.count_showing(picture, at_most=2) > 1)
+                or self._may_be_moved_edit(reading.facts)
             ):
                 self._doubtful.append(reading)
                 self._doubtful_pictures |= {picture, known and known.fingerprint} - {None}
@@ -51,6 +60,10 @@ class Placing:
     def finish(self) -> None:
         self._settle(self._doubtful)
         self._note_renumbering()
+
+    def _may_be_moved_edit(self, file: FileFacts) -> bool:
+        picture = shot_of(file) in self._missing_shots and file.fingerprint
+        return bool(picture and not self._identities.count_showing(picture, at_most=1))
 
     def _is_unchanged(self, reading: Reading) -> bool:
         """The same picture at the same path may yet be an identical copy that took its place."""
@@ -94,12 +107,33 @@ class Placing:
                 edits.setdefault(picture, photo_id)
             else:
                 others.append(reading)
-        for reading in others:  # after the edits, as they may be copies of those
+        for reading in self._follow_moved_edits(
+            others, edits
+        ):  # after the edits, as they may be copies of those
             photo_id = self._add(reading, copied.get(reading.facts.path), edits)
             if reading.file.known and reading.file.known.id in unfinished:
                 self._store.decisions.share(reading.file.known.id, photo_id)
                 self._store.keywords.apply_decisions([photo_id])
         self._displace({photo.id for photo in known} - claimed.keys(), unfinished)
+
+    def _follow_moved_edits(
+        self, readings: list[Reading], edits: dict[bytes | None, int]
+    ) -> list[Reading]:
+        """Store the new pictures that are missing photos. Returns the other files."""
+        files = [each.facts for each in readings if self._may_be_moved_edit(each.facts)]
+        photos = moved_edits(files, self._identities.facts(self._gone)) if files else {}
+        others = []
+        for reading in readings:
+            photo = photos.get(reading.facts.path)
+            if photo is None or photo.id not in self._gone or reading.file.known:
+                others.append(reading)
+                continue
+            self._photos.update([photo.id], embedded=False)
+            self._move(photo, reading)
+            edits.setdefault(reading.facts.fingerprint, photo.id)
+            if photo.fingerprint:
+                self._identities.add_former_fingerprint(photo.id, photo.fingerprint)
+        return others
 
     def _trace(
         self, picture: bytes, files: list[FileFacts], occupants: dict[str, FileFacts]
@@ -184,7 +218,10 @@ class Placing:
         picture = reading.facts.fingerprint
         if original:
             self._note_move(original, reading)
-            return self._add_copy(original.id, reading)
+            photo_id = self._add_copy(original.id, reading)
+            if os.path.basename(original.path) == os.path.basename(reading.facts.path):
+                self._identities.share_renumbering(original.id, photo_id)
+            return photo_id
         if picture and (source := edits.get(picture) or self._last_to_show(picture)):
             return self._add_copy(source, reading)
         photo_id = self._photos.add(reading.facts.path)

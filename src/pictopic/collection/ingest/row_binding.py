@@ -34,7 +34,8 @@ def bind_rows(
         if found:
             # A photo that was renamed into this row's name is not the one that it meant.
             free = [p for p in found if p not in has_a_row and renumbered.get(p, 0) <= row.since]
-            if free and (not row.photos or set(row.photos) & set(found)):
+            own = row.photos or row.copies
+            if free and (not own or set(own) & set(found)):
                 row = row._replace(photos=(*row.photos, *free))
         result[name] = TableRow(keywords, row.since, row.photos, row.copies, details)
     _pass_on_copies(result, bound)
