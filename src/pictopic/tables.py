@@ -6,7 +6,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from importlib import import_module
 from itertools import chain, islice
@@ -65,16 +65,8 @@ def read_table(
         _check_encoding(encoding)
     reader = _Reader(path, required, optional or {}, open_ended)
     try:
-        with ExitStack() as stack:
-            file: BinaryIO = stack.enter_context(open(path, "rb"))
-            if not file.seekable():
-                file = io.BytesIO(file.read())
-            magic = _peek(file, 8)
-            for signature, module in _COMPRESSIONS.items():
-                if magic.startswith(signature):
-                    file = stack.enter_context(import_module(module).open(file))
-            is_workbook = _peek(file, 4) in (_ZIP, _OLD_EXCEL)
-            yield from reader.workbook(file) if is_workbook else reader.text(file, encoding)
+        with _opened(path) as file:
+            yield from reader.workbook(file) if _is_workbook(file) else reader.text(file, encoding)
     except FileError:
         raise
     except UnicodeError as error:
@@ -83,6 +75,41 @@ def read_table(
     except Exception as error:  # each decompressor and workbook format has exceptions of its own
         reason = getattr(error, "strerror", None) or f"the table is damaged ({error})"
         raise FileError(path, reason) from error
+
+
+def guessed_code_page(path: Path) -> tuple[str, list[str]] | None:
+    """The code page in which a table is read unless told otherwise, and words that depend on it."""
+    with _opened(path) as file:
+        sample = b"" if _is_workbook(file) else _sample(file)
+    encoding = None if sample.isascii() else detect_encoding(sample)
+    if not encoding or encoding.lower().startswith("utf"):
+        return None
+    words = re.findall(r'[^\s,;|"]+', sample.decode(encoding, "replace"))
+    return encoding, list(dict.fromkeys(word for word in words if not word.isascii()))
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[BinaryIO]:
+    with ExitStack() as stack:
+        file: BinaryIO = stack.enter_context(open(path, "rb"))
+        if not file.seekable():
+            file = io.BytesIO(file.read())
+        magic = _peek(file, 8)
+        for signature, module in _COMPRESSIONS.items():
+            if magic.startswith(signature):
+                file = stack.enter_context(import_module(module).open(file))
+        yield file
+
+
+def _is_workbook(file: BinaryIO) -> bool:
+    return _peek(file, 4) in (_ZIP, _OLD_EXCEL)
+
+
+def _sample(file: BinaryIO) -> bytes:
+    sample = _peek(file, _ENCODING_SAMPLE_BYTES)
+    if len(sample) == _ENCODING_SAMPLE_BYTES and (end := sample.rfind(b"\n")) > 0:
+        return sample[: end + end % 2]  # whole characters, in UTF-16 too
+    return sample
 
 
 def detect_encoding(sample: bytes) -> str | None:
@@ -136,10 +163,7 @@ class _Reader:
         }
 
     def text(self, file: BinaryIO, encoding: str | None) -> Iterator[Row]:
-        sample = _peek(file, _ENCODING_SAMPLE_BYTES)
-        if len(sample) == _ENCODING_SAMPLE_BYTES and (end := sample.rfind(b"\n")) > 0:
-            sample = sample[: end + end % 2]  # whole characters, in UTF-16 too
-        encoding = encoding or detect_encoding(sample) or "utf-8"
+        encoding = encoding or detect_encoding(_sample(file)) or "utf-8"
         with io.TextIOWrapper(file, encoding, newline="") as text:
             lines = self._lines(text)
             head = list(islice(lines, _HEADER_LINES))

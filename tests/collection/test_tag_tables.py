@@ -136,6 +136,16 @@ def test_rows_stay_with_renumbered_photos(collection, folder, renumbered, then):
     assert [row[1:] for row in report.unmatched_rows] == [("4.jpg", PASSED_ON)]
 
 
+def test_rows_stay_with_renumbered_photos_on_another_drive(collection, folder, renumbered):
+    collection.index()
+    copy = shutil.copytree(folder, folder.with_name("copy"))
+    shutil.rmtree(folder)
+    collection.index(copy)
+    collection.forget(folder)
+    collection.index()
+    assert by_name(collection) == {"1.jpg": [], "2.jpg": ["one"], "3.jpg": ["two"], "4.jpg": []}
+
+
 def test_the_row_of_a_deleted_photo_is_not_its_successors(collection, folder, table):
     write_photo(folder / "later.jpg")
     collection.index(folder, tags=table)
@@ -210,6 +220,15 @@ def test_encoding_and_column_are_remembered(collection, folder, table):
     assert keywords(collection) == [["dağ"]]
     with pytest.raises(PictopicError, match="name the keyword table that the encoding is for"):
         collection.index(folder, encoding="cp1250")
+
+
+def test_a_guessed_encoding_is_reported_once(collection, folder, table):
+    assert collection.index(folder, tags=table).guessed_encodings == []
+    table.write_bytes("file,tags\na.jpg,Łódź\n".encode("cp1250"))
+    [guess] = collection.index().guessed_encodings
+    assert guess == (str(table), "read as Windows-1250, which gives Łódź")
+    assert collection.index().guessed_encodings == []
+    assert collection.index(folder, tags=table, encoding="cp1250").guessed_encodings == []
 
 
 def test_the_csv_of_photos_reads_back_whole(collection, folder, tmp_path, encoder):

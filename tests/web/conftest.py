@@ -43,6 +43,7 @@ class Site:
 
     def __init__(self, server, photos, folder, client):
         self.origin, self.address = server.origin, server.address
+        self.upkeep = server._service.upkeep
         self.photos, self.folder, self.http, self.stop = photos, folder, client, server.stop
 
     def get(self, path, **parameters):

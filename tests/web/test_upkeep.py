@@ -104,6 +104,22 @@ def test_new_changed_and_removed_files_are_noticed(serve):
     site.wait_until(lambda _: len(site.get("/search", q="keyword:fresh")["results"]) == 2)
 
 
+@pytest.mark.usefixtures("eager")
+def test_a_forgotten_subfolder_stays_out_and_keeps_its_decisions(serve):
+    site = serve(watch=True)
+    photo = write_photo(site.folder / "private" / "one.jpg")
+    site.wait_until(lambda status: (status["photos"], status["awaiting_embedding"]) == (81, 0))
+    site.photos.add_keyword("mine", photo)
+    with site.upkeep.between_scans():
+        site.photos.forget(photo.parent)
+    write_photo(site.folder / "two.jpg", keywords=["later"])
+    site.wait_until(lambda _: site.get("/search", q="keyword:later")["results"])
+    assert site.get("/search", q="folder:private")["results"] == []
+    with site.upkeep.between_scans():
+        site.photos.index(photo.parent)
+    assert len(site.get("/search", q="keyword:mine")["results"]) == 1
+
+
 def test_decisions_are_learned_from_in_the_background(own_site):
     before = own_site.get("/status")
     for number in range(12):
@@ -143,6 +159,8 @@ def test_the_command_serves_a_folder_until_ctrl_c(tmp_path, folder, monkeypatch)
     monkeypatch.setenv("PICTOPIC_CACHE", str(tmp_path / "cache"))
     model, index = write_tiny_model(tmp_path / "tiny"), tmp_path / "index"
     command = [sys.executable, "-m", "pictopic", "serve", folder, "--port", "0", "--no-browser"]
+    (table := tmp_path / "tags.csv").write_bytes("file,il\none.jpg,dağ\n".encode("cp1254"))
+    command += ["--tags", table, "--encoding", "cp1254", "--column", "il"]
     command += ["--model", model, "--index", index, "--catalogue", catalogue.path]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
@@ -158,4 +176,4 @@ def test_the_command_serves_a_folder_until_ctrl_c(tmp_path, folder, monkeypatch)
     assert server.returncode == 0
     assert [hit["path"] for hit in found] == [str(folder / "one.jpg")]
     with Collection.open(index) as photos:
-        assert photos.status().photos == 1
+        assert [sorted(photo.keywords) for photo in photos.photos()] == [["dağ", "harbour"]]

@@ -7,7 +7,17 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from pictopic.cli.catalogue import status_record, unread_summary, vocabulary_summary
-from pictopic.cli.options import Catalogues, Device, Folders, Index, Json, Method, opened
+from pictopic.cli.options import (
+    Catalogues,
+    Column,
+    Device,
+    Encoding,
+    Folders,
+    Index,
+    Json,
+    Method,
+    opened,
+)
 from pictopic.cli.output import counted, note, note_some, print_json
 
 if TYPE_CHECKING:
@@ -22,13 +32,8 @@ def index(
         list[Path] | None,
         Option(metavar="TABLE", help="A table of file names and keywords. It is remembered."),
     ] = None,
-    encoding: Annotated[
-        str | None,
-        Option(metavar="NAME", help="The tables' encoding, such as cp1250. Default: detected."),
-    ] = None,
-    column: Annotated[
-        str | None, Option(metavar="HEADER", help="The tables' column that holds the keywords.")
-    ] = None,
+    encoding: Encoding = None,
+    column: Column = None,
     catalogue: Catalogues = None,
     folder_labels: Annotated[
         bool | None,
@@ -77,6 +82,8 @@ def index(
     note_some("In formats that are not read", unread_summary(status))
     note_some("Read in part", [f"{path}: {reason}" for path, reason in status.warnings])
     note_some("Unknown version", [f"{path}: {why}" for path, why in report.unknown_versions])
+    guesses = [f"{path}: {how}" for path, how in report.guessed_encodings]
+    note_some("Encoding guessed; --encoding overrules it", guesses)
     short_name = cache(os.path.basename)
     tables, catalogues = list[str](), list[str]()
     for source, name, reason in report.unmatched_rows:
@@ -102,6 +109,7 @@ def index(
             | changes
             | {"unreadable": unreadable, "unmatched_rows": unmatched}
             | {"unknown_versions": file_problems(report.unknown_versions)}
+            | {"guessed_encodings": file_problems(report.guessed_encodings)}
             | {name: getattr(report, name) for name in _OF_MODEL}
         )
     else:

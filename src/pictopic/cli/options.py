@@ -24,6 +24,13 @@ Folders = Annotated[
     list[str] | None,
     Argument(metavar="[FOLDER]...", help="Default: the folders that were indexed before."),
 ]
+Encoding = Annotated[
+    str | None,
+    Option(metavar="NAME", help="The tables' encoding, such as cp1250. Default: detected."),
+]
+Column = Annotated[
+    str | None, Option(metavar="HEADER", help="The tables' column that holds the keywords.")
+]
 Catalogues = Annotated[
     list[Path] | None,
     Option(

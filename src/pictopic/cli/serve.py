@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from pictopic.cli.options import Catalogues, Device, Folders, Index, Model
+from pictopic.cli.options import Catalogues, Column, Device, Encoding, Folders, Index, Model
 from pictopic.cli.output import note
 
 
@@ -18,6 +18,8 @@ def serve(
             help="A table of file names and keywords. It is remembered.",
         ),
     ] = None,
+    encoding: Encoding = None,
+    column: Column = None,
     catalogue: Catalogues = None,
     port: Annotated[
         int | None, Option(metavar="N", min=0, max=65535, help="Default: 8741, or a free one.")
@@ -53,7 +55,10 @@ def serve(
 
     if token is not None:
         check_token(token)
-    upkeep = Upkeep(folders or [], list(map(str, tags or [])), catalogue or [], watch=watch)
+    tables = list(map(str, tags or []))
+    upkeep = Upkeep(
+        folders or [], tables, catalogue or [], encoding=encoding, column=column, watch=watch
+    )
     with (
         listen(host, port) as listener,
         Collection.open(index, model=model, device=device, progress=upkeep.progress) as photos,

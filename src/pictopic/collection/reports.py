@@ -70,6 +70,8 @@ class IndexReport:
     unmatched_rows: list[UnmatchedRow]
     unknown_versions: list[Problem]
     """Catalogues that this run has read although their version is not known."""
+    guessed_encodings: list[Problem]
+    """Tables that this run has read in a code page that nobody named."""
     former_model: str | None
     """The one that this run has moved the index away from."""
     waiting_for_drive: int

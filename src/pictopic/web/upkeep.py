@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 from pictopic.collection import Collection, IndexReport
 from pictopic.errors import PictopicError, StoreError
@@ -44,10 +45,17 @@ class Upkeep:
         tags: Sequence[str] = (),
         catalogues: Sequence[PathLike] = (),
         *,
+        encoding: str | None = None,
+        column: str | None = None,
         watch: bool = True,
     ) -> None:
-        self._folders, self._tags, self._watch = folders, tags, watch
-        self._catalogues = catalogues
+        self._folders, self._watch = folders, watch
+        self._sources: dict[str, Any] = {
+            "tags": tags,
+            "encoding": encoding,
+            "column": column,
+            "catalogue": catalogues,
+        }
         self.error: str | None = None
         self.report: IndexReport | None = None
         self.changes = 0
@@ -137,11 +145,11 @@ class Upkeep:
         try:
             if self._folders or photos.status().folders:
                 with self._scanning:
-                    report = photos.index(
-                        self._folders, tags=self._tags, catalogue=self._catalogues
-                    )
+                    report = photos.index(self._folders, **self._sources)
                 changed = self._is_news(report)
-                self.report, self._folders, self._tags, self._catalogues = report, (), (), ()
+                self.report, self._folders, self._sources = report, (), {}
+                for path, how in report.guessed_encodings:
+                    _log.warning("%s: %s; --encoding overrules it", path, how)
             else:
                 photos.learn(thorough=False)  # for photos that came as vectors
             self.error = None

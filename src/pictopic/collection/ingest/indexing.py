@@ -1,8 +1,9 @@
 """One run of `index`: scan, apply the tables, embed."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
 
 from pictopic.collection.decisions.importing import finish_restoring
 from pictopic.collection.decisions.log import complete_backup
@@ -24,6 +25,7 @@ from pictopic.files import PathLike
 from pictopic.store import Store
 from pictopic.store.photos import Subset
 from pictopic.store.tag_tables import Source
+from pictopic.tables import guessed_code_page
 
 FIRST_LEARNING_PHOTOS = 300
 
@@ -52,6 +54,7 @@ def index_folders(
             store.photos.set_excluded(folder, excluded=False)
         terms.run()
         scan.run(roots)
+        stamps = {table.id: table.stamp for table in store.tag_tables.all()}
         tables.run(roots)
         update_folder_labels(store, roots, folder_labels)
         if scan.counts.total():
@@ -76,11 +79,22 @@ def index_folders(
         ],
         unmatched_rows=tables.unmatched,
         unknown_versions=tables.warnings,
+        guessed_encodings=list(_guessed_encodings(store, stamps)),
         former_model=former,
         waiting_for_drive=store.photos.count(Subset.AWAITING_DRIVE),
         waiting_for_vectors=store.photos.count(Subset.AWAITING_CALLER),
         status=status_of(store, learner.method),
     )
+
+
+def _guessed_encodings(store: Store, stamps: Mapping[int, str]) -> Iterator[Problem]:
+    """Of the tables that were read since they had these stamps."""
+    for table in store.tag_tables.of_kind("table"):
+        if table.stamp == stamps.get(table.id) or "encoding" in table.source.options:
+            continue
+        if os.path.isfile(table.path) and (guess := guessed_code_page(Path(table.path))):
+            encoding, words = guess
+            yield Problem(table.path, f"read as {encoding}, which gives {', '.join(words[:3])}")
 
 
 def _learning_on_the_way(store: Store, learner: Learner, progress: Progress) -> Progress:
