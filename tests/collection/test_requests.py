@@ -1,5 +1,6 @@
 """How a request is read, and what it then finds."""
 
+import re
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
@@ -96,7 +97,44 @@ READINGS = {
     "red since June 2019": "after:2019-06",
     "red until 2019": "before:2020",
     "red in the 90s": "date:1990..1999",
-    "winter 2020": "date:2019-12..2020-02",
+    "winter 2020": "date:2019-12..2020-02 OR date:2020-12",
+    "winter 2019/20": "date:2019-12..2020-02",
+    "2019/20": "date:2019..2020",
+    "2018+": "after:2018",
+    "red <=2018": "before:2019",
+    "up to and including 2017": "before:2018",
+    "circa 2018": "date:2017..2019",
+    "late 2010s": "date:2016..2019",
+    "Jul-Sep 2018": "date:2018-07..2018-09",
+    "June/July 2019": "date:2019-06 OR date:2019-07",
+    "summer 2018 or 2019": "date:2018-06..2018-08 OR date:2019-06..2019-08",
+    "20190614": "date:2019-06-14",
+    "14-Jun-2019": "date:2019-06-14",
+    "2012, 2019, 2020": "date:2012 OR date:2019 OR date:2020",
+    "2012, in December": "date:2012 date:*-12",
+    "Kenya, Norway": "place:Kenya OR place:Norway",
+    "Kenya & Norway": "place:Kenya OR place:Norway",
+    "Kenya/Norway": "place:Kenya OR place:Norway",
+    "Bergen, Norway": "place:Bergen place:Norway",
+    "Norway,2019 (portrait)": "place:Norway date:2019 orientation:portrait",
+    "red - landscape": "orientation:landscape",
+    "lion, horses or polar bear": "lion OR horses OR polar bear",
+    "a lion, a tiger, or a zebra in snow": "a lion OR a tiger OR a zebra",
+    "lions/tigers": "lions OR tigers",
+    "red, don’t want people": "-people",
+    "red dont show horses/lion": "-horses -lion",
+    "red excl. people": "-people",
+    "red, people should not be visible": "-people",
+    "red without too much snow": "-snow",
+    "non-rejected": "-is:rejected",
+    "4★ and up": "rating:4+",
+    "rating>=4": "rating:4+",
+    "still to be keyworded": "is:untagged",
+    "maria's shots": "creator:maria",
+    "nikon files of a lion": "camera:nikon",
+    "red, headline goes top left": 'prefer:"headline goes top left"',
+    "Polarbear": "polar bear",
+    "Danang": "Đà Nẵng",
     "red in December": "date:*-12",
     "red from last year": f"date:{YEAR - 1}",
     "red 2012 and 2019": "date:2012 OR date:2019",
@@ -169,6 +207,10 @@ FOUND = {
     "what did we shoot on our Kenya trip?": "lion",
     "which photos still haven't been keyworded?": "IMG_0042-Edit swim",
     "I'm after a lion, please": "lion",
+    "hi, could I get a few lion options asap? thx": "lion",
+    "how many photos from Kenya do we have?": "lion",
+    "Kenya - 2012 - urgent": "lion",
+    "top 10 lion": "lion",
     "place:bergen": "IMG_0042 IMG_0042-Edit",
     "place:vestland": "IMG_0042 IMG_0042-Edit",
     "Kenya": "lion",  # not the photo whose typed place says otherwise
@@ -256,6 +298,26 @@ def test_rejected_photos_are_marked_and_come_last_in_any_order(photos, sort, ord
 def test_a_mistyped_filter_gets_a_message(photos, text, message):
     with pytest.raises(QueryError, match=message):
         photos.search(text)
+
+
+def test_a_word_finds_its_plural_but_not_all_that_has_its_stem(collection, folder):
+    write(folder / "a.jpg", "red", keywords=["Animals", "old trains", "ponies", "beach"])
+    collection.index(folder)
+    for word in ("animal", "train", "pony", "beaches", "anime", "training"):
+        is_typed = any("keyword" in hit.why for hit in collection.search(word))
+        assert is_typed == (word not in ("anime", "training"))
+
+
+def test_a_foreign_word_is_corrected_only_if_the_model_does_not_know_it(
+    collection, folder, encoder
+):
+    def encode_texts(texts, known=encoder.encode_texts):
+        return known([re.sub("garen|xqzvt|bnmbnm|gfdsa|ploiku|jhgkl", "qqqqq", t) for t in texts])
+
+    encoder.encode_texts = encode_texts
+    write(folder / "a.jpg", "red", keywords=["garden", "water"])
+    collection.index(folder)
+    assert (reading(collection, "garen"), reading(collection, "vater")) == ("garden", "")
 
 
 def test_a_part_can_be_removed_or_taken_literally(photos):

@@ -1,6 +1,7 @@
 """The keyword tree: which node a text means, and how the owner spells it."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -13,6 +14,8 @@ from pictopic.errors import AmbiguousKeyword
 from pictopic.keywords import Keyword, fold, fold_path, make_keyword, path_text
 from pictopic.store.database import ID_LIST, Database, id_list
 from pictopic.store.words import phrase, searchable
+
+_LATIN_WORD = re.compile(r"(?<![^\W_])[a-z]{3,}(?![^\W_])")
 
 
 class Term(NamedTuple):
@@ -128,13 +131,18 @@ class Terms:
         return next(iter(self.terms(ids.tolist()).values()), None)
 
     def terms_containing(self, words: str) -> list[Term]:
-        """Terms whose names hold these words, in any inflection: "bear" finds "polar bears"."""
+        """Terms whose names hold these words, singular or plural: "bear" finds "polar bears"."""
         ids = self._db.ids(
             "SELECT id FROM terms_in_use"
             " WHERE id IN (SELECT rowid FROM term_words WHERE name MATCH ?)",
             phrase(words),
         )
-        return list(self.terms(ids.tolist()).values()) if len(ids) else []
+        if not len(ids):
+            return []
+        # The index holds stems, which are the same for "anime" and "animals".
+        wanted = list(map(_number_forms, _LATIN_WORD.findall(searchable(words))))
+        terms = self.terms(ids.tolist()).values()
+        return [term for term in terms if all(forms & _words_of(term) for forms in wanted)]
 
     def assigned_terms(self) -> Ids:
         """Those that some photo has as a keyword, and not only as the parent of one."""
@@ -180,3 +188,18 @@ class Terms:
 
     def delete_vectors(self) -> None:
         self._db.run("DELETE FROM term_vectors")
+
+
+def _words_of(term: Term) -> set[str]:
+    return set(_LATIN_WORD.findall(searchable(term.spelling)))
+
+
+def _number_forms(word: str) -> set[str]:
+    """The word, and what may be its regular singular or plural."""
+    endings = ("", "s"), ("", "es"), ("y", "ies")
+    return {
+        word.removesuffix(old) + new
+        for pair in endings
+        for old, new in (pair, pair[::-1], ("", ""))
+        if word.endswith(old)
+    }

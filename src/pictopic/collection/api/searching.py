@@ -78,7 +78,7 @@ class Searching(CollectionBase):
             self._learner.learn(method := checked_method(method))
         snapshot = self._snapshots.current()
         beliefs = self._learner.beliefs(snapshot, method)
-        lexicon = Lexicon(snapshot, beliefs)
+        lexicon = Lexicon(snapshot, beliefs, self._words)
         request = read_request(query, lexicon, literal=literal)
         examples = self._example_vectors(like), self._example_vectors(unlike)
 

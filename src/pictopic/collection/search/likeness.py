@@ -62,7 +62,7 @@ class Pixels:
         # The part that all texts share is stored unrounded, which leaves less to round.
         similarity, *addition = snapshot.similarities(np.array(queries), self._needed)
         similarity += snapshot.to_neutral_word
-        nonsense = self._nonsense(meaning) if named and not term else 0.0
+        nonsense = self.nonsense(meaning) if named and not term else 0.0
         points = baselines.points(similarity, baselines.strict)
         points -= nonsense
         # A good description of a photo also names its best subject, so it has a flat baseline.
@@ -76,7 +76,7 @@ class Pixels:
         points[unseen] = order[unseen] = ranking.UNSEEN_POINTS
         return Likeness(points, order, meaning, specificity, nonsense)
 
-    def _nonsense(self, meaning: Floats) -> float:
+    def nonsense(self, meaning: Floats) -> float:
         centre = self._words.of_fixed_list(_NONSENSE.split()).mean(axis=0)
         return ranking.nonsense_points(
             float(meaning @ unit_rows(centre - self._words.neutral_word))

@@ -5,6 +5,7 @@ from pictopic.collection.search.request.sentence import Part, Sentence
 from pictopic.collection.search.typed_words import FUNCTION_WORDS, MAX_KEYWORD_WORDS
 
 _TERMS = "word", "phrase", "filter", "exclusion", "file", "choice"
+_ARTICLES = "a", "an", "the"
 
 
 def read_choices(sentence: Sentence, *, literal: bool) -> None:
@@ -22,7 +23,11 @@ def read_choices(sentence: Sentence, *, literal: bool) -> None:
         else:
             first = last = at
         if first < at < last:
-            sentence.replace(first, last + 1, _choice(parts[first:at], parts[at + 1 : last + 1]))
+            choice = _choice(parts[first:at], parts[at + 1 : last + 1])
+            while joint.role == "word" and (size := _listed_size(sentence, first)):
+                first -= size + 1
+                choice.options.insert(0, parts[first : first + size])
+            sentence.replace(first, last + 1, choice)
             parts[first].guessed = joint.role == "word" or before.guessed or after.guessed
             at = first
         at += 1
@@ -38,6 +43,13 @@ def _choice(left: list[Part], right: list[Part]) -> Part:
     return Part("choice", options=[*(one.options or [left]), right])
 
 
+def _listed_size(sentence: Sentence, first: int) -> int:
+    """That of the subject before this one in a list, as in "lion, tiger or zebra"."""
+    if first < 2 or sentence.sign_at(first - 1) != "," or sentence.parts[first - 2].role != "word":
+        return 0
+    return _subject_size(sentence, first - 1, -1)
+
+
 def _keyword_size(sentence: Sentence, at: int, side: int) -> int:
     """A term is one part, or the words of one keyword."""
     for size in range(MAX_KEYWORD_WORDS, 1, -1):
@@ -49,10 +61,11 @@ def _keyword_size(sentence: Sentence, at: int, side: int) -> int:
 
 def _subject_size(sentence: Sentence, at: int, side: int) -> int:
     """In "red car or a blue bus in the rain", a subject reaches to the next little word."""
-    size = int(side > 0 and sentence.sign_at(at + 1) in ("a", "an", "the"))
-    while (word := sentence.words(at + side * (size + 1), at + side * (size + 1) + 1)) and (
-        word.lower() not in FUNCTION_WORDS
-        and not (side < 0 and sentence.parts[at - size - 1].text.endswith(","))
+    size = int(side > 0 and sentence.sign_at(at + 1) in _ARTICLES)
+    while sentence.words(beside := at + side * (size + 1), beside + 1) and (
+        sentence.sign_at(beside) not in FUNCTION_WORDS
     ):
+        size += 1
+    if side < 0 and size and sentence.sign_at(at - size - 1) in _ARTICLES:
         size += 1
     return size or int(sentence.parts[at + side].role != "word")

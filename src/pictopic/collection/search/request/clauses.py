@@ -3,9 +3,11 @@
 import re
 from itertools import groupby
 
+from pictopic.collection.search.filters import passing
 from pictopic.collection.search.request.conditions import AnyOf, filters_in, negated
 from pictopic.collection.search.request.dictionary import is_english
 from pictopic.collection.search.request.sentence import (
+    CLAUSE_END,
     PHOTOS,
     PREPOSITION,
     TAKEN,
@@ -15,20 +17,23 @@ from pictopic.collection.search.request.sentence import (
     Sentence,
     joined,
 )
+from pictopic.collection.search.request.values import ANY_YEAR
 
 _SOME = r"(?:an?|the|all|any|some|every|only|just|my|our|of|a few)"
 _ANYTHING = rf"(?:{PHOTOS}|everything|anything|something|stuff|ones|work)"
 
+_MUST_NOT = r"(?:(?:do|does|must|should)(?:n't| not)|can(?:'t| ?not))"
 _NOT = (
     r"(?:(?:but|and|with) )?(?:(?:that|which|where) )?(?:(?:is|are|has|have|there|shows?) )*"
-    r"(?:without|w/o|no|not|never|nothing|none|neither|except(?: for)?|exclud(?:e|ing)|minus|sans"
+    r"(?:without|no|zero|not|never|nothing|none|neither|except(?: for)?|exclud(?:e|ing)|minus|sans"
     r"|other than|(?:apart|aside)(?: from)?|(?:free|devoid|empty|clear) of|lacking"
     r"|leav(?:e|ing) out|avoid(?:ing)?|skip|omit(?:ting)?|(?:any|every)(?:thing|where|one) but"
-    r"|(?:is|are|were)n't|(?:do|does)(?:n't| not) (?:show|have|contain|include|want))"
-    r"(?: (?:showing|containing|including|with|of|an?|the|any|single|those|ones|visible))*"
+    rf"|(?:is|are|were)n't|{_MUST_NOT} (?:show|have|contain|include|want|need|be|see))"
+    r"(?: (?:showing|containing|including|with|of|an?|the|any|single|those|ones|visible"
+    r"|to (?:see|show)|too|much|many|lots?))*"
 )
 _NOT_CUE = (
-    r"^(?:no|w/o|minus|sans|other|apart|aside|but|out|skip|outside)$|n't$|free$"
+    r"^(?:no|zero|cannot|minus|sans|other|apart|aside|but|out|skip|outside)$|n't$|free$"
     r"|^(?:not|non|no-|noone|nob|nev|nei|without|exc|devoid|empty|clear|lack|avoid|omit|unpe)"
 )
 _ITEM_WORD = (
@@ -60,10 +65,15 @@ _WISHES = (
     rf"|to (?:use|run) (?:as|on|in)){_REST}+",
     rf"(?:good )?(?:for|as) (?:{WORD} ){{0,3}}{_USES}(?: (?:on|about){_REST}+| {_USES})?",
 )
+_LAYOUT = (
+    r"(?:headlines?|masthead|(?:text|copy|type|crop)(?:-?(?:friendly|able|pable|ping))?|logo|cover"
+    r"|overlay|gutter|bleed|spread|banner|backgrounds?)"
+)
 _WISH_CUE = r"room|space|^(?:for|as|to|would|could|can|will|might)$"
 _IDEALLY = r"(?:but |and )?(?:ideally|preferably|maybe|perhaps|possibly|especially|bonus if)"
 _PRAISE = (
-    r"(?:(?:really|very) )?(?:nice|good|best|beautiful|stunning|striking|dramatic|moody|lovely"
+    r"(?:(?:really|very) )?(?:nice|good|great|decent|strong|usable"
+    r"|best|beautiful|stunning|striking|dramatic|moody|lovely"
     r"|atmospheric|gorgeous|eye-catching|iconic|evocative|spectacular|dreamy|cinematic|punchy)"
 )
 
@@ -82,6 +92,11 @@ def read_wishes(sentence: Sentence) -> None:
             return Part("preference", condition=parts[0].condition)
         return _wish(sentence, found, joined(parts))
 
+    if sentence.has_any(f"^{_LAYOUT}$") and not sentence.is_description:
+        sentence.rewrite(
+            rf"(?<=, )(?:{WORD} )*{_LAYOUT}(?: {WORD})*(?= [,§¤]|$)",
+            lambda found: _wish(sentence, found, found.text_of()),
+        )
     if sentence.has_any("ly$|maybe|perhaps|possible|bonus"):
         sentence.rewrite(
             rf"(?:{_IDEALLY}|(?<![^,] )if possible)(?: {_SOME})? (?P<a>§|{WORD}{_REST}*)"
@@ -119,6 +134,23 @@ def join_filters(sentence: Sentence) -> None:
 
     if sum(part.role == "filter" for part in sentence.parts) > 1:
         sentence.rewrite(r"(?:either )?§(?: , §)*(?: ,)?(?: n?or §)+|§(?: , §)*(?: and §)+", join)
+        size = 0
+        while size != (size := len(sentence.parts)):
+            sentence.rewrite("§ (?:, )?§", lambda found: _never_together(sentence, found))
+
+
+def _never_together(sentence: Sentence, found: Found) -> Part | None:
+    """So "Kenya, Chile" means either, and "Paris, France" both."""
+    parts = found.parts[0], found.parts[-1]
+    both = tuple(part.condition for part in parts if part.condition and part.guessed)
+    filters = [each for condition in both for each in filters_in(condition)]
+    fields = [{each.field for each in filters_in(condition)} for condition in both]
+    if len(both) < 2 or not fields[0] & fields[1] & {"date", "place", "creator", "camera", "type"}:
+        return None
+    if len({each.value.startswith(ANY_YEAR) for each in filters}) > 1:
+        return None
+    one, other = (passing(sentence.lexicon, condition) for condition in both)
+    return None if (one & other).any() else Part("filter", condition=AnyOf(both))
 
 
 def read_negations(sentence: Sentence) -> None:
@@ -156,7 +188,10 @@ def read_negations(sentence: Sentence) -> None:
         lambda found: exclusion(found, ["people"]),
     )
     sentence.rewrite(
-        rf"(?<=, )(?P<a>{_ITEM}) (?:is |are )?not (?:wanted|needed|allowed)", of_things
+        rf"(?:(?<=[,§] )|(?<=but ))(?P<a>{_ITEM}?) (?:(?:(?:is |are )?not|(?:is|are)n't"
+        rf"|{_MUST_NOT} be) (?:wanted|needed|allowed|visible|shown|seen"
+        rf"|in (?:it|(?:the )?{_SCENE}))|excluded|free{CLAUSE_END})",
+        of_things,
     )
     sentence.rewrite(
         rf"(?P<a>{WORD})-free",

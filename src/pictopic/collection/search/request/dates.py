@@ -2,6 +2,7 @@
 
 import re
 from datetime import timedelta
+from itertools import product
 
 from pictopic.collection.search.request.conditions import Filter, or_typed
 from pictopic.collection.search.request.periods import (
@@ -30,7 +31,7 @@ _BOUNDS = {
     "before": "before|prior to|earlier than|older than|pre",
     "after": "after|later than|newer than|more recent than|post",
     "since": "since|starting(?: in| from)?|no (?:earlier|older) than",
-    "until": "until|till|up (?:to|until)|no (?:later|newer) than",
+    "until": "(?:until|till|through|up (?:to|until))(?: and including)?|no (?:later|newer) than",
 }
 _ONWARDS = "onwards?|on$|(?:or|and) (?:later|after|newer)|to (?:now|today|date)"
 _BACKWARDS = "(?:or|and) (?:earlier|before|older)"
@@ -40,7 +41,13 @@ def read_dates(sentence: Sentence) -> None:
     if not (sentence.has_any(_CUE) and sentence.lexicon.snapshot.days.any()):
         return
     bounds = "|".join(f"(?P<{name}>{words})" for name, words in _BOUNDS.items())
-    sentence.rewrite(rf"{_LEAD}(?P<a>{YEAR})[-–](?P<b>{YEAR}|1[3-9]|[2-9][0-9])", _between)
+    sentence.rewrite(
+        rf"{_LEAD}(?:the )?winter (?:of )?(?P<a>{YEAR})[-–/](?:{YEAR}|[0-9]{{2}})", _winter
+    )
+    sentence.rewrite(rf"{_LEAD}(?P<a>{YEAR})[-–/](?P<b>{YEAR}|1[3-9]|[2-9][0-9])", _between)
+    sentence.rewrite(rf"{_LEAD}(?P<a>{MONTH})[-–](?P<b>{MONTH}(?: {YEAR})?)", _between)
+    sentence.rewrite(rf"{_LEAD}(?:around|about|circa|ca?|roughly) (?P<a>{YEAR})", _around)
+    sentence.rewrite(rf"(?P<sign>[<>]=?) ?(?P<a>{YEAR})|(?P<b>{YEAR})\+", _compared)
     sentence.rewrite(
         rf"{_LEAD}(?:the )?(?P<a>{DAY})(?:[-–]| {_UP_TO} )(?P<b>{DAY}) (?:of )?"
         rf"(?P<month>{MONTH}(?: {YEAR})?)",
@@ -48,8 +55,9 @@ def read_dates(sentence: Sentence) -> None:
     )
     sentence.rewrite(
         rf"{_LEAD}(?<!between )"
-        rf"(?P<a>(?:{MONTH_OR_SEASON} , )*{MONTH_OR_SEASON} (?:and|or) {MONTH_OR_SEASON})"
-        rf" (?:of )?(?P<year>{YEAR})",
+        rf"(?P<a>(?:{MONTH_OR_SEASON} , )*{MONTH_OR_SEASON}"
+        rf"(?:(?: (?:and|or) |/){MONTH_OR_SEASON})?)"
+        rf" (?:of )?(?P<year>{YEAR}(?:(?: , {YEAR})* (?:and|or) {YEAR})?)",
         _several_of_year,
     )
     sentence.rewrite(
@@ -76,10 +84,23 @@ def _days_of_month(found: Found) -> Part | None:
 
 
 def _several_of_year(found: Found) -> Part | None:
-    names = re.findall(MONTH_OR_SEASON, found["a"])
-    return _during(
-        found, [each for name in names for each in periods_of(f"{name} {found['year']}")]
-    )
+    pairs = list(product(re.findall(MONTH_OR_SEASON, found["a"]), re.findall(YEAR, found["year"])))
+    periods = [each for pair in pairs for each in periods_of(" ".join(pair))]
+    return _during(found, periods) if len(pairs) > 1 else None
+
+
+def _winter(found: Found) -> Part | None:
+    return _during(found, [months(int(found["a"]), 12, 3)])
+
+
+def _around(found: Found) -> Part | None:
+    return _during(found, [months(int(found["a"]) - 1, 1, 36)])
+
+
+def _compared(found: Found) -> Part:
+    sign, year = found["sign"] or ">=", int(found["a"] or found["b"])
+    bound = Filter("after" if ">" in sign else "before", str(year + (sign in (">", "<="))))
+    return Part("filter", condition=or_typed(found.text_of(), bound))
 
 
 def _between(found: Found) -> Part | None:

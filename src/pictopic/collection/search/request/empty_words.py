@@ -10,10 +10,11 @@ def _words(text: str) -> frozenset[str]:
 PHOTO_WORDS = _words(
     "photo photos photograph photographs picture pictures pic pics image images shot shots snaps"
     " files versions conversions edits ones everything anything something anywhere stuff material"
+    " imagery coverage options examples selects scenes"
 )
 SPEAKER_WORDS = _words(
     "i i'm i'd i've we we're we'd we've you me us our my please find need want fetch search"
-    " searching"
+    " searching asap thanks"
 )
 EMPTY_WORDS = (FUNCTION_WORDS - {"up", "down"}).union(
     PHOTO_WORDS,
@@ -23,11 +24,12 @@ EMPTY_WORDS = (FUNCTION_WORDS - {"up", "down"}).union(
         " am been being has have had do does did could would should must needs got yet ever"
         " already currently taken took photographed made captured dated dating created called named"
         " showing shows featuring containing depicting appears appearing wanted needed anywhere"
+        " what's there's urgent urgently"
     ),
 )
 # These are empty beside other empty words, but not in "tin can", "still life" or "road trip".
 OFTEN_EMPTY_WORDS = _words(
     "can will show give get send bring list pull dig look looking like see after out up one still"
     " shoot shoots trip trips holiday vacation visit job assignment work file frames"
-    " collection library set selection thanks"
+    " collection library set selection hi hey hello hold available photographer byline"
 )

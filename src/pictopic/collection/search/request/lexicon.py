@@ -3,16 +3,23 @@
 from functools import cache
 
 from pictopic.arrays import Mask
+from pictopic.collection.search.likeness import Pixels
 from pictopic.collection.search.typed_words import terms_called
 from pictopic.collection.state.beliefs import Beliefs, kind_of
 from pictopic.collection.state.snapshot import Snapshot
+from pictopic.collection.state.word_vectors import WordVectors
 from pictopic.store.terms import Term
+
+_MEANINGLESS_POINTS = 0.2
 
 
 class Lexicon:
     """For one request."""
 
-    def __init__(self, snapshot: Snapshot, beliefs: Beliefs | None) -> None:
+    def __init__(
+        self, snapshot: Snapshot, beliefs: Beliefs | None, words: WordVectors | None = None
+    ) -> None:
+        self._words = words
         self.snapshot, self.store, self._beliefs = snapshot, snapshot.store, beliefs
         self.terms = cache(lambda text: terms_called(snapshot.store, text))
 
@@ -37,6 +44,13 @@ class Lexicon:
         """The keywords of persons whose names hold these words."""
         terms = self.store.keywords.terms_containing(words)
         return [term for term in terms if self.kind(term) == "person"]
+
+    def is_unknown_to_model(self, word: str) -> bool:
+        """It takes the word for a random string, so that a search for it would find nothing."""
+        if not (self._words and self.snapshot.embedded.any()):
+            return False
+        pixels = Pixels(self.snapshot, self._words, None, self.snapshot.listed)
+        return pixels.nonsense(pixels.meaning(word)) > _MEANINGLESS_POINTS
 
     def typed_on(self, text: str) -> Mask:
         """The photos with these words in a keyword, a title, a caption or a path."""

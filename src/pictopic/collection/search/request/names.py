@@ -4,16 +4,17 @@ import re
 
 from pictopic.collection.search.request.conditions import Filter, or_typed
 from pictopic.collection.search.request.dictionary import is_english, is_everyday
-from pictopic.collection.search.request.empty_words import EMPTY_WORDS
+from pictopic.collection.search.request.empty_words import EMPTY_WORDS, PHOTO_WORDS
 from pictopic.collection.search.request.sentence import TAKEN, Part, Sentence
 from pictopic.collection.search.typed_words import FUNCTION_WORDS
 from pictopic.store.names import PLACES, Name, key_of
 
 _MAX_NAME_WORDS = 6
 _NO_SUBJECT = EMPTY_WORDS | {"§", "¤", ","}
+_AFTER_NAME = PHOTO_WORDS | {",", "§", "and", "or"}
 # The words before a name that say what it is.
 _CUES = {
-    "creator": rf"(?:{TAKEN} )?by|credit(?:ed)?(?: to)?|photographer|©|copyright",
+    "creator": rf"(?:{TAKEN} )?by|credit(?:ed)?(?: to)?|photographer|byline|©|copyright",
     "place": rf"(?:{TAKEN} )?(?:in|at|near|around|from|across|(?:trip|visit) to)(?: the)?",
     "camera": rf"(?:{TAKEN} )?(?:on|with|using|from)(?: an?| the| my| our)?",
     "person": "of|with|showing|featuring",
@@ -48,7 +49,10 @@ def _read(sentence: Sentence, first: int, last: int, text: str) -> tuple[int, Pa
         return None
     kinds = sentence.lexicon.kinds(text)
     # At the start of a sentence, a capital says little.
-    alone = all(sentence.sign_at(at) in _NO_SUBJECT for at in range(last, len(sentence.parts)))
+    after = sentence.sign_at(last)
+    alone = after in _AFTER_NAME or all(
+        sentence.sign_at(at) in _NO_SUBJECT for at in range(last, len(sentence.parts))
+    )
     capital = text[0].isupper() and (first > 0 or (alone and not is_everyday(text)))
     for field, cue in _CUES.items():
         start = _cue_start(sentence, first, cue)
@@ -64,6 +68,8 @@ def _read(sentence: Sentence, first: int, last: int, text: str) -> tuple[int, Pa
                 return start, _any_of(text, whole or {field: value})
             condition = or_typed(text, Filter(field, value), even_as_person=False)
             return start, Part("filter", condition=condition)
+    if maker := _maker(sentence, last, text, whole | partial):
+        return first, _any_of(text, maker)
     is_name = text != text.lower() or " " in text or len(sentence.parts) == 1
     if "person" in kinds and "subject" not in kinds and (is_name or not is_english(text)):
         return first, _any_of(text, whole)
@@ -79,6 +85,15 @@ def _read(sentence: Sentence, first: int, last: int, text: str) -> tuple[int, Pa
     if partial and not kinds and (capital or " " in text or not is_english(text)):
         return first, _any_of(text, partial)
     return None
+
+
+def _maker(sentence: Sentence, last: int, text: str, names: dict[str, str]) -> dict[str, str]:
+    """In "ola's shots" and "nikon files", the name is of who or what took them."""
+    if sentence.sign_at(last) not in PHOTO_WORDS or sentence.lexicon.terms(text):
+        return {}
+    field = "creator" if sentence.sign_at(last - 1).endswith("'s") else "camera"
+    is_meant = field in names and (field == "creator" or not is_everyday(text))
+    return {field: names[field]} if is_meant else {}
 
 
 def _any_of(text: str, names: dict[str, str]) -> Part:

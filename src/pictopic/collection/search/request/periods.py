@@ -30,14 +30,19 @@ DECADE = r"(19|20)?'?([0-9]0)'?s"
 _LAST_FEW = rf"(?:last|past) (?:({COUNT}) )?({_UNIT})s?"
 _AGO = rf"({COUNT}|a) ({_UNIT})s? ago"
 _LAST_OR_THIS = rf"(last|this) (year|month|week|{MONTH}|{_SEASON})"
-_NUMERIC = rf"{YEAR}[-/.][0-9]{{1,2}}(?:[-/.][0-9]{{1,2}})?|(?:[0-9]{{1,2}}[-/.]){{1,2}}{YEAR}"
+_NUMERIC = (
+    rf"{YEAR}[-/._][0-9]{{1,2}}(?:[-/._][0-9]{{1,2}})?|(?:[0-9]{{1,2}}[-/.]){{1,2}}{YEAR}"
+    rf"|{YEAR}[01][0-9][0-3][0-9]|(?:{DAY}-)?{MONTH}-{YEAR}"
+)
+_PARTS_OF_DECADE = {"early": (0, 4), "mid": (3, 4), "late": (6, 4)}
 _CALENDAR = (
     rf"(?:{DAY} (?:of )?{MONTH}|{MONTH}(?: (?:the )?{DAY})?)"
     rf"(?: (?:of |, |in )?(?:{YEAR}|'[0-9]{{2}}|(?:last|this) year))?|{YEAR} {MONTH}"
 )
 POINT = (
     rf"(?:the )?(?:years? |month of )?(?:{_PART_OF_YEAR}|{_AGO}|{_LAST_OR_THIS}|{_LAST_FEW}"
-    rf"|{_CALENDAR}|{_NUMERIC}|{DECADE}|today|yesterday|{YEAR}(?:'s)?|'[0-9]{{2}})"
+    rf"|{_CALENDAR}|{_NUMERIC}|(?:(?:early|mid|late)[ -])?{DECADE}"
+    rf"|today|yesterday|{YEAR}(?:'s)?|'[0-9]{{2}})"
 )
 
 
@@ -53,10 +58,12 @@ def periods_of(text: str, year: int | None = None) -> list[Period]:
     text = re.sub("(?<= )(last|this) year$", lambda m: str(today.year - (m[1] == "last")), text)
     text = re.sub("'([0-9]{2})$", lambda short: str(_full_year(int(short[1]), today)), text)
     if match := re.fullmatch(_PART_OF_YEAR, text):
-        return [months(int(match[2]), *_PARTS_OF_YEAR[match[1]])]
-    if match := re.fullmatch(DECADE, text):
-        start = int(match[1] + match[2]) if match[1] else _full_year(int(match[2]), today)
-        return [months(start, 1, 120)]
+        december = [months(int(match[2]), 12)] if match[1] == "winter" else []
+        return [months(int(match[2]), *_PARTS_OF_YEAR[match[1]]), *december]
+    if match := re.fullmatch(rf"(?:(early|mid|late)[ -])?{DECADE}", text):
+        start = int(match[2] + match[3]) if match[2] else _full_year(int(match[3]), today)
+        later, years = _PARTS_OF_DECADE.get(match[1], (0, 10))
+        return [months(start + later, 1, 12 * years)]
     if text in ("today", "yesterday"):
         return [_ago(text == "yesterday", "day", today)]
     if match := re.fullmatch(_AGO, text):
@@ -80,7 +87,7 @@ def _full_year(last_digits: int, today: date) -> int:
 def _parsed(text: str, year: int | None, day_first: bool) -> Period | None:
     from dateutil.parser import parse
 
-    text = re.sub(r"\b(?:the|in) ", "", text)
+    text = re.sub(r"\b(?:the|in) ", "", text).replace("_", "-")
     try:  # what differs between two defaults was not given
         one, other = (
             parse(text, default=default, dayfirst=day_first).date()

@@ -38,7 +38,7 @@ _BEFORE = rf"(?:(?P<sign>{'|'.join(_SIGNS.values())}) ?)?"
 _UP = r"\+| plus| min(?:imum)?| (?:or|and) (?:more|up(?:wards)?|above|over|better|higher|larger)"
 _DOWN = r" max(?:imum)?| (?:or|and) (?:less|fewer|below|under|worse|lower|smaller)"
 _AFTER = rf"(?:{_UP}|{_DOWN})?"
-_STARS = rf"{_BEFORE}(?P<n>{COUNT})(?:(?: (?:or|to|and) |-)(?P<to>{COUNT}))?{_AFTER}"
+_STARS = rf"{_BEFORE}(?P<n>{COUNT})(?:(?: (?:or|to|and) |[-–])(?P<to>{COUNT}))?{_AFTER}"
 _RATED = r"(?:rated|(?:with )?(?:a )?rating(?: of)?)"
 
 
@@ -86,8 +86,8 @@ _RULES = (
     _Rule("square", rf"{_ALONE}square(?:{_OF_PHOTOS}|(?<=. square){CLAUSE_END})", "orientation",
           "square"),
     _Rule("^b|mono|scale",
-          rf"(?:in )?(?:(?:{_BLACK_AND_WHITE}|mono){_OF_PHOTOS}|b ?[&/n+] ?w|bw|gr[ae]yscale"
-          r"|monochrom(?:e|es|atic))", "is", "monochrome"),
+          rf"(?:in )?(?:(?:{_BLACK_AND_WHITE}|mono){_OF_PHOTOS}|b ?[&/n+] ?w|b (?:and|or) w"
+          r"|bw|gr[ae]yscale|monochrom(?:e|es|atic))", "is", "monochrome"),
     _Rule("^black|^mono$", rf"(?<!dressed in )(?:{_BLACK_AND_WHITE}|mono){CLAUSE_END}", "is",
           "monochrome", False),
     _Rule("^colou?r", rf"in (?:full )?colou?r{CLAUSE_END}|colou?r{_OF_PHOTOS}|colou?r only", "is",
@@ -95,23 +95,25 @@ _RULES = (
     _Rule("key|tag|^unlabel",
           rf"un(?:tagged|keyworded|labell?ed)"
           r"|(?:(?:with |(?:that |which )?ha(?:ve|s) )?no|without(?: any)?"
-          rf"|(?:that |which )?(?:still )?(?:missing|lack(?:ing|s)?|need(?:ing|s)?)(?: any)?)"
-          rf" {_KEYWORDS}(?: yet)?|(?:not|never|(?:have|has|are|is)n't"
-          r"|yet to be|(?:nobody|no one)(?: has)?)(?: yet)?"
+          rf"|(?:that |which )?(?:still )?(?:missing|awaiting|lack(?:ing|s)?|need(?:ing|s)?)"
+          rf"(?: any)?) {_KEYWORDS}(?: yet)?|(?:not|never|(?:have|has|are|is)n't"
+          r"|(?:yet|still|needs?) to be|to be|(?:nobody|no one)(?: has)?)(?: yet)?"
           rf"(?: been)? (?:tagged|keyworded)(?: yet)?{CLAUSE_END}", "is", "untagged"),
     _Rule("date", r"undated|(?:without|with no|no)(?: an?| any)? dates?", "is", "undated", False),
     _Rule("^reject", r"reject(?:ed|s)", "is", "rejected", False),
     _Rule("rat|star", r"un(?:rated|starred)|not(?: yet)? rated|(?:without|with no|no)(?: an?| any)?"
           r" ratings?", "rating", "0"),
-    _Rule("rat", rf"{_RATED} {_STARS}(?:[ -]stars?)?{_AFTER}", "rating", _stars),
-    _Rule("star|\\*", rf"{_STARS}(?:[ -]?stars|[ -]?star(?:{_OF_PHOTOS}|(?= {PREPOSITION} )"
-          rf"|{CLAUSE_END}|(?={_UP}|{_DOWN})| rating| rated)|\*){_AFTER}", "rating", _stars),
+    _Rule("rat|^stars$", rf"(?:{_RATED}|(?<![^,§] )stars) ?{_STARS}(?:[ -]stars?)?{_AFTER}",
+          "rating", _stars),
+    _Rule("star|[*★⭐]", rf"{_STARS}(?:[ -]?stars|[ -]?star(?:{_OF_PHOTOS}|(?= {PREPOSITION} )"
+          rf"|{CLAUSE_END}|(?={_UP}|{_DOWN})| rating| rated)| ?[*★⭐]){_AFTER}", "rating", _stars),
     _Rule("[★⭐]", r"(?P<a>[★⭐]{1,5})(?P<b>\+)?", "rating",
           lambda found: f"{len(found['a'])}{found['b']}"),
     _Rule("^starred", "starred", "rating", "1+", False),
-    _Rule("label|flag|marked", rf"(?:{_MARK}(?:l?ed|ged)|marked|(?:colou?r )?label)(?: as| in)?"
+    _Rule("label|flag|marked|tagged",
+          rf"(?:{_MARK}(?:l?ed|ged)|marked|(?:colou?r )?label)(?: as| in)?"
           rf" (?P<a>{_COLOUR})|(?:an? |the )?(?P<b>{_COLOUR})[ -](?:colou?r )?(?:label(?:s|l?ed)?"
-          r"|flagged)", "label", lambda found: found["a"] or found["b"], False),
+          r"|flagged|tagged)", "label", lambda found: found["a"] or found["b"], False),
     _Rule("^raw", rf"raw{_OF_PHOTOS}|(?:in )?raws?(?: format)?{CLAUSE_END}|raws", "type", "raw",
           False),
     _Rule(rf"^(?:{_TYPES})s?$", rf"(?:in |as )?(?P<a>{_TYPES})s?(?: format)?", "type",
@@ -199,10 +201,12 @@ def _read_order(sentence: Sentence) -> None:
     def order(name: str) -> Callable[[Found], Part | None]:
         return lambda found: None if sentence.lexicon.terms(found.text_of()) else Part("sort", name)
 
-    sentence.rewrite(rf"{_SORTED} date", order("newest"))
-    sentence.rewrite(rf"{_SORTED} rating|best first", order("rating"))
+    sentence.rewrite(rf"{_SORTED} date|by date{CLAUSE_END}", order("newest"))
+    sentence.rewrite(rf"{_SORTED} rating|by rating{CLAUSE_END}|best first", order("rating"))
     for name, words in _ORDERS.items():
         # "The oldest tree" is a tree.
         sure = name != "oldest" and not sentence.is_description
         ending = "(?: first)?" if sure else f"(?: first|{_OF_PHOTOS})"
         sentence.rewrite(rf"(?:{_SORTED} |the )?(?:{words}){ending}", order(name))
+    if any(part.role == "sort" for part in sentence.parts):  # "newest tigers first"
+        sentence.rewrite(rf"first{CLAUSE_END}", lambda _: Part("filler"))

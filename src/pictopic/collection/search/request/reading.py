@@ -9,7 +9,7 @@ from typing import cast
 from pictopic.arrays import Ids
 from pictopic.collection.search.filters import passing
 from pictopic.collection.search.query import MAX_QUERY_CHARACTERS, Query
-from pictopic.collection.search.request import clauses
+from pictopic.collection.search.request import clauses, punctuation
 from pictopic.collection.search.request.choices import read_choices
 from pictopic.collection.search.request.conditions import (
     AnyOf,
@@ -76,7 +76,7 @@ def read_request(text: str, lexicon: Lexicon, *, literal: bool = False) -> Reque
     _keep_keywords_with_colons(sentence)
     if not literal:
         files = _read_plain_english(sentence)
-    read_choices(sentence, literal=literal)
+    read_choices(sentence, literal=True)
     parts = sentence.parts
     roles = {part.role for part in parts}
     slots = [part.options or [[part]] for part in parts]
@@ -100,9 +100,11 @@ def _read_plain_english(sentence: Sentence) -> list[Ids]:
     as_typed = Sentence(sentence.text, sentence.lexicon)
     _check_filters(sentence)
     files = read_files(sentence)
-    sentence.part_commas()
+    punctuation.part_clauses(sentence)
     read_dates(sentence)
+    punctuation.part_at_dashes(sentence)
     read_properties(sentence)
+    punctuation.part_at_slashes(sentence)
     correct(sentence)
     read_names(sentence)
     read_countries(sentence)
@@ -111,6 +113,7 @@ def _read_plain_english(sentence: Sentence) -> list[Ids]:
     clauses.read_negations(sentence)
     clauses.read_wishes(sentence)
     drop_fillers(sentence)
+    read_choices(sentence, literal=False)
     if not any(part.guessed for part in sentence.parts):  # a caption keeps its commas
         _keep_keywords_with_colons(as_typed)
         sentence.parts = as_typed.parts

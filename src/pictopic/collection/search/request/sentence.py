@@ -29,6 +29,11 @@ CLAUSE_END = r"(?= [,§¤]| (?:and|but|or|only|please)\b|$)"
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 COUNT = rf"(?:[0-9]{{1,3}}|{'|'.join(_NUMBERS)})"
 _MOST_SUBJECT_WORDS = 5
+_SHORTHAND = {
+    "&": "and", "+": "and", "/": "or", "and/or": "or", "@": "at", "w/": "with", "w/o": "without",
+    "w/out": "without", "wo": "without", "excl": "excluding", "incl": "including",
+    "pls": "please", "plz": "please", "thx": "thanks",
+}  # fmt: skip
 
 
 def count_of(word: str) -> int:
@@ -65,11 +70,10 @@ class Part:
 @lru_cache(1 << 12)
 def _sign_of(word: str) -> str:
     """An apostrophe stays before digits, where it stands for a century."""
-    bare = word.strip(PUNCTUATION) or word
-    return (
-        "'" * bool(re.match("['’‘][0-9]", word)) + re.sub("[ ,§¶¤]", "_", plain(bare)).lstrip("'")
-        or "_"
-    )
+    bare = plain(word.strip(PUNCTUATION) or word).replace("’", "'").lstrip("'‘")
+    bare = re.sub("^(do|does|is|are|were|ha(?:s|ve)|should|must|ca)nt$", r"\1n't", bare)
+    century = "'" * bool(re.match("['’‘][0-9]", word))
+    return century + re.sub("[ ,§¶¤]", "_", _SHORTHAND.get(bare, bare)) or "_"
 
 
 @dataclass(frozen=True)
@@ -115,18 +119,6 @@ class Sentence:
     def __init__(self, text: str, lexicon: Lexicon) -> None:
         self.text, self.lexicon = text, lexicon
         self.parts = list(parts_of(text))
-
-    def part_commas(self) -> None:
-        parts = []
-        for part in self.parts:
-            parts.append(part)
-            if part.role == "word" and part.text[-1] in ",;":
-                if part.text[:-1]:
-                    part.text, part.end = part.text[:-1], part.end - 1
-                    parts.append(Part("comma", start=part.end, end=part.end + 1))
-                else:
-                    part.role, part.text = "comma", ""
-        self.parts = parts
 
     @property
     def subject_words(self) -> int:

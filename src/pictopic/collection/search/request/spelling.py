@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from pictopic.collection.search.request.dictionary import is_english, is_foreign
+from pictopic.collection.search.request.dictionary import is_english, is_foreign, is_rare
 from pictopic.collection.search.request.lexicon import Lexicon
 from pictopic.collection.search.request.sentence import Part, Sentence
 from pictopic.collection.search.request.syntax import FIELDS
@@ -13,7 +13,7 @@ from pictopic.collection.search.typed_words import FUNCTION_WORDS
 from pictopic.store.names import key_of
 from pictopic.store.words import UNSPACED
 
-_SHORTEST = 4
+_SHORTEST, _LONGEST = 4, 30
 _LONG_ENOUGH_FOR_TWO_SLIPS = 9
 _MAX_NAME_WORDS = 4
 _MAX_CORRECTIONS = 8
@@ -52,6 +52,7 @@ def meant_field(name: str) -> str | None:
 def correct(sentence: Sentence) -> None:
     """A word that exists, in the collection or in a dictionary, is left alone."""
     lexicon = sentence.lexicon
+    _part_names(sentence)
     corrections: list[tuple[int, int, str]] = []
     strange = [at for at, part in enumerate(sentence.parts) if _is_strange(part, lexicon)]
     capitals = [at for at, part in enumerate(sentence.parts) if part.text[:1].isupper()]
@@ -75,6 +76,20 @@ def correct(sentence: Sentence) -> None:
     if corrections and (in_english or not any(_is_unknown(word, lexicon) for word in others)):
         for first, last, name in reversed(corrections):
             sentence.replace(first, last, Part("word", name))
+
+
+def _part_names(sentence: Sentence) -> None:
+    """A name may be written in one word, as Da Nang is."""
+    lexicon = sentence.lexicon
+    for at, part in enumerate(sentence.parts):
+        if part.role != "word" or not part.sign.isalpha() or lexicon.terms(part.bare):
+            continue
+        if _SHORTEST < len(key := part.sign) < _LONGEST and key.isascii() and is_rare(key):
+            names = lexicon.snapshot.columns.spellings
+            parted = (f"{key[:cut]} {key[cut:]}" for cut in range(2, len(key) - 1))
+            name = next(filter(None, map(names.get, parted)), None)
+            if name and not lexicon.typed_on(part.bare).any():
+                sentence.replace(at, at + 1, Part("word", name))
 
 
 def _is_strange(part: Part, lexicon: Lexicon) -> bool:
@@ -147,7 +162,9 @@ def _exists(word: str, name: str, lexicon: Lexicon, *, in_name: bool) -> bool:
         if len(np.setdiff1d(photos, lexicon.store.words.find(field, name))):
             return True
     # "Kenia" is a word in German, but for the same place.
-    return not (in_name or (word.istitle() and name[0].isupper())) and is_foreign(word)
+    if in_name or (word.istitle() and name[0].isupper()):
+        return False
+    return is_foreign(word) and not lexicon.is_unknown_to_model(word)
 
 
 def _likelihood(typed: str, name: str, lexicon: Lexicon) -> tuple[bool, bool, int]:
