@@ -49,7 +49,7 @@ class Site:
     def get(self, path, **parameters):
         return self.http.get(f"/api{path}", params=parameters).raise_for_status().json()
 
-    def post(self, path, **body):
+    def post(self, path, /, **body):
         return self.http.post(f"/api{path}", json=body).raise_for_status().json()
 
     def id(self, name):
@@ -92,10 +92,12 @@ def colour_encoder(tmp_path_factory):
 @pytest.fixture(scope="session")
 def serving(world, colour_encoder, tmp_path_factory):
     @contextmanager
-    def serving(folder=None, *, encoder=colour_encoder, watch=False, wait=True, **access):
+    def serving(
+        folder=None, *, encoder=colour_encoder, watch=False, wait=True, empty=False, **access
+    ):
         home = tmp_path_factory.mktemp("site")
-        folder = folder or shutil.copytree(world, home / "photos")
-        upkeep = Upkeep([str(folder)], watch=watch)
+        folder = None if empty else folder or shutil.copytree(world, home / "photos")
+        upkeep = Upkeep([] if empty else [str(folder)], watch=watch)
         access = Access(**access)
         token = {"authorization": f"Bearer {access.token}"}
         with (
@@ -109,7 +111,7 @@ def serving(world, colour_encoder, tmp_path_factory):
             try:
                 with httpx.Client(base_url=server.origin, **options) as client:
                     site = Site(server, photos, folder, client)
-                    site.wait_until(lambda status: status["changes"] or not wait)
+                    site.wait_until(lambda status: status["changes"] or empty or not wait)
                     yield site
             finally:
                 server.stop()
@@ -155,7 +157,9 @@ def browser():
     expect.set_options(timeout=1000 * PATIENCE_SECONDS)
     with sync_playwright() as playwright:
         arguments = ["--disable-background-networking"]
-        yield playwright.chromium.launch(executable_path=chromium, args=arguments)
+        yield playwright.chromium.launch(
+            executable_path=chromium, args=arguments, ignore_default_args=["--hide-scrollbars"]
+        )
 
 
 @pytest.fixture

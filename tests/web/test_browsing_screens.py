@@ -6,6 +6,7 @@ import zipfile
 
 from colour_world import write_photo
 from playwright.sync_api import expect
+from web_pages import expect_only, photos
 
 SEND_FILE = """([type, bytes]) => {
   const data = new DataTransfer();
@@ -15,15 +16,6 @@ SEND_FILE = """([type, bytes]) => {
     : new DragEvent(type, { dataTransfer: data, bubbles: true });
   document.body.dispatchEvent(event);
 }"""
-
-
-def photos(page, pattern=""):
-    return page.locator(".tile").get_by_role("img", name=re.compile(f"^{pattern}"))
-
-
-def expect_only(page, colour):
-    expect(photos(page, colour).first).to_be_visible()
-    expect(photos(page, f"(?!{colour})")).to_have_count(0)
 
 
 def test_a_search_is_completed_filtered_and_kept_in_the_address(site, visit):
@@ -57,13 +49,17 @@ def test_results_are_grouped_and_steered_by_keys(site, visit):
     expect(page).to_have_url(re.compile(r"like=\d+&unlike=\d+"))
 
 
-def test_an_image_is_dropped_or_pasted(site, visit, folder):
+def test_an_image_is_dropped_or_pasted_and_words_are_added(site, visit, folder):
     page = visit(site)
     expect(photos(page).first).to_be_visible()
     for way, colour in ("drop", "yellow"), ("paste", "blue"):
         image = write_photo(folder / "example.png", colour).read_bytes()
         page.evaluate(SEND_FILE, [way, list(image)])
         expect_only(page, colour)
+    page.get_by_role("combobox", name="Search photos").fill("before 2003")
+    page.keyboard.press("Enter")
+    expect(photos(page)).to_have_count(3)
+    expect_only(page, "blue")
     page.reload()
     expect(page.get_by_role("heading", name="The image is gone")).to_be_visible()
 
@@ -73,7 +69,7 @@ def test_the_grid_scrolls_without_end_and_keeps_its_place(serve, folder, visit, 
     vectors = colour_encoder.encode_texts([f"red {number}" for number in range(1000)])
     site.photos.add_vectors([f"/gone/{number}.jpg" for number in range(1000)], vectors)
     page = visit(site)
-    while not page.get_by_text("1,000 photos").count():
+    while not page.get_by_text("That is all").count():
         page.mouse.wheel(0, 100_000)
     page.keyboard.press("End")
     expect(photos(page, "999.jpg")).to_be_in_viewport()
@@ -120,6 +116,8 @@ def test_explore_leads_to_a_scene_and_to_a_keyword(site, visit):
     page.go_back()
     tree = page.get_by_role("navigation", name="Keywords")
     tree.get_by_text("Colours", exact=True).click()
+    page.get_by_role("link", name="Match").click()
+    page.go_back()
     tree.get_by_role("link", name="green 17").click()
     expect(page.get_by_text("17 photos")).to_be_visible()
     expect_only(page, "green")

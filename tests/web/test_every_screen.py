@@ -15,7 +15,9 @@ SCREENS = {
     f"/?q={NAMED}&like=2&all=1&folder=photos": ".tile .loaded",
     f"/?keyword={NAMED}&grouped=1": ".group .loaded",
     "/?q=keyword:none": ".notice",
+    "/?q=greeen+in+2019+-blue": ".remarks a",
     "/explore": ".cover .loaded",
+    "/duplicates": ".duplicate .loaded",
     f"/review?keyword={NAMED}": ".vote .loaded",
     "/review?tab=synonyms": "main :is(.notice, .pairs)",
     "/review?tab=sidecars": ".changes .loaded",
@@ -49,6 +51,7 @@ def marked_up(serving, world, tmp_path_factory):
     folder = shutil.copytree(world, tmp_path_factory.mktemp("markup") / "photos")
     (folder / "red-0.jpg").rename(folder / f"{MARKUP}.jpg")
     (folder / f"{MARKUP} broken.jpg").write_text("no photo")
+    shutil.copy(folder / f"{MARKUP}.jpg", folder / f"{MARKUP} copy.jpg")
     with serving(folder) as site:
         reds = [f"{MARKUP}.jpg", *(f"red-{number}.jpg" for number in range(1, 15))]
         site.photos.add_keyword(MARKUP, [folder / name for name in reds])
@@ -78,7 +81,7 @@ def test_markup_shows_as_text(marked_up, visit):
     expect(page.get_by_role("dialog").get_by_role("link", name=MARKUP)).to_be_visible()
     page.keyboard.press("k")
     page.keyboard.type("<im")
-    expect(page.get_by_role("option")).to_contain_text(MARKUP)
+    expect(page.get_by_role("dialog").get_by_role("option")).to_contain_text(MARKUP)
 
 
 def test_the_launched_file_lets_a_browser_in_for_good(site, browser, launches):

@@ -13,7 +13,8 @@ from pictopic.web.upkeep import Upkeep
 
 CHECKS = [not_a_server_error, checks.status_code_conformance, checks.response_schema_conformance]
 SCHEMA = schemathesis.openapi.from_dict(create_app(Service(None, Upkeep())).openapi())
-OPERATIONS = [each.ok() for each in SCHEMA.get_all_operations()]
+# A made-up path could name any folder of this machine.
+OPERATIONS = [each.ok() for each in SCHEMA.exclude(tag="Sources").get_all_operations()]
 
 
 @pytest.fixture(scope="module")

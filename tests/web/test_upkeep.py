@@ -28,7 +28,8 @@ class GatedEncoder(ColourEncoder):
         self.gate = threading.Semaphore(0)
 
     def encode_images(self, images):
-        assert self.gate.acquire(timeout=60)
+        for _ in images:
+            assert self.gate.acquire(timeout=60)
         return super().encode_images(images)
 
 
@@ -65,6 +66,25 @@ def test_sixteen_clients_search_and_edit_during_indexing(serve, colour_encoder):
         }
 
 
+def test_a_folder_added_during_indexing_is_read_at_once(serve, colour_encoder, folder):
+    encoder = GatedEncoder(colour_encoder.cache_dir)
+    site = serve(encoder=encoder, wait=False)
+    try:
+        site.wait_until(lambda status: (status["activity"] or {}).get("stage") == "Embedding")
+        write_photo(folder / "late.jpg")
+        site.post("/sources", kind="folder", path=str(folder))
+
+        def has_read_it(status):
+            encoder.gate.release()
+            time.sleep(0.05)
+            return status["photos"] == 81
+
+        assert site.wait_until(has_read_it)["awaiting_embedding"] > 1
+    finally:
+        encoder.gate.release(200)
+    site.wait_until(lambda status: status["changes"] and not status["awaiting_embedding"])
+
+
 def test_requests_that_wait_hold_up_no_search(own_site, monkeypatch):
     waiting, gate = [], threading.Event()
 
@@ -75,7 +95,7 @@ def test_requests_that_wait_hold_up_no_search(own_site, monkeypatch):
 
     monkeypatch.setattr(own_site.photos, "scenes", scenes)
     with ThreadPoolExecutor(50) as pool:
-        answers = [pool.submit(own_site.get, "/scenes") for _ in range(50)]
+        answers = [pool.submit(own_site.get, "/scenes", fresh=True) for _ in range(50)]
         try:
             own_site.wait_until(lambda _: len(waiting) >= 8)
             for _ in range(20):
@@ -120,11 +140,18 @@ def test_a_forgotten_subfolder_stays_out_and_keeps_its_decisions(serve):
     assert len(site.get("/search", q="keyword:mine")["results"]) == 1
 
 
+def test_a_watching_server_keeps_previews(serve, folder):
+    write_photo(folder / "one.jpg")
+    site = serve(folder, watch=True)
+    site.wait_until(lambda _: list(site.photos.folder.glob("thumbnails/*/*-preview.jpg")))
+
+
 def test_decisions_are_learned_from_in_the_background(own_site):
     before = own_site.get("/status")
     for number in range(12):
         own_site.decide(f"yellow-{number}.jpg", "brand")
-    own_site.wait_until(lambda status: status["changes"] > before["changes"])
+    after = own_site.wait_until(lambda status: status["changes"] > before["changes"])
+    assert after["last_learning"] != before["last_learning"]
     own_site.wait_until(lambda _: own_site.get("/audit", keyword="brand", relearn=False)["total"])
 
 

@@ -14,7 +14,7 @@ from pictopic.collection.decisions.deciding import photos_at
 from pictopic.collection.photo_vectors import PhotoVectors, photo_vectors
 from pictopic.collection.progress import Progress, no_progress
 from pictopic.collection.reports import Status, status_of
-from pictopic.collection.state.thumbnails import Size, Thumbnail
+from pictopic.collection.state.thumbnails import Size, Thumbnail, keep_previews
 from pictopic.encoders import Encoder
 from pictopic.errors import StoreError
 from pictopic.files import PathLike, resolved
@@ -87,6 +87,15 @@ class Collection(Indexing, Searching, Browsing, Lightboxes, Vocabularies):
 
     def thumbnail(self, photo: Photo, size: Size = "small") -> Thumbnail:
         return Thumbnail(self._store, photo, size)
+
+    def keep_previews(self) -> Iterator[str]:
+        """Make the previews that stand in for offline photos, one photo for each step."""
+        return keep_previews(self._store)
+
+    @property
+    def last_learning(self) -> str | None:
+        """Changes whenever the keywords are learned."""
+        return self._store.learned.stamp(self._learner.method)
 
     def keywords(self) -> dict[Keyword, int]:
         """Each keyword, from root to leaf, with its number of photos; the commonest first."""

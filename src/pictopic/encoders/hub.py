@@ -10,10 +10,12 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from http import HTTPStatus
 from pathlib import Path
 
 from pictopic.encoders.defaults import REVISIONS
+from pictopic.encoders.downloads import watched_bar
 from pictopic.errors import ModelError
 
 CONFIG = "config.json"
@@ -94,10 +96,11 @@ def _verified_file(name: str, revision: str | None, file: str) -> Path:
 
     etag = hub.get_hf_file_metadata(hub.hf_hub_url(name, file, revision=revision)).etag
     was_cached = isinstance(hub.try_to_load_from_cache(name, file, revision=revision), str)
+    download = partial(hub.hf_hub_download, name, file, revision=revision, tqdm_class=watched_bar())
     for again in (False, True):
         if again:
             print(f"{file} of {name} is damaged; downloading it again", file=sys.stderr)
-        path = Path(hub.hf_hub_download(name, file, revision=revision, force_download=again))
+        path = Path(download(force_download=again))
         if _matches(path, etag):
             return path
         if not was_cached:

@@ -49,6 +49,12 @@ def load_miniature(path: Path) -> Miniature:
     return miniature_of(load_pixels(path, _LEAST_DECODED, from_preview=True))
 
 
+def as_jpeg(pixels: bytes) -> bytes:
+    image = Image.fromarray(grey_levels(pixels).astype(np.uint8))
+    image.save(jpeg := io.BytesIO(), "JPEG", quality=90)
+    return jpeg.getvalue()
+
+
 def grey_levels(pixels: bytes) -> Floats:
     with Image.open(io.BytesIO(pixels), formats=["WEBP"]) as image:
         return np.asarray(image.convert("L"), np.float32)

@@ -195,6 +195,13 @@ class Pictures:
             files.setdefault(best, []).append(photo)
         return [each for each in files.values() if len(each) > 1]
 
+    def with_versions(self) -> Ids:
+        """The best file of each picture whose listed files are not all identical."""
+        return self._db.ids(
+            "SELECT best_id FROM picture_files JOIN photos ON id = photo_id WHERE listed"
+            " GROUP BY best_id HAVING count(DISTINCT fingerprint) > 1"
+        )
+
     def settle(self, ids: Sequence[int], pictures: Iterable[Sequence[int]]) -> None:
         """Replace what is stored on these photos by pictures, each with its best file first."""
         for table in "picture_files", "unsettled":

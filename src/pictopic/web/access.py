@@ -9,6 +9,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from pictopic.web.refusals import as_page
 from pictopic.web.tokens import check_token, new_token
 
 MEGABYTE = 1_000_000
@@ -75,7 +76,7 @@ class Guard:
         foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site")
         follows_link = headers.get("sec-fetch-dest") == "document" and not _is_api(request)
         if (origin and origin.partition("://")[2] != host) or (foreign and not follows_link):
-            return _refusal(403, "requests from other sites are refused")
+            return _refusal(request, 403, "requests from other sites are refused")
         return None
 
     def _for_token(self, request: HTTPConnection) -> Response | None:
@@ -91,6 +92,7 @@ class Guard:
         ):
             return None
         return _refusal(
+            request,
             401,
             "open the address that pictopic serve printed, which holds the token;"
             " programs send the header Authorization: Bearer TOKEN",
@@ -121,9 +123,10 @@ def _is_api(request: HTTPConnection) -> bool:
     return request.scope["path"].startswith("/api/")
 
 
-def _refusal(status: int, reason: str) -> Response:
+def _refusal(request: HTTPConnection, status: int, reason: str) -> Response:
     challenge = {"www-authenticate": "Bearer"} if status == 401 else None
-    return JSONResponse({"detail": reason}, status, challenge)
+    page = as_page(request, status, reason, challenge)
+    return page or JSONResponse({"detail": reason}, status, challenge)
 
 
 def _limited(receive: Receive, request: HTTPConnection) -> Receive:

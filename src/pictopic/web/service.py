@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from starlette.exceptions import HTTPException
 
-from pictopic.collection import Collection, Photo, Scene
+from pictopic.collection import Collection, Photo
 from pictopic.web.access import Access
 from pictopic.web.upkeep import Upkeep
 
@@ -26,8 +26,6 @@ class Service:
     upkeep: Upkeep
     access: Access = field(default_factory=Access)
     sentence_encoder: "SentenceEncoder | None" = None
-    scenes: list[Scene] = field(default_factory=list, init=False)
-    """As last listed, so that a scene keeps its label and its photos while it is browsed."""
     slow_work: asyncio.Semaphore = field(
         default_factory=lambda: asyncio.Semaphore(_SLOW_AT_ONCE), init=False
     )

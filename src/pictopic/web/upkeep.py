@@ -8,11 +8,15 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import NamedTuple
 
 from pictopic.collection import Collection, IndexReport
+from pictopic.collection.ingest.embedding import EMBEDDING
+from pictopic.collection.reports import Problem
+from pictopic.encoders.downloads import under_way
 from pictopic.errors import PictopicError, StoreError
 from pictopic.files import PathLike
+from pictopic.web.scenes import KeptScenes
 
 _LEAST_SECONDS_BETWEEN_SCANS = 5.0
 _REST_FOR_EACH_SCAN_SECOND = 20  # so that looking for changes takes a twentieth of a core
@@ -32,7 +36,17 @@ class Activity:
     total: int = 0
 
 
-class _Stopped(BaseException):
+class Sources(NamedTuple):
+    """What one run of `index` is given."""
+
+    folders: Sequence[str] = ()
+    tags: Sequence[str] = ()
+    catalogue: Sequence[PathLike] = ()
+    encoding: str | None = None
+    column: str | None = None
+
+
+class _CutOff(BaseException):
     """Unwinds a run of `index`, which is safe to cut off anywhere."""
 
 
@@ -49,26 +63,27 @@ class Upkeep:
         column: str | None = None,
         watch: bool = True,
     ) -> None:
-        self._folders, self._watch = folders, watch
-        self._sources: dict[str, Any] = {
-            "tags": tags,
-            "encoding": encoding,
-            "column": column,
-            "catalogue": catalogues,
-        }
+        self._waiting = [Sources(folders, tags, catalogues, encoding, column)]
+        self.scenes, self._watch = KeptScenes(), watch
+        self._previews: Iterator[str] | None = None
         self.error: str | None = None
         self.report: IndexReport | None = None
+        self.remarks: list[Problem] = []
+        """On tables and catalogues that were read with a guess. Only their first scan says so."""
         self.changes = 0
         """Rises when files or a learning have changed what a client would be shown."""
         self._activity = Activity("Scanning") if folders else None
         self._shown_from = 0.0
         self._scan_at, self._learn_at = 0.0, math.inf
-        self._stopping = self._has_labelled = False
+        self._stopping = False
         self._news, self._scanning = threading.Condition(), threading.Lock()
         self._thread: threading.Thread | None = None
 
     @property
     def activity(self) -> Activity | None:
+        if download := under_way():
+            done, total = (size // 1_000_000 for size in download)
+            return Activity("Downloading", done, max(done, total))
         return self._activity if time.monotonic() >= self._shown_from else None
 
     def progress(self, stage: str, done: int, total: int) -> None:
@@ -76,7 +91,11 @@ class Upkeep:
         if threading.current_thread() is not self._thread:
             return
         if self._stopping:
-            raise _Stopped
+            raise _CutOff
+        if stage == EMBEDDING and len(self._waiting) > 1:
+            # What was added meanwhile need not wait for hours. Its run embeds the rest.
+            self._waiting.pop(0)
+            raise _CutOff
         if total:
             self._activity = Activity(stage, done, total) if done < total else Activity("Preparing")
 
@@ -97,6 +116,16 @@ class Upkeep:
             self._learn_at = time.monotonic() + _SECONDS_TO_SETTLE
             self._news.notify()
 
+    @property
+    def awaits_folders(self) -> bool:
+        return any(sources.folders for sources in self._waiting.copy())
+
+    def add(self, sources: Sources) -> None:
+        with self._news:
+            self._waiting.append(sources)
+            self._activity, self._shown_from, self.error = Activity("Scanning"), 0.0, None
+            self._news.notify()
+
     @contextmanager
     def between_scans(self) -> Iterator[None]:
         if not self._scanning.acquire(timeout=_SECONDS_TO_WAIT_FOR_SCAN):
@@ -109,32 +138,46 @@ class Upkeep:
     def _run(self, photos: Collection) -> None:
         with suppress(PictopicError):  # the first real search will report it
             photos.search("a first search, which loads the model", limit=1)
-        with suppress(_Stopped):
-            while job := self._next_job():
-                try:
-                    job(photos)
-                except PictopicError as error:
-                    if str(error) != self.error:
-                        _log.warning("%s", error)
-                    self.error = str(error)
-                except Exception as error:
-                    _log.exception("background work failed")
-                    self.error = f"background work failed ({error!r}); the terminal has the details"
-                self._activity = None
-                self._shown_from = math.inf
+        while job := self._next_job():
+            try:
+                job(photos)
+            except _CutOff:
+                continue
+            except PictopicError as error:
+                if str(error) != self.error:
+                    _log.warning("%s", error)
+                self.error = str(error)
+            except Exception as error:
+                _log.exception("background work failed")
+                self.error = f"background work failed ({error!r}); the terminal has the details"
+            with self._news:
+                if not self._has_additions():
+                    self._activity, self._shown_from = None, math.inf
+
+    def _has_additions(self) -> bool:
+        """After an error, the run is tried again only when its time has come."""
+        return bool(self._waiting) and not self.error
 
     def _next_job(self) -> Callable[[Collection], None] | None:
         with self._news:
             while not self._stopping:
                 now = time.monotonic()
+                if self._has_additions():
+                    self._scan_at = now
                 if (wait := min(self._scan_at, self._learn_at) - now) <= 0:
                     self._shown_from = now + _SECONDS_WORTH_SHOWING * (self._activity is None)
                     if self._learn_at > now:
                         return self._scan
                     self._learn_at = math.inf
                     return self._learn
+                if self._previews:
+                    return self._keep_preview
                 self._news.wait(min(wait, _MOST_SECONDS_BETWEEN_SCANS))
         return None
+
+    def _keep_preview(self, photos: Collection) -> None:
+        if self._previews and next(self._previews, None) is None:
+            self._previews = None
 
     def _learn(self, photos: Collection) -> None:
         photos.learn(thorough=False)
@@ -142,27 +185,43 @@ class Upkeep:
 
     def _scan(self, photos: Collection) -> None:
         began, changed = time.monotonic(), False
+        with self._news:
+            self._waiting = self._waiting or [Sources()]
+            sources = self._waiting[0]
         try:
-            if self._folders or photos.status().folders:
-                with self._scanning:
-                    report = photos.index(self._folders, **self._sources)
-                changed = self._is_news(report)
-                self.report, self._folders, self._sources = report, (), {}
-                for path, how in report.guessed_encodings:
-                    _log.warning("%s: %s; --encoding overrules it", path, how)
+            if sources.folders or photos.status().folders:
+                changed = self._index(photos, sources)
             else:
                 photos.learn(thorough=False)  # for photos that came as vectors
+            self._waiting.pop(0)
             self.error = None
             self.changes += changed
-            if changed and not self._has_labelled:
-                self._has_labelled = bool(photos.scenes())  # a model reads the labels' words once
-                for photo in islice(photos.photos(), 1):  # and the built-in terms, if it needs them
-                    photos.suggest(photo.path, relearn=False)
+            if changed:
+                self._prepare_screens(photos)
         finally:
             # Only a scan that found nothing tells what looking costs.
             rest = 0 if changed else (time.monotonic() - began) * _REST_FOR_EACH_SCAN_SECOND
             rest = min(max(rest, _LEAST_SECONDS_BETWEEN_SCANS), _MOST_SECONDS_BETWEEN_SCANS)
             self._scan_at = time.monotonic() + rest if self._watch else math.inf
+
+    def _index(self, photos: Collection, sources: Sources) -> bool:
+        """Returns whether anything changed."""
+        options = sources._asdict()
+        with self._scanning:
+            report = photos.index(options.pop("folders"), **options)
+        for path, how in report.guessed_encodings:
+            _log.warning("%s: %s; --encoding overrules it", path, how)
+        remarks = [*self.remarks, *report.guessed_encodings, *report.unknown_versions]
+        self.remarks = list(dict.fromkeys(remarks))
+        changed, self.report = self._is_news(report) or any(sources), report
+        return changed
+
+    def _prepare_screens(self, photos: Collection) -> None:
+        if self._watch:
+            self._previews = photos.keep_previews()
+        self.scenes.current(photos)
+        for photo in islice(photos.photos(), 1):  # a model reads the built-in terms once
+            photos.suggest(photo.path, relearn=False)
 
     def _is_news(self, report: IndexReport) -> bool:
         counts = report.added, report.updated, report.moved, report.removed, report.embedded

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pictopic.collection.api.base import CollectionBase
-from pictopic.collection.groups.duplicates import Duplicates, find_duplicates
+from pictopic.collection.groups.duplicates import DuplicateKind, Duplicates, find_duplicates
 from pictopic.collection.search.articles.choosing import Illustration, illustrate
 from pictopic.collection.search.articles.outline import outline
 from pictopic.collection.search.ranking import Hit
@@ -70,12 +70,18 @@ class Browsing(CollectionBase):
             scenes.append(Scene(label, len(ids), covers.tolist(), ids.tolist()))
         return scenes
 
-    def duplicates(self, *, limit: int | None = None, offset: int = 0) -> list[Duplicates]:
-        """The pictures that have several files, and then the bursts."""
+    def stack(self, photo_id: int) -> list[int]:
+        """The ids of all files of a photo's picture, the best first."""
+        return next(iter(self._store.pictures.files([photo_id])), [photo_id])
+
+    def duplicates(
+        self, *, kind: DuplicateKind | None = None, limit: int | None = None, offset: int = 0
+    ) -> list[Duplicates]:
+        """The pictures that have several files, and then the bursts; or one kind of group."""
         if min(limit or 0, offset) < 0:
             raise QueryError("a limit or an offset cannot be negative")
         page = slice(offset, None if limit is None else offset + limit)
-        return find_duplicates(self._snapshots.current(), page)
+        return find_duplicates(self._snapshots.current(), page, kind)
 
     def match(
         self,

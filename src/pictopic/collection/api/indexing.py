@@ -15,12 +15,14 @@ from pictopic.collection.ingest.forgetting import forget
 from pictopic.collection.ingest.indexing import checked_roots, index_folders
 from pictopic.collection.ingest.pictures import update_pictures
 from pictopic.collection.ingest.readers import catalogues, keyword_tables
+from pictopic.collection.ingest.sources import SourceUpdate
 from pictopic.collection.reports import IndexReport, Vocabulary, vocabulary_of
 from pictopic.collection.state.methods import checked_method
 from pictopic.collection.vocabulary.files import VocabularyUpdate
 from pictopic.encoders import Encoder
 from pictopic.errors import PictopicError, QueryError
 from pictopic.files import PathLike, Paths, resolved, several
+from pictopic.store.tag_tables import Source
 
 if TYPE_CHECKING:
     pass
@@ -54,10 +56,7 @@ class Indexing(CollectionBase):
         if method:
             self._learner.method = checked_method(method)
         roots = [resolved(path) for some in folders for path in several(some)]
-        tables = keyword_tables(list(map(resolved, several(tags))), encoding, column)
-        if catalogue:
-            paths = list(map(resolved, several(catalogue)))
-            tables += catalogues(paths, self._store.tag_tables.all())
+        tables = self._sources(tags, catalogue, encoding, column)
         terms = VocabularyUpdate(self._store, list(map(resolved, several(vocabulary))))
         report = index_folders(
             self._store,
@@ -84,6 +83,23 @@ class Indexing(CollectionBase):
     def check_folders(self, folders: Paths) -> None:
         """Refuse at once the folders that `index` would refuse."""
         checked_roots(self._store, list(map(resolved, several(folders))))
+
+    def check_sources(self, tags: Paths | None = None, catalogue: Paths | None = None) -> None:
+        """Refuse at once the tables and catalogues that `index` would refuse."""
+        SourceUpdate(self._store, self._sources(tags, catalogue))
+
+    def _sources(
+        self,
+        tags: Paths | None,
+        catalogue: Paths | None,
+        encoding: str | None = None,
+        column: str | None = None,
+    ) -> list[Source]:
+        sources = keyword_tables(list(map(resolved, several(tags))), encoding, column)
+        if catalogue:
+            paths = list(map(resolved, several(catalogue)))
+            sources += catalogues(paths, self._store.tag_tables.all())
+        return sources
 
     def add_vectors(
         self,

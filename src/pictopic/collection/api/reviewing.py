@@ -120,10 +120,13 @@ class Reviewing(CollectionBase):
         beliefs = self._beliefs(relearn)
         return list_keywords(self._snapshots.current(), beliefs)
 
-    def keyword_tree(self, *, relearn: bool = True) -> list[ListedKeyword]:
-        """The same with the headings, each before its branch, which its number of photos covers."""
+    def keyword_tree(self, *, relearn: bool = True, stack: bool = False) -> list[ListedKeyword]:
+        """The same with the headings, each before its branch, which its number of photos covers.
+
+        With `stack`, the files of one picture count as one.
+        """
         beliefs = self._beliefs(relearn)
-        return keyword_tree(self._snapshots.current(), beliefs)
+        return keyword_tree(self._snapshots.current(), beliefs, stack)
 
     def current_name(self, keyword: str) -> str:
         """What a keyword has been renamed to, or else the keyword as it was given."""

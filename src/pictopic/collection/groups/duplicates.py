@@ -12,20 +12,28 @@ from pictopic.collection.state.snapshot import Snapshot
 
 BURST_SECONDS = 10
 
+DuplicateKind = Literal["copy", "version", "burst"]
+
 
 @dataclass(frozen=True)
 class Duplicates:
-    kind: Literal["copy", "version", "burst"]
+    kind: DuplicateKind
     paths: list[str]
     """All files of a picture, or one for each picture of a burst. The best is first."""
     ids: list[int]
 
 
-def find_duplicates(snapshot: Snapshot, page: slice) -> list[Duplicates]:
+def find_duplicates(
+    snapshot: Snapshot, page: slice, kind: DuplicateKind | None = None
+) -> list[Duplicates]:
     """Pictures in the order of their best files' ids, and then bursts."""
     best = np.unique(snapshot.pictures[snapshot.pictures != np.arange(snapshot.size)])
+    if kind == "burst":
+        best = best[:0]
+    elif kind:
+        best = best[np.isin(best, snapshot.store.pictures.with_versions()) == (kind == "version")]
     found = list(_pictures(snapshot, best[page].tolist()))
-    if page.stop is None or page.stop > len(best):
+    if kind in (None, "burst") and (page.stop is None or page.stop > len(best)):
         rest = [None if end is None else max(end - len(best), 0) for end in (page.start, page.stop)]
         bursts = _bursts(snapshot)[slice(*rest)]
         paths = snapshot.store.photos.paths(photo for burst in bursts for photo in burst)

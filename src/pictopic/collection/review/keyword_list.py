@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from pictopic.collection.state.beliefs import Beliefs, kind_of
 from pictopic.collection.state.snapshot import Snapshot
 from pictopic.keywords import Keyword, Kind, fold_path
@@ -26,9 +28,12 @@ def list_keywords(snapshot: Snapshot, beliefs: Beliefs | None) -> list[ListedKey
     ]
 
 
-def keyword_tree(snapshot: Snapshot, beliefs: Beliefs | None) -> list[ListedKeyword]:
-    counts = snapshot.store.keywords.counts()
-    terms = sorted(snapshot.store.keywords.terms(counts).values(), key=lambda t: fold_path(t.path))
+def keyword_tree(snapshot: Snapshot, beliefs: Beliefs | None, stack: bool) -> list[ListedKeyword]:
+    photos, term_ids = snapshot.columns.keyword_pairs
+    cells = term_ids << 32 | (snapshot.pictures[photos] if stack else photos)
+    counts = dict(enumerate(np.bincount(np.unique(cells[snapshot.listed[photos]]) >> 32).tolist()))
+    used = (term for term in snapshot.columns.terms if counts.get(term.id))
+    terms = sorted(used, key=lambda term: fold_path(term.path))
     return [
         ListedKeyword("|".join(t.path), counts[t.id], kind_of(t, snapshot, beliefs), t.path)
         for t in terms

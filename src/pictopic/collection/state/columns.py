@@ -121,9 +121,15 @@ class Columns:
         return known
 
     @cached_property
+    def keyword_pairs(self) -> tuple[Ids, Ids]:
+        """Each photo id with each term id that it carries."""
+        photos, terms = self._store.keywords.pairs()
+        return photos[photos < self._size], terms[photos < self._size]
+
+    @cached_property
     def entries(self) -> list[Entry]:
         """The commonest first."""
-        counts = np.bincount(self._store.keywords.pairs()[1]).tolist()
+        counts = np.bincount(self.keyword_pairs[1]).tolist()
         entries = [
             Entry(plain(term.spelling), "keyword", term.path, term.label, counts[term.id])
             for term in self.terms

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import threading
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -11,40 +12,54 @@ from pictopic.errors import FileError
 from pictopic.files import as_file_error, replacing
 from pictopic.parallel import core_count
 from pictopic.store import Store
-from pictopic.store.photos import Photo
+from pictopic.store.photos import Photo, State, Subset
 
 Size = Literal["small", "large"]
 
 BOUNDS: dict[Size, tuple[int, int]] = {"small": (960, 480), "large": (2560, 1600)}
 _FOLDER = "thumbnails"
+_PREVIEW_BOUNDS, _PREVIEW_QUALITY = (360, 240), 50
+_PHOTOS_AT_ONCE = 500
 _DECODING = threading.Semaphore(core_count())
 
 
 class Thumbnail:
     def __init__(self, store: Store, photo: Photo, size: Size) -> None:
-        self._photo, self._size = photo, size
+        self._store, self._photo, self._size = store, photo, size
         self._fingerprint = store.photos.entries([photo.id])[0].fingerprint
-        content = self._fingerprint or _file_identity(photo.path)
-        self.version = f"{content.hex()}-{size}"
+        self._content = self._fingerprint or _file_identity(photo.path)
+        self._path = _kept_at(store, self._content, size)
+        self._stands_in = (
+            size == "small"
+            and not self._path.exists()
+            and (photo.offline or not os.path.exists(photo.path))
+        )
+        self.version = f"{self._content.hex()}-{'preview' if self._stands_in else size}"
         """Changes with the pixels, and stays when the file is moved or its metadata edited."""
-        self._path = store.folder / _FOLDER / self.version[:2] / f"{self.version}.jpg"
 
     def jpeg(self) -> bytes:
         if self._size == "large":
             return self._render()
+        if self._stands_in and (preview := self._preview()):
+            return preview
         with suppress(OSError):
             return self._path.read_bytes()
         jpeg = self._render()
         with suppress(OSError):  # a full disk should not blank the screen
-            self._path.parent.parent.mkdir(0o700, exist_ok=True)
-            self._path.parent.mkdir(exist_ok=True)
-            with replacing(self._path) as file:
-                file.write(jpeg)
+            _keep(self._path, jpeg)
         return jpeg
+
+    def _preview(self) -> bytes | None:
+        """The one that was kept, or else the grey miniature that indexing leaves."""
+        from pictopic.media.miniature import as_jpeg
+
+        with suppress(OSError):
+            return _kept_at(self._store, self._content, "preview").read_bytes()
+        miniature = self._store.pictures.miniatures([self._photo.id]).get(self._photo.id)
+        return miniature and as_jpeg(miniature)
 
     def _render(self) -> bytes:
         from pictopic.media.decode.pixels import jpeg_within
-        from pictopic.media.fingerprint import fingerprint
 
         photo, bounds = self._photo, BOUNDS[self._size]
         if photo.offline:
@@ -52,10 +67,48 @@ class Thumbnail:
         width, height = photo.width or 1, photo.height or 1
         short_side = min(width, height) * min(bounds[0] / width, bounds[1] / height)
         with _DECODING:
-            # Files that were renumbered since the scan would keep each other's thumbnails.
-            if self._fingerprint and self._fingerprint != fingerprint(Path(photo.path)):
-                raise FileError(photo.path, "it has changed since it was indexed")
-            return jpeg_within(Path(photo.path), bounds, max(int(short_side), 1))
+            path = _unchanged(photo.path, self._fingerprint)
+            return jpeg_within(path, bounds, max(int(short_side), 1))
+
+
+def keep_previews(store: Store) -> Iterator[str]:
+    """Make what stands in for a photo while its drive is away. Yields each path when it is done."""
+    from pictopic.media.decode.pixels import jpeg_within
+
+    ids = store.photos.ids(Subset.EMBEDDED).tolist()
+    for start in range(0, len(ids), _PHOTOS_AT_ONCE):
+        for photo in store.photos.entries(ids[start : start + _PHOTOS_AT_ONCE]):
+            if not photo.fingerprint or photo.state != State.PRESENT:
+                continue
+            kept, small = (_kept_at(store, photo.fingerprint, n) for n in ("preview", "small"))
+            if not (kept.exists() or small.exists()):
+                with suppress(FileError, OSError):  # the next scan reports the file
+                    path = _unchanged(photo.path, photo.fingerprint)
+                    _keep(
+                        kept,
+                        jpeg_within(path, _PREVIEW_BOUNDS, min(_PREVIEW_BOUNDS), _PREVIEW_QUALITY),
+                    )
+            yield photo.path
+
+
+def _unchanged(path: str, indexed_as: bytes | None) -> Path:
+    """Files that were renumbered since the scan would keep each other's thumbnails."""
+    from pictopic.media.fingerprint import fingerprint
+
+    if indexed_as and indexed_as != fingerprint(Path(path)):
+        raise FileError(path, "it has changed since it was indexed")
+    return Path(path)
+
+
+def _kept_at(store: Store, content: bytes, name: str) -> Path:
+    return store.folder / _FOLDER / content[:1].hex() / f"{content.hex()}-{name}.jpg"
+
+
+def _keep(path: Path, jpeg: bytes) -> None:
+    path.parent.parent.mkdir(0o700, exist_ok=True)
+    path.parent.mkdir(exist_ok=True)
+    with replacing(path) as file:
+        file.write(jpeg)
 
 
 def _file_identity(path: str) -> bytes:
@@ -67,6 +120,7 @@ def _file_identity(path: str) -> bytes:
 
 def drop_thumbnails(store: Store) -> None:
     """The index's folder may hold the user's own files, so only our names go."""
-    for path in (store.folder / _FOLDER).glob("??/*-small.jpg"):
-        with suppress(OSError):
-            path.unlink()
+    for name in "small", "preview":
+        for path in (store.folder / _FOLDER).glob(f"??/*-{name}.jpg"):
+            with suppress(OSError):
+                path.unlink()

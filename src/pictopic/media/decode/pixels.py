@@ -37,9 +37,11 @@ def load_pixels(source: Path | BinaryIO, size: int, from_preview: bool = False) 
 
 
 @isolated
-def jpeg_within(path: Path, bounds: tuple[int, int], size: int) -> bytes:
+def jpeg_within(
+    path: Path, bounds: tuple[int, int], size: int, quality: int = _PREVIEW_QUALITY
+) -> bytes:
     """A preview that fits the bounds, made from a picture whose sides are `size` or more."""
     image = load_pixels(path, size)
     image.thumbnail(bounds)
-    image.save(jpeg := io.BytesIO(), "JPEG", quality=_PREVIEW_QUALITY)
+    image.save(jpeg := io.BytesIO(), "JPEG", quality=quality)
     return jpeg.getvalue()

@@ -107,9 +107,16 @@ def keywords(
 
 
 @routes.get("/keywords/tree", response_model=Page[ListedKeyword])
-def keyword_tree(request: Request, offset: Offset = 0, limit: Limit = 100) -> Json:
+def keyword_tree(
+    request: Request,
+    stack: Annotated[bool, Query(description="Count pictures, as a stacked search does.")] = False,
+    offset: Offset = 0,
+    limit: Limit = 100,
+) -> Json:
     """Keywords and headings, each before its branch. `photos` counts the whole branch, once."""
-    return Json(page(service(request).photos.keyword_tree(relearn=False), offset, limit))
+    return Json(
+        page(service(request).photos.keyword_tree(relearn=False, stack=stack), offset, limit)
+    )
 
 
 @routes.get("/keywords/current", response_model=Named)

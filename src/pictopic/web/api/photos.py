@@ -93,6 +93,15 @@ def photo(request: Request, id: PhotoId) -> Json:
     return Json(service(request).known([id])[0])
 
 
+@routes.get("/photos/{id}/stack", response_model=Page[Photo])
+def stack(request: Request, id: PhotoId) -> Json:
+    """All files of a photo's picture: itself, its copies and its versions, the best first."""
+    service(request).known([id])
+    collection = service(request).photos
+    files = list(collection.photos(collection.stack(id)))
+    return Json(Page(files, len(files)))
+
+
 @routes.get("/photos/{id}/thumbnail", response_class=Response, responses=_binary("image/jpeg"))
 def thumbnail(request: Request, id: PhotoId, size: Size = "small") -> Response:
     """An upright JPEG with no metadata: small fits 960 x 480, and large 2560 x 1600."""

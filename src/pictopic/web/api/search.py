@@ -7,10 +7,10 @@ from pydantic import BaseModel, ConfigDict, Field
 from starlette.concurrency import run_in_threadpool
 
 from pictopic import records
-from pictopic.collection import Collection, Completion, Duplicates, Facets, Hit, Results
+from pictopic.collection import Collection, Completion, Facets, Hit, Results
 from pictopic.collection.search.query import MAX_QUERY_CHARACTERS
 from pictopic.collection.search.request.values import Sort
-from pictopic.web.api.common import SLOW, Json, Limit, Offset, Page, PhotoId, page, router, service
+from pictopic.web.api.common import SLOW, Json, Limit, Offset, PhotoId, router, service
 
 MAX_EXAMPLES = 100
 MAX_GROUPED = 1000
@@ -115,18 +115,6 @@ class GroupedAnswer(Account):
     groups: list[HitGroup]
 
 
-@dataclass(frozen=True)
-class SceneCover:
-    label: str
-    count: int
-    covers: list[int]
-
-
-@dataclass(frozen=True)
-class DuplicatesPage:
-    results: list[Duplicates]
-
-
 @routes.get("/search", response_model=Answer)
 async def search(request: Request, question: Annotated[Question, Query()]) -> Json:
     """The photos that answer a query, best first. A page shorter than `limit` is the last."""
@@ -168,27 +156,3 @@ def completions(
 ) -> Json:
     """The keywords, places and people that the end of a query may be the start of."""
     return Json(Completions(service(request).photos.complete(q, limit)))
-
-
-@routes.get("/duplicates", response_model=DuplicatesPage, dependencies=SLOW)
-def duplicates(request: Request, offset: Offset = 0, limit: Limit = 100) -> Json:
-    """Copies and versions, and then bursts. A page shorter than `limit` is the last."""
-    return Json(DuplicatesPage(service(request).photos.duplicates(limit=limit, offset=offset)))
-
-
-@routes.get("/scenes", response_model=Page[SceneCover], dependencies=SLOW)
-def scenes(request: Request, offset: Offset = 0, limit: Limit = 100) -> Json:
-    """The collection's scenes, each with a label and the ids of its cover photos."""
-    shared = service(request)
-    shared.scenes = shared.photos.scenes()
-    covers = [SceneCover(scene.label, scene.count, scene.covers) for scene in shared.scenes]
-    return Json(page(covers, offset, limit))
-
-
-@routes.get("/scenes/photos", response_model=Page[int], dependencies=SLOW)
-def scene_photos(request: Request, label: str, offset: Offset = 0, limit: Limit = 100) -> Json:
-    """The ids of a scene's photos, the most typical first, as of the last listing of scenes."""
-    shared = service(request)
-    shared.scenes = shared.scenes or shared.photos.scenes()
-    chosen = [scene for scene in shared.scenes if scene.label == label]
-    return Json(page([photo for scene in chosen for photo in scene.ids], offset, limit))

@@ -26,9 +26,11 @@ function apiAddress(url) {
   return `/api${url}${url.includes("?") ? "&" : "?"}${key}`;
 }
 
-/** One filter of the query language. */
-export const filter = (name, value) =>
-  /[\s"“”„«»]/.test(value) ? `${name}:"${value.replaceAll('"', '""')}"` : `${name}:${value}`;
+/** Any name as one value of the query language. */
+export const quoted = (name) =>
+  /^[\p{L}\p{N}][\p{L}\p{N}+./|-]*$/u.test(name) ? name : `"${name.replaceAll('"', '""')}"`;
+
+export const filter = (name, value) => `${name}:${quoted(value)}`;
 
 async function send(url, options) {
   const response = await fetch(apiAddress(url), options).catch((error) => {
@@ -37,7 +39,8 @@ async function send(url, options) {
   });
   if (response.ok) return response;
   const { detail } = await response.json().catch(() => ({}));
-  throw new Error(detail ?? "pictopic met an error of its own; its terminal has the details");
+  const reason = detail ?? "pictopic met an error of its own; its terminal has the details";
+  throw Object.assign(new Error(reason), { isRefusal: response.status < 500 });
 }
 
 const request = async (url, options) => (await send(url, options)).json();
@@ -68,6 +71,11 @@ export async function getAll(path, parameters, signal) {
     if (!page.results.length || results.length >= page.total) return results;
   }
 }
+
+export const description = async (signal) => (await fetch("/openapi.json", { signal })).json();
+
+/** For the API's page: the response as it came, whatever its status. */
+export const respond = (url, options) => fetch(apiAddress(url), options);
 
 export const thumbnail = (id, size) => apiAddress(address(`/photos/${id}/thumbnail`, { size }));
 

@@ -57,6 +57,7 @@ export const number = (value) => value.toLocaleString("en");
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const percent = (chance) => `${Math.min(Math.round(chance * 100), 99)}%`;
 export const fileName = (path) => path.split(/[\\/]/).pop();
+export const folderOf = (path) => path.slice(0, -fileName(path).length - 1);
 export const leaf = (keyword) => keyword.split("|").at(-1);
 
 /** As the API takes it, fitting no other keyword: `Places|Paris`, or `|Paris` with no parent. */

@@ -25,6 +25,9 @@ const OUTLINES = {
   redo: "M16 5l4 4l-4 4M20 9H10a5 5 0 0 0 0 10h4",
   download: "M12 4v11M7.5 11l4.5 4.5l4.5-4.5M5 20h14",
   region: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
+  stack: "M4 9h12v11H4zM8 5h12v11",
+  folder: "M3 6h6l2 2h10v11H3z",
+  table: "M4 5h16v14H4zM4 10h16M10 5v14",
   zoom: "M14 4h6v6M20 4l-6 6M10 20H4v-6M4 20l6-6",
 };
 

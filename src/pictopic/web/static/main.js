@@ -7,6 +7,7 @@ import { loader } from "./parts/notices.js";
 import { buildSelectionBar } from "./parts/selection.js";
 import { parameters, restoreScroll, startRouter } from "./router.js";
 import { docs } from "./screens/docs.js";
+import { duplicates } from "./screens/duplicates.js";
 import { explore } from "./screens/explore.js";
 import { historyScreen } from "./screens/history.js";
 import { keywords } from "./screens/keywords.js";
@@ -23,6 +24,7 @@ import { followServer } from "./server-state.js";
 const SCREENS = {
   "/": ["Search", search],
   "/explore": ["Explore", explore],
+  "/duplicates": ["Duplicates", duplicates],
   "/review": ["Review", review],
   "/teach": ["Teach", teach],
   "/match": ["Match", match],

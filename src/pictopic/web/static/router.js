@@ -2,6 +2,7 @@
 
 import { address } from "./api.js";
 
+const MILLISECONDS_TO_REST = 200;
 let views;
 let screenAddress;
 
@@ -29,9 +30,13 @@ export function steered(side, id) {
 
 export function go(url) {
   if (new URL(url, location).href === location.href) return;
-  history.replaceState({ ...history.state, top: scrollY }, "");
+  notePlace();
   history.pushState({ canGoBack: true }, "", url);
   follow();
+}
+
+function notePlace() {
+  history.replaceState({ ...history.state, top: scrollY }, "");
 }
 
 /** Changes the address in place, for a screen that already shows the change. */
@@ -66,6 +71,12 @@ export function startRouter(showScreen, showPhoto) {
   views = { showScreen, showPhoto };
   history.scrollRestoration = "manual";
   addEventListener("popstate", follow);
+  let resting;
+  addEventListener("scroll", () => {
+    clearTimeout(resting);
+    const from = location.href;
+    resting = setTimeout(() => location.href === from && notePlace(), MILLISECONDS_TO_REST);
+  });
   document.addEventListener("click", (event) => {
     const link = event.target.closest("a[href]:not([download], [target], .skip)");
     if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;

@@ -2,6 +2,7 @@
 
 import { h, shortcuts } from "../dom.js";
 import { Grid } from "./grid.js";
+import { followDrives } from "./results.js";
 import { photoTile, tileButton } from "./tiles.js";
 
 const KEYS = "Drag a photo, or move it with Shift+← and Shift+→ · Delete takes it out · X selects";
@@ -10,6 +11,7 @@ const KEYS = "Drag a photo, or move it with Shift+← and Shift+→ · Delete ta
 export function arrangingGrid({ label, onOrder, onRemove, signal }) {
   const grid = new Grid({ label, tile, signal, isComplete: true });
   let dragged;
+  followDrives(grid, signal);
 
   function move(id, to) {
     const from = grid.placeOf(id);

@@ -6,11 +6,17 @@ import { justify } from "./justify.js";
 const LOWEST_ROW = 120;
 const ROOM_BELOW = 44;
 const grids = new Set();
+const events = new EventTarget();
 
 const heightOf = (boxes) => (boxes.length ? boxes.at(-1).top + boxes.at(-1).height : 0);
 
 /** The grid that shows a photo, preferring the one that was used last. */
 export const gridWith = (id) => [...grids].findLast((grid) => grid.placeOf(id) >= 0);
+
+/** Calls the listener whenever a grid has been given its items. */
+export function onItems(listener) {
+  events.addEventListener("items", listener);
+}
 
 export class Grid {
   items = [];
@@ -61,10 +67,17 @@ export class Grid {
     return this.items.findIndex((item) => item.id === id);
   }
 
+  /** An item that is not the one that its tile was made from gets a new tile. */
   show(items) {
+    const hadFocus = this.element.contains(document.activeElement);
+    const [current, anchor] = [this.items[this.#current]?.id, this.#anchor()];
     this.items = items;
-    if (this.#current >= items.length) this.#current = 0;
-    this.#layOut();
+    const place = this.placeOf(current);
+    if (hadFocus && place >= 0) this.#current = place;
+    else if (this.#current >= items.length) this.#current = 0;
+    this.#layOut(anchor);
+    if (hadFocus && !this.element.contains(document.activeElement)) this.takeFocus();
+    events.dispatchEvent(new Event("items"));
   }
 
   takeFocus() {
@@ -95,7 +108,14 @@ export class Grid {
     return place;
   }
 
-  #layOut() {
+  /** The first photo in view of a grid that has been scrolled into, which a new layout leaves there. */
+  #anchor() {
+    const top = -this.element.getBoundingClientRect().top;
+    const place = this.#firstFrom(top);
+    return top > 0 && this.#boxes[place] && { id: this.items[place].id, ...this.#boxes[place] };
+  }
+
+  #layOut(anchor = this.#anchor()) {
     const { isComplete, fitsWindow } = this.#looks;
     const width = this.#width;
     const photos = width ? this.items.map((item) => item.photo) : [];
@@ -108,6 +128,8 @@ export class Grid {
       rowHeight -= 5;
     } while (heightOf(this.#boxes) > room && rowHeight >= LOWEST_ROW);
     this.element.style.height = `${heightOf(this.#boxes)}px`;
+    const moved = anchor && this.#boxes[this.placeOf(anchor.id)];
+    if (moved && moved.top !== anchor.top) scrollBy(0, moved.top - anchor.top);
     this.#paint();
   }
 
@@ -129,7 +151,7 @@ export class Grid {
     if (this.#boxes[this.#current]) places.add(this.#current); // it holds the grid's tab stop
     const wanted = new Map([...places].sort((a, b) => a - b).map((at) => [this.items[at].id, at]));
     for (const [id, tile] of this.#tiles) {
-      if (wanted.has(id)) continue;
+      if (wanted.has(id) && tile.item === this.items[wanted.get(id)]) continue;
       tile.querySelector("img")?.removeAttribute("src"); // or it would still be fetched
       tile.remove();
       this.#tiles.delete(id);
@@ -148,7 +170,7 @@ export class Grid {
   #placed(place) {
     const item = this.items[place];
     if (!this.#tiles.has(item.id)) {
-      const tile = Object.assign(this.tile(item), { role: "listitem" });
+      const tile = Object.assign(this.tile(item), { role: "listitem", item });
       tile.dataset.id = item.id;
       this.#tiles.set(item.id, tile);
     }

@@ -18,7 +18,11 @@ const SCREENS = {
   Keywords: "/keywords",
   Lightboxes: "/lightboxes",
 };
-const STAGES = { Reading: "Reading files", Embedding: "Indexing" };
+const STAGES = {
+  Reading: "Reading files",
+  Embedding: "Indexing",
+  Downloading: "Downloading the model",
+};
 
 const input = h("input", { type: "search", ariaLabel: "Search photos", maxLength: 2000 });
 const links = Object.entries(SCREENS).map(([name, href]) =>
@@ -59,20 +63,24 @@ export function updateHeader() {
   for (const link of links) link.ariaCurrent = link.pathname === location.pathname ? "page" : null;
 }
 
+/** Examples and filters stay, but a keyword that was only being browsed gives way to the words. */
 function submitSearch() {
   const q = input.value.trim();
-  const fresh = { q, all: null, photo: null, like: null, unlike: null, image: null };
-  go(location.pathname === "/" ? here(fresh) : address("/", { q }));
+  const keyword = parameters().has("q") ? parameters().get("keyword") : null;
+  const changes = { q, keyword, all: null, photo: null };
+  go(location.pathname === "/" ? here(changes) : address("/", { q }));
 }
 
 export function activityText({ stage, done, total }) {
-  return (STAGES[stage] ?? stage) + (total > 1 ? ` ${number(done)} of ${number(total)}` : "");
+  const unit = stage === "Downloading" ? " MB" : "";
+  const share = total > 1 ? ` ${number(done)} of ${number(total)}${unit}` : "";
+  return (STAGES[stage] ?? stage) + share;
 }
 
 function showState(state, banner) {
   const { activity, photos, lost, error } = server;
   input.placeholder = photos > 1 ? `Search ${number(photos)} photos` : "Search photos";
-  const troubled = server.failed_count || server.offline || server.unreachable.length;
+  const troubled = server.offline || Object.values(server.problem_counts).some(Boolean);
   state.title = state.ariaLabel =
     activity && !lost ? `Status: ${activityText(activity)}` : "Status";
   if (activity && !lost) {

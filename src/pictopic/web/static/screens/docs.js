@@ -1,27 +1,36 @@
 // The API's reference, drawn from its OpenAPI description.
 
+import { description as apiDescription } from "../api.js";
 import { h } from "../dom.js";
+import { loader } from "../parts/notices.js";
+import { example, sampleValues } from "./docs-examples.js";
 
 export async function docs(signal) {
-  const api = await (await fetch("/openapi.json", { signal })).json();
+  const [api, samples] = await Promise.all([apiDescription(signal), sampleValues(signal)]);
+  const { schemas } = api.components;
   const operations = Object.entries(api.paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, details]) => ({ path, method, ...details })),
   );
+  const withExample = (each) => {
+    const place = h("");
+    const card = operation(each, schemas, place);
+    const build = (round) => example(each, operations, schemas, samples, round);
+    card.addEventListener("toggle", () => loader(place, signal)(build), { once: true });
+    return card;
+  };
   const sections = [...Map.groupBy(operations, (each) => each.tags[0])].map(([tag, some]) =>
-    h(
-      "section.group",
-      h("h2", tag),
-      some.map((each) => operation(each, api.components.schemas)),
-    ),
+    h("section.group", h("h2", tag), some.map(withExample)),
   );
   const file = h("a.button", { href: "/openapi.json", target: "_blank" }, "openapi.json");
   const heading = h(".heading", h("h1", "REST API"), file);
-  return h(".narrow", heading, h(".stack", h("p.hint", api.info.summary), sections));
+  const advice = "To run the examples in Bash, set TOKEN to the token from the printed address.";
+  return h(".narrow", heading, h(".stack", h("p.hint", api.info.summary, " ", advice), sections));
 }
 
 function operation(
   { path, method, description, parameters = [], requestBody, responses },
   schemas,
+  examplePlace,
 ) {
   const content = (heading, { content }) =>
     Object.entries(content).map(([type, { schema }]) => [
@@ -42,6 +51,8 @@ function operation(
       h("code", h("b", method.toUpperCase()), path),
       h("span.hint", description.replaceAll("`", "")),
     ),
+    h("h3", "Example"),
+    examplePlace,
     parameters.length > 0 && [h("h3", "Parameters"), h("dl", parameters.map(parameter))],
     requestBody && content("Body", requestBody),
     content("Answer", responses[200]),

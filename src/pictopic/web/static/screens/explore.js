@@ -1,12 +1,12 @@
 // The collection's scenes as covers, and one scene's photos.
 
 import { address, get } from "../api.js";
-import { counted, h } from "../dom.js";
+import { button, counted, fill, h } from "../dom.js";
 import { icon } from "../icons.js";
 import { loader, notice } from "../parts/notices.js";
 import { endlessGrid } from "../parts/results.js";
 import { picture } from "../parts/tiles.js";
-import { onServer } from "../server-state.js";
+import { onDrives, onServer } from "../server-state.js";
 import { keywordTree } from "./explore-keywords.js";
 
 const PHOTOS_A_COVER = 3;
@@ -15,14 +15,21 @@ export function explore(signal, state) {
   if (state.has("scene")) return oneScene(state.get("scene"), signal);
   const place = h("");
   const load = loader(place, signal);
-  const reload = () => load(sceneCovers, "Sorting the collection into scenes");
-  onServer(({ hasNews }) => hasNews && place.querySelector(".notice") && reload(), signal);
-  reload();
-  return [h(".heading", h("h1", "Explore")), h(".with-side", place, keywordTree(signal))];
+  const reload = (fresh) =>
+    load((round) => sceneCovers(fresh, round), "Sorting the collection into scenes");
+  onServer(({ hasNews }) => hasNews && place.querySelector(".notice") && reload(false), signal);
+  onDrives(() => reload(false), signal);
+  reload(false);
+  const actions = h(
+    ".row",
+    button(".quiet", () => reload(true), "Sort again"),
+    h("a.button", { href: "/duplicates" }, icon("stack"), "Duplicates"),
+  );
+  return [h(".heading", h("h1", "Explore"), actions), h(".with-side", place, keywordTree(signal))];
 }
 
-async function sceneCovers(signal) {
-  const { results } = await get("/scenes", {}, signal);
+async function sceneCovers(fresh, signal) {
+  const { results } = await get("/scenes", { fresh }, signal);
   if (results.length) return h(".covers", results.map(cover));
   return notice("explore", "No scenes yet", "They appear once photos are indexed.");
 }
@@ -41,14 +48,17 @@ function cover({ label, count, covers }) {
 }
 
 function oneScene(label, signal) {
+  const tally = h("span.tally");
   const fetchPage = async (page) => {
-    const { results } = await get("/scenes/photos", { label, ...page }, signal);
+    const { results, total } = await get("/scenes/photos", { label, ...page }, signal);
+    fill(tally, counted(total, "photo"));
     return { results: results.map((id) => ({ id })) };
   };
   const back = () => h("a.button", { href: "/explore" }, icon("left"), "All scenes");
   const ending = (count) =>
     count
-      ? h("p.end", counted(count, "photo"))
+      ? h("p.end", "That is all")
       : notice("explore", "This scene is gone", "Scenes change with the collection.", back());
-  return [h(".heading", h("h1", label), back()), endlessGrid({ label, fetchPage, ending, signal })];
+  const heading = h(".heading", h(".title", h("h1", label), tally), back());
+  return [heading, endlessGrid({ label, fetchPage, ending, signal })];
 }

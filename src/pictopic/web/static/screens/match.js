@@ -1,9 +1,10 @@
 // Photos for an article, passage by passage.
 
 import { post, withPhotos } from "../api.js";
-import { form, h } from "../dom.js";
+import { counted, fill, form, h } from "../dom.js";
 import { loader, notice } from "../parts/notices.js";
 import { fixedGrid } from "../parts/results.js";
+import { onServer, server } from "../server-state.js";
 
 const LIMIT = 1000;
 const PHOTOS_A_PASSAGE = 8;
@@ -14,6 +15,7 @@ export function match(signal) {
     placeholder: "Paste an article, a blog post or a script",
     required: true,
     value: sessionStorage.getItem("article") ?? "",
+    oninput: () => sessionStorage.setItem("article", article.value),
     onkeydown: ({ key, ctrlKey, metaKey }) => {
       if (key === "Enter" && (ctrlKey || metaKey)) article.form.requestSubmit();
     },
@@ -22,17 +24,30 @@ export function match(signal) {
   const load = loader(place, signal);
   const find = () => load((round) => illustrations(article.value, round), "Reading the article");
   const hint = h("p.hint", "Tick photos to download the originals or a table of them.");
-  if (article.value) find();
+  const unready = h("p.callout", { role: "status" });
+  const follow = () => {
+    const wasWaiting = !unready.hidden;
+    unready.hidden = !server.awaiting_embedding;
+    const waiting = counted(server.awaiting_embedding ?? 0, "photo");
+    fill(unready, `Not indexed yet: ${waiting}. They can be matched once they are.`);
+    if (wasWaiting && unready.hidden && place.querySelector(".notice")) find();
+  };
+  follow();
+  onServer(follow, signal);
+  if (article.value.trim()) find();
   return [
     h(".heading", h("h1", "Match an article")),
-    form(".article", find, article, h(".row", h("button.primary", "Find photos"), hint)),
+    form(".article", find, unready, article, h(".row", h("button.primary", "Find photos"), hint)),
     place,
   ];
 }
 
 async function illustrations(text, signal) {
   const { results, passages } = await post("/match", { text, limit: LIMIT }, signal);
-  sessionStorage.setItem("article", text);
+  if (!results.length && (server.awaiting_embedding || !server.photos)) {
+    const advice = "Nothing suits among the photos that have been indexed so far.";
+    return notice("image", "Photos are not indexed yet", advice);
+  }
   if (!results.length) {
     const advice = "No photo suits this text. Try a passage that names things which can be seen.";
     return notice("match", "Nothing suits", advice);

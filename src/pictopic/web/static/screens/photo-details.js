@@ -1,14 +1,20 @@
 // The panel beside a photo: its words, why it matched, its metadata and similar photos.
 
 import { get } from "../api.js";
-import { button, fileName, fill, h, sentence } from "../dom.js";
+import { button, fileName, fill, folderOf, h, sentence } from "../dom.js";
 import { icon } from "../icons.js";
+import { attempt } from "../parts/notices.js";
+import { dimensions } from "../parts/stacks.js";
 import { picture } from "../parts/tiles.js";
 import { amend, steered } from "../router.js";
 import { keywordSections } from "./photo-keywords.js";
 
 const SIMILAR = 9;
-const NO_REASON = "passes the filters";
+
+export const NO_REASON = "passes the filters";
+
+export const reason = (why) =>
+  why && why !== NO_REASON && [h("h3", "Why it matched"), h("p", sentence(why))];
 
 export function details(photo, why, showRegion, signal) {
   const steer = (side, symbol, text) =>
@@ -19,6 +25,7 @@ export function details(photo, why, showRegion, signal) {
       "section",
       h("h2", photo.title || fileName(photo.path)),
       photo.caption && h("p", photo.caption),
+      photo.rating < 0 && h("p.callout", "This photo is marked as rejected."),
       photo.offline && h("p.callout", offline),
       h(
         ".row",
@@ -26,22 +33,29 @@ export function details(photo, why, showRegion, signal) {
         steer("unlike", "minus", "Less like this"),
       ),
     ),
-    why && why !== NO_REASON && h("section", h("h3", "Why it matched"), h("p", sentence(why))),
+    why,
     keywordSections(photo, showRegion, signal),
     h("section", h("h3", "Details"), facts(photo)),
+    otherFiles(photo, signal),
     similar(photo, signal),
   ];
 }
 
-function facts({ taken, place, latitude, longitude, camera, rating, width, height, path }) {
+function facts(photo) {
+  const { taken, latitude, longitude, rating } = photo;
   const rows = {
     Taken: taken && readableTime(taken),
-    Place: place,
+    People: photo.people.join(", "),
+    Place: photo.place,
     Position: latitude !== null && `${latitude.toFixed(5)}, ${longitude?.toFixed(5)}`,
-    Camera: camera,
+    Creator: photo.creator,
+    Rights: photo.rights,
+    Camera: photo.camera,
     Rating: rating > 0 ? "★".repeat(rating) : rating < 0 && "Rejected",
-    Size: width && `${width} × ${height}`,
-    File: path,
+    Label: photo.label && sentence(photo.label),
+    Comment: photo.comment,
+    Size: dimensions(photo),
+    File: photo.path,
   };
   const row = ([name, text]) => text && [h("dt", name), h("dd", text)];
   return h("dl", Object.entries(rows).map(row));
@@ -54,13 +68,32 @@ function readableTime(taken) {
   return time.toLocaleString("en-GB", { dateStyle: "long", timeStyle: "short" });
 }
 
+function otherFiles(photo, signal) {
+  const section = h("section.other-files", { hidden: true });
+  const entry = (file) =>
+    button(
+      ".quiet",
+      () => amend({ photo: file.id }),
+      picture(file.id),
+      h("span", fileName(file.path), h("small", dimensions(file)), h("small", folderOf(file.path))),
+    );
+  attempt(async () => {
+    const { results } = await get(`/photos/${photo.id}/stack`, {}, signal);
+    const others = results.filter((file) => file.id !== photo.id);
+    section.hidden = !others.length;
+    fill(section, h("h3", "Other files of this picture"), others.map(entry));
+  });
+  return section;
+}
+
 function similar(photo, signal) {
   const section = h("section", { hidden: true });
   const square = ({ id, path }) =>
     button(".face.square", () => amend({ photo: id }), picture(id, fileName(path)));
-  get("/search", { like: photo.id, all: true, limit: SIMILAR + 1 }, signal).then(
+  get("/search", { like: photo.id, all: true, stack: true, limit: SIMILAR + 1 }, signal).then(
     ({ results }) => {
-      const others = results.filter((hit) => hit.id !== photo.id).slice(0, SIMILAR);
+      const isItself = (hit) => hit.id === photo.id || hit.stack.includes(photo.path);
+      const others = results.filter((hit) => !isItself(hit)).slice(0, SIMILAR);
       section.hidden = !others.length;
       fill(section, h("h3", "Similar photos"), h(".squares", others.map(square)));
     },

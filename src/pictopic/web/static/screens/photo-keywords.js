@@ -41,7 +41,7 @@ export function keywordSections(photo, showRegion, signal) {
       const title = readable(path);
       const shown = paths.some((other) => other !== levels && other.at(-1) === name) ? title : name;
       const remove = ruling("close", `Remove ${shown}`, keywords, path, false, "Removed", shown);
-      return h("li.chip", h("a", { href: keywordSearch(levels.join("|")), title }, shown), remove);
+      return h("li.chip", h("a", { href: keywordSearch(path), title }, shown), remove);
     };
     fill(chips, paths.length ? paths.map(chip) : h("li.hint", "None yet"));
   }

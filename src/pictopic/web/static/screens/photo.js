@@ -3,12 +3,13 @@
 import { download, get, thumbnail } from "../api.js";
 import { fill, h, iconButton, shortcuts } from "../dom.js";
 import { undo } from "../edits.js";
-import { gridWith } from "../parts/grid.js";
+import { gridWith, onItems } from "../parts/grid.js";
 import { attempt, loader, toast } from "../parts/notices.js";
 import { isSelected, toggleSelected } from "../parts/selection.js";
 import { describe, picture } from "../parts/tiles.js";
 import { amend } from "../router.js";
-import { details } from "./photo-details.js";
+import { onDrives } from "../server-state.js";
+import { details, reason } from "./photo-details.js";
 
 const SWIPE_PIXELS = 60;
 
@@ -29,7 +30,10 @@ const stage = h(
 const panel = h("aside", { ariaLabel: "Details" });
 const dialog = h("dialog.viewer", { ariaLabel: "Photo" }, stage, panel);
 const load = loader(panel);
+const why = h("section");
 let shownId = null;
+/** The last photo shown that is in a grid. Similar photos and other files may not be. */
+let resultId = null;
 let touchedAt;
 
 document.body.append(dialog);
@@ -52,6 +56,9 @@ shortcuts(dialog, {
   u: undo,
 });
 
+onItems(() => dialog.open && showPlace());
+onDrives(() => dialog.open && load(loadPhoto));
+
 export function showPhoto(parameter) {
   const id = parameter ? Number(parameter) : null;
   if (id === shownId) return;
@@ -59,23 +66,35 @@ export function showPhoto(parameter) {
   shownId = id;
   if (!dialog.open) dialog.showModal();
   stage.focus();
-  previous.hidden = !neighbour(-1);
-  next.hidden = !neighbour(1);
+  showPlace();
   tick.ariaPressed = String(isSelected(id));
   fill(frame);
-  load(async (signal) => {
-    const photo = await get(`/photos/${id}`, {}, signal);
-    showPicture(photo, signal);
-    return details(photo, neighbour(0)?.why, (keyword) => showRegion(id, keyword, signal), signal);
-  });
+  load(loadPhoto);
+}
+
+async function loadPhoto(signal) {
+  const id = shownId;
+  if (!Number.isInteger(id)) throw new Error("This address names no photo.");
+  const photo = await get(`/photos/${id}`, {}, signal);
+  showPicture(photo, signal);
+  return details(photo, why, (keyword) => showRegion(id, keyword, signal), signal);
+}
+
+/** What the results say of the photo. After a reload, they arrive later than it does. */
+function showPlace() {
+  if (gridWith(shownId)) resultId = shownId;
+  previous.hidden = !neighbour(-1);
+  next.hidden = !neighbour(1);
+  fill(why, resultId === shownId && reason(neighbour(0)?.why));
+  why.hidden = !why.firstChild;
 }
 
 function hide() {
-  const grid = gridWith(shownId);
+  const [grid, id] = [gridWith(resultId), resultId];
+  shownId = resultId = null;
   dialog.close();
   load(() => null);
-  grid?.focus(grid.placeOf(shownId));
-  shownId = null;
+  grid?.focus(grid.placeOf(id));
 }
 
 function close() {
@@ -93,12 +112,12 @@ function select() {
 }
 
 function neighbour(distance) {
-  const grid = gridWith(shownId);
-  return grid?.items[grid.placeOf(shownId) + distance];
+  const grid = gridWith(resultId);
+  return grid?.items[grid.placeOf(resultId) + distance];
 }
 
 function step(distance) {
-  if (!neighbour(distance + 5)) gridWith(shownId)?.nearEnd();
+  if (!neighbour(distance + 5)) gridWith(resultId)?.nearEnd();
   if (neighbour(distance)) amend({ photo: neighbour(distance).id });
 }
 

@@ -1,58 +1,113 @@
 // The results for words, examples and filters, as one grid or in groups.
 
-import { filter, get, upload, withPhotos } from "../api.js";
-import { button, counted, h, leaf, number } from "../dom.js";
+import { get, withPhotos } from "../api.js";
+import { button, counted, fill, h, leaf, number } from "../dom.js";
 import { icon } from "../icons.js";
-import { chooseImage, exampleImage } from "../parts/example-image.js";
+import { chooseImage } from "../parts/example-image.js";
 import { loader, notice } from "../parts/notices.js";
 import { endlessGrid, fixedGrid } from "../parts/results.js";
-import { go, here } from "../router.js";
+import { addSourceButton } from "../parts/sources.js";
+import { amend, go, here } from "../router.js";
 import { server } from "../server-state.js";
-import { chips, filterPanel, filtersIn } from "./search-filters.js";
+import { NO_REASON } from "./photo-details.js";
+import { chips, remarks } from "./search-chips.js";
+import { filterPanel } from "./search-filters.js";
+import { Question } from "./search-question.js";
+
+const ORDERS = {
+  relevance: "Best match",
+  newest: "Newest first",
+  oldest: "Oldest first",
+  rating: "Best rated",
+};
 
 export function search(signal, state) {
-  const image = exampleImage(state.get("image"));
-  if (state.has("image") && !image) return imageIsGone();
-  const words = state.get("q") ?? "";
-  const question = {
-    q: [words, ...filtersIn(state).map((name) => filter(name, state.get(name)))].join(" ").trim(),
-    like: state.getAll("like"),
-    unlike: state.getAll("unlike"),
-    all: state.has("all") || !(words || image || state.has("like")),
-  };
-  const fetchPage = (page) =>
-    image
-      ? upload("/search/image", { ...question, ...page }, image.file, signal)
-      : get("/search", { ...question, ...page }, signal);
-  const ending = (count) => afterResults(count, question);
+  const question = new Question(state);
+  if (state.has("image") && !question.image) return imageIsGone();
+  const tally = h("span.tally", { role: "status" });
+  const [chipRow, remarkRows] = [h(".row.chips", chips(question, [])), h(".remarks")];
+  const order = orderMenu(question);
+  let [drawn, hasLessLikely] = ["[]", false];
 
-  const isGrouped = state.has("grouped") && !image;
-  const regroup = () => go(here({ grouped: isGrouped ? null : 1 }));
-  const groupButton = button(".quiet", regroup, icon("explore"), "Group");
-  groupButton.ariaPressed = String(isGrouped);
-  const { panel, toggle } = filterPanel(state);
+  function showAccount({ total, understood, results = [] }) {
+    const asked = understood.findLast((part) => part.kind === "sort")?.as.replace("sort:", "");
+    const hasReasons = !results.length || results.some((hit) => hit.why !== NO_REASON);
+    if (asked && !state.has("sort")) order.value = asked;
+    hasLessLikely = question.isRanked && hasReasons && (order.value === "relevance" || !total);
+    fill(tally, counted(total, question.goesOn ? "likely photo" : "photo"));
+    if (JSON.stringify(understood) === drawn) return;
+    drawn = JSON.stringify(understood);
+    fill(chipRow, chips(question, understood));
+    fill(remarkRows, remarks(question, understood));
+  }
+
+  async function fetchPage(page) {
+    const answer = await question.page(page, signal);
+    if (!page.offset) showAccount(answer);
+    return answer;
+  }
+
+  /** In place, so that the photos above stay where they are. */
+  function ending(count, goOn) {
+    const widen = () => {
+      question.goesOn = true;
+      amend({ all: 1 });
+      fill(tally, counted(count, "likely photo"));
+      goOn();
+    };
+    const further = (text) => hasLessLikely && !question.goesOn && button("", widen, text);
+    if (!count) return nothingFound(further("Show the nearest photos"));
+    return h("p.end", further("Show less likely ones") || "That is all");
+  }
+
+  const isGrouped = state.has("grouped") && !question.image;
+  const { panel, toggle } = filterPanel(question, signal);
+  const views = [
+    switchButton("stack", "Stack", !state.has("unstacked"), "unstacked", state),
+    !question.image && switchButton("explore", "Group", isGrouped, "grouped", state),
+  ];
   return [
     h(
-      ".heading",
-      h("h1", title(state)),
-      chips(state, image),
-      h(".row", toggle, !image && groupButton),
+      ".heading.results",
+      h(".title", h("h1", title(question)), tally),
+      h(".row", toggle, views, order),
     ),
+    h(".account", chipRow, remarkRows),
     panel,
     isGrouped
-      ? groups(question, signal)
+      ? groups(question, showAccount, signal)
       : endlessGrid({ label: "Results", fetchPage, ending, signal, live: true }),
   ];
 }
 
-function title(state) {
-  if (state.get("q")) return state.get("q");
+function title({ words, filters, state }) {
+  if (words) return words;
   if (state.has("like") || state.has("image")) return "Similar photos";
   if (state.get("keyword")) return leaf(state.get("keyword"));
-  return filtersIn(state).length || state.has("unlike") ? "Filtered photos" : "All photos";
+  return filters || state.has("unlike") ? "Filtered photos" : "All photos";
 }
 
-function groups(question, signal) {
+/** The screen is drawn anew, and the control of that name gets the keyboard back. */
+function change(name, value, more) {
+  go(here({ [name]: value, ...more }));
+  requestAnimationFrame(() => document.querySelector(`main [name=${name}]`)?.focus());
+}
+
+function switchButton(symbol, text, isOn, parameter, state) {
+  const flip = () => change(parameter, state.has(parameter) ? null : 1);
+  const properties = { name: parameter, ariaPressed: String(isOn) };
+  return Object.assign(button(".quiet", flip, icon(symbol), text), properties);
+}
+
+function orderMenu({ state, isRanked }) {
+  const offered = Object.keys(ORDERS).filter((name) => isRanked || name !== "relevance");
+  const option = (value) =>
+    h("option", { value, selected: value === state.get("sort") }, ORDERS[value]);
+  const onchange = ({ target }) => change("sort", target.value, { all: null });
+  return h("select", { name: "sort", ariaLabel: "Order", onchange }, offered.map(option));
+}
+
+function groups(question, showAccount, signal) {
   const place = h("");
   const section = async ({ label, results }) =>
     h(
@@ -61,8 +116,11 @@ function groups(question, signal) {
       fixedGrid(label, await withPhotos(results, signal), signal),
     );
   const build = async () => {
-    const found = (await get("/search/groups", question, signal)).groups;
-    if (!found.length) return afterResults(0, question);
+    const all = question.parameters.all || question.goesOn;
+    const answer = await get("/search/groups", { ...question.parameters, all }, signal);
+    const found = answer.groups;
+    showAccount(answer);
+    if (!found.length) return nothingFound();
     const sections = await Promise.all(found.map(section));
     const jumps = found.map(({ label }, at) =>
       button(".chip", () => sections[at].scrollIntoView(), label),
@@ -72,16 +130,14 @@ function groups(question, signal) {
     return [
       h("nav.jumps", { ariaLabel: "Groups" }, jumps),
       sections,
-      h("p.end", `The first ${counted(count, "photo")}, in groups`, ungroup),
+      count < answer.total && h("p.end", `The first ${number(count)}, in groups`, ungroup),
     ];
   };
   loader(place, signal)(build, "Sorting into groups");
   return place;
 }
 
-function afterResults(count, question) {
-  const further = (text) => !question.all && h("a.button", { href: here({ all: 1 }) }, text);
-  if (count) return h("p.end", counted(count, "photo"), further("Show less likely ones"));
+function nothingFound(further) {
   if (server.activity && (server.awaiting_embedding || !server.photos)) {
     const advice = "They appear here as they are indexed. The first run also downloads the model.";
     return notice("image", "Looking at your photos", advice);
@@ -89,17 +145,19 @@ function afterResults(count, question) {
   if (!server.photos) {
     const advice = server.folders.length
       ? `Put photos into ${server.folders[0]}, and they appear here.`
-      : "Start pictopic with a folder: pictopic serve ~/Pictures";
-    return notice("image", "No photos yet", advice);
+      : "Show pictopic where they are. They stay there, and nothing leaves this computer.";
+    return notice("image", "No photos yet", advice, addSourceButton("folder", ".primary"));
   }
   const advice = "Try other words or fewer filters, or drop an image here to find photos like it.";
-  return notice("search", "Nothing found", advice, further("Show the nearest photos"));
+  return notice("search", "Nothing found", advice, further);
 }
 
 function imageIsGone() {
   const advice = "An image that you search with is not kept. Drop, paste or choose it again.";
+  const without = h("a.button", { href: here({ image: null }) }, "Go on without it");
+  const choose = button("", chooseImage, "Choose an image");
   return [
     h(".heading", h("h1", "Similar photos")),
-    notice("image", "The image is gone", advice, button("", chooseImage, "Choose an image")),
+    notice("image", "The image is gone", advice, choose, without),
   ];
 }

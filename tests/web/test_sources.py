@@ -1,0 +1,44 @@
+"""Adding folders, tables and catalogues through the API."""
+
+import pytest
+from colour_world import write_photo
+
+
+def test_only_the_tokens_holder_adds_and_not_when_read_only(site, serve, folder):
+    body = {"kind": "folder", "path": str(folder)}
+    for server, headers, status in (
+        (site, {"authorization": ""}, 401),
+        (serve(folder, read_only=True), {}, 403),
+    ):
+        assert server.http.post("/api/sources", json=body, headers=headers).status_code == status
+        listing = server.http.get(
+            "/api/sources/choices", params={"folder": folder}, headers=headers
+        )
+        assert listing.status_code == status
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "cause"),
+    [
+        ("folder", "absent", "no such folder"),
+        ("folder", "notes.md", "is a file"),
+        ("table", "notes.md", "a table's name ends in"),
+        ("table", "absent.csv", "absent.csv"),
+        ("catalogue", "notes.md", "notes.md"),
+        ("folder", None, "give the whole path"),
+    ],
+)
+def test_a_bad_source_is_refused_at_once(site, folder, kind, name, cause):
+    (folder / "notes.md").write_text("file,keywords\n")
+    path = str(folder / name) if name else "Pictures"
+    answer = site.http.post("/api/sources", json={"kind": kind, "path": path})
+    assert (answer.status_code, cause in answer.json()["detail"]) == (400, True)
+
+
+def test_choices_are_folders_tables_and_catalogues(site, folder):
+    write_photo(folder / "trip" / "one.jpg")
+    for name in "tags.CSV", "Archive.lrcat", "diary.md", ".hidden.csv":
+        (folder / name).touch()
+    listing = site.get("/sources/choices", folder=folder)
+    assert [each["kind"] for each in listing["results"]] == ["catalogue", "table", "folder"]
+    assert listing["parent"] == str(folder.parent)
