@@ -14,6 +14,7 @@ from pictopic.collection.search.request.conditions import Condition, filters_in,
 from pictopic.collection.search.request.dates import read_dates
 from pictopic.collection.search.request.lexicon import Lexicon
 from pictopic.collection.search.request.names import read_names
+from pictopic.collection.search.request.punctuation import part_clauses
 from pictopic.collection.search.request.sentence import Part, Sentence
 from pictopic.collection.search.typed_words import Concept, find_keywords
 from pictopic.collection.state.beliefs import Beliefs
@@ -61,7 +62,7 @@ class Mentions:
         return " ".join(seen), list({each.reason: each for each in found}.values())
 
     def _parts(self, sentence: Sentence) -> Iterator[tuple[Part, Mention | None]]:
-        sentence.part_commas()
+        part_clauses(sentence)
         read_dates(sentence)
         read_names(sentence)
         for part in sentence.parts:
