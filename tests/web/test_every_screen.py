@@ -23,6 +23,7 @@ SCREENS = {
     "/review?tab=sidecars": ".changes .loaded",
     "/review?tab=shoots": "main :is(.notice, .shoots)",
     "/keywords": ".tree .kind",
+    "/keywords?tab=outside": "main :is(.notice, .outside)",
     "/lightboxes": ".lightboxes .loaded",
     f"/lightboxes?name={NAMED}": ".arranging .loaded",
     "/history": ".history li",

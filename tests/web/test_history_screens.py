@@ -59,6 +59,9 @@ def test_marks_outlast_an_undo_and_a_reload(own_site, visit):
     expect(page.locator(".ballot em")).to_have_text(second)
     page.reload()
     expect(page.locator(".flipped")).to_have_count(1)
+    page.get_by_role("button", name="Add all").click()
+    page.keyboard.press("u")
+    expect(page.locator(".flipped")).to_have_count(1)
     expect(page.locator(".grounds")).to_contain_text("with it")
 
 

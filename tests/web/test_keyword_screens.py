@@ -37,9 +37,11 @@ def test_keywords_are_merged_into_the_vocabulary(own_site, visit, tmp_path):
     expect(page.locator(".line")).to_contain_text(["Hues", "scarlet also red"])
     page.get_by_role("link", name="Outside it").click()
     page.get_by_role("combobox", name="Term for Colours \u203a red").fill("Hues|scarlet")
+    page.get_by_role("button", name="Tick all").click()
     page.get_by_role("button", name="Merge").click()
     expect(page.locator(".toast")).to_contain_text("into the vocabulary")
     assert own_site.keywords_of("red-1.jpg") == ["scarlet"]
+    assert own_site.photos.keywords()["Hues", "green"] == 17
 
 
 def test_a_whole_shoot_gets_its_occasion_in_one_step(serve, folder, visit):

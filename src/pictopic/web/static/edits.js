@@ -42,7 +42,7 @@ export function change(path, body, onDone = () => {}) {
 export function offerUndo(text, takeBack) {
   const once = () => {
     ignoreFurtherClicks();
-    offeredUndo.remove();
+    offeredUndo.closest(".toast").remove();
     takeBack();
   };
   offeredUndo = button(".link", once, "Undo", key("U"));

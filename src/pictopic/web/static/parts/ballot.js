@@ -1,7 +1,7 @@
 // A batch of photos, each marked yes or no for one keyword. The user flips the exceptions.
 
 import { button, counted, fill, h, iconButton, key, readable, shortcuts } from "../dom.js";
-import { decide, onEdit, underCurrentName, undoAction } from "../edits.js";
+import { decide, offerUndo, onEdit, underCurrentName, undoAction } from "../edits.js";
 import { keep, settle } from "./batches.js";
 import { Grid } from "./grid.js";
 import { groundsFor, voteTile } from "./vote-tile.js";
@@ -56,9 +56,17 @@ export function ballot(batch, { words, note, onConfirm, onSkip, extra, signal })
     if (some.length) noteMarks();
   }
 
+  /** One stray key must not cost the flips that were made by hand. */
   function markAll(applies) {
+    const restored = items.map((item) => [item, item.applies]);
+    const losesWork = items.some((item) => item.applies === !applies && item.proposed !== !applies);
     mark(items, applies);
     grid.takeFocus();
+    if (!losesWork) return;
+    offerUndo("All marks were changed", () => {
+      for (const [item, before] of restored) Object.assign(item, { applies: before }).redraw?.();
+      noteMarks();
+    });
   }
 
   /** What was decided in the photo view must not be overruled here by accident. */

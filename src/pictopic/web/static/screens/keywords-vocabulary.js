@@ -55,6 +55,11 @@ export async function outside(signal) {
       edit("/vocabulary/merge", { merges }, summary);
     });
 
+    function tickAll() {
+      for (const { tick } of rows) tick.checked = !tick.disabled;
+      count();
+    }
+
     function count() {
       fill(confirm, `Merge ${counted(chosen().length, "keyword")}`);
       confirm.disabled = !chosen().length;
@@ -64,7 +69,11 @@ export async function outside(signal) {
     const heading = h("h2", `${counted(keywords.length, "keyword")} outside the vocabulary`);
     const advice = h("p", "Those that it names itself are ticked. Guesses wait for your tick.");
     return [
-      h(".toolbar", h("", heading, advice), !server.read_only && confirm),
+      h(
+        ".toolbar",
+        h("", heading, advice),
+        !server.read_only && h(".row", button("", tickAll, "Tick all"), confirm),
+      ),
       h(
         "ul.list.outside",
         rows.map((row) => row.element),
@@ -92,6 +101,7 @@ function mergeRow({ keyword, levels, photos, into, reason, sure }, onChange) {
   const why = into && ` · ${sure ? "by" : "guessed by"} ${reason}`;
   const text = h("", h("strong", readable(keyword)), h("p.hint", counted(photos, "photo"), why));
   return {
+    tick,
     element: h("li", h("label", tick, text), icon("right"), field),
     chosen: () => (tick.checked ? { keyword: pathOf(levels), into: term.value.trim() } : null),
   };

@@ -18,20 +18,16 @@ export function findings(signal, problem, firstKeyword) {
   const side = sidePanel("Keywords to review", entries);
   const skipped = new Set();
   let queues = [];
+  let listing = null;
   let current = firstKeyword || null;
 
   /** The next batch of a keyword, or of the next keyword if it has none left. */
   function show(keyword) {
     scrollTo(0, 0);
     load(async (round) => {
-      let batch = keyword && (await nextBatch(problem, await currentName(keyword, round), round));
-      if (batch?.items.length) {
-        attempt(() => listQueues(round)); // slow in a large collection, so nobody waits for it
-      } else {
-        await listQueues(round);
-        batch = queues.length ? await nextBatch(problem, nextKeyword(), round) : null;
-      }
-      current = batch?.items.length ? batch.keyword : null;
+      const batch = await firstBatch(keyword, round);
+      if (round.aborted) return null;
+      current = batch?.keyword ?? null;
       amend({ keyword: current });
       side.element.hidden = !current;
       side.redraw();
@@ -46,9 +42,33 @@ export function findings(signal, problem, firstKeyword) {
     });
   }
 
-  async function listQueues(round) {
-    queues = await getAll("/audit/keywords", { problem, relearn: false }, round);
-    side.redraw();
+  /** Listing the queues is slow in a large collection, so it is awaited only if none is known. */
+  async function firstBatch(wanted, round, isListed = false) {
+    if (!wanted && !queues.length) {
+      if (isListed) return null;
+      await listQueues();
+      return firstBatch(null, round, true);
+    }
+    const keyword = wanted ?? nextKeyword();
+    const batch = await nextBatch(problem, await currentName(keyword, round), round);
+    if (!batch.items.length) {
+      queues = queues.filter((queue) => queue.keyword !== keyword);
+      return firstBatch(null, round, isListed);
+    }
+    if (!isListed) attempt(listQueues);
+    return batch;
+  }
+
+  function listQueues() {
+    listing ??= getAll("/audit/keywords", { problem, relearn: false }, signal)
+      .then((listed) => {
+        queues = listed;
+        side.redraw();
+      })
+      .finally(() => {
+        listing = null;
+      });
+    return listing;
   }
 
   /** A batch that was left half marked comes before any new one. */
