@@ -25,3 +25,13 @@ def test_a_deleted_photo_blocks_no_decision_and_no_download(own_site):
         assert own_site.get("/export/left-out", id=ids, format=form)["results"] == named
         answer = own_site.http.get("/api/export", params={"id": ids, "format": form})
         assert b"red-2.jpg" in answer.raise_for_status().content
+
+
+def test_a_read_only_server_shares_lightboxes_and_changes_none(serve):
+    site = serve(read_only=True)
+    site.photos.add_to_lightbox("Cover", [1, 2])
+    members = {route: {"ids": [2]} for route in ("add", "remove", "order")}
+    for route, fields in (members | {"rename": {"new_name": "Back"}, "delete": {}}).items():
+        answer = site.http.post(f"/api/lightboxes/{route}", json={"name": "Cover", **fields})
+        assert answer.status_code == 403
+    assert site.get("/lightboxes/photos", name="Cover")["ids"] == [1, 2]
