@@ -46,6 +46,10 @@ class Site:
         self.upkeep = server._service.upkeep
         self.photos, self.folder, self.http, self.stop = photos, folder, client, server.stop
 
+    def entrance(self, path):
+        """The address of a screen, with the token."""
+        return f"{self.origin}{path}{'&' if '?' in path else '?'}{self.address.partition('?')[2]}"
+
     def get(self, path, **parameters):
         return self.http.get(f"/api{path}", params=parameters).raise_for_status().json()
 
@@ -175,7 +179,7 @@ def visit(browser):
         page.on("dialog", faults.append)
         page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
         page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
-        page.goto(f"{path}{'&' if '?' in path else '?'}{site.address.partition('?')[2]}")
+        page.goto(site.entrance(path))
         return page
 
     yield visit
