@@ -14,6 +14,7 @@ import statistics
 import sys
 import time
 import zlib
+from datetime import datetime, timedelta
 
 import numpy as np
 from indexing import PICTOPIC, run
@@ -25,6 +26,7 @@ from pictopic.encoders import load_encoder
 
 KEYWORDS = {10_000: 500, 100_000: 2000, 1_000_000: 5000}
 BATCH = 50_000
+FIRST_DAY = datetime(1998, 1, 1, 10)
 SENTENCES = [
     f"a {a} near {b}" for a in ("tiger", "boat", "child") for b in ("a river", "old walls", "snow")
 ]
@@ -40,7 +42,7 @@ QUERIES = {
 
 class CodeEncoder(RememberingEncoder):
     def encode_texts(self, texts):
-        if not all("kw" in text for text in texts):
+        if not any("kw" in text for text in texts):
             return super().encode_texts(texts)
         noise = [
             np.random.default_rng(zlib.crc32(t.encode())).normal(size=self.dimension) for t in texts
@@ -56,8 +58,15 @@ def peak_megabytes():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
+def subject(number):
+    return f"kw{number}" if number % 3 < 2 else f"kwgroup{number % 50}|kw{number}"
+
+
 def batches(size):
-    """Each photo mixes the looks of four keywords. It carries most, and sometimes a stray."""
+    """Each photo mixes the looks of four keywords. It carries most, and sometimes a stray.
+
+    A third of the keywords have a parent. A folder is a trip of ten days, with a shoot on each.
+    """
     rng, (_, real), count = np.random.default_rng(0), photo_vectors("corel5k"), KEYWORDS[size]
     frequency = 1 / (np.arange(count) + 5)
     for start in range(0, size, BATCH):
@@ -67,12 +76,13 @@ def batches(size):
         for column, share in enumerate([0.55, 0.25, 0.1, 0.1]):
             vectors += share * real[drawn[:, column] % len(real)]
         typed = rng.random(drawn.shape) < [0.8, 0.8, 0.8, 0.8, 0.3]
-        names = [[f"kw{k}" for k in row[kept]] for row, kept in zip(drawn, typed, strict=True)]
-        paths = [
-            f"/archive/{n // 1000 % 40}/{n // 1000}/IMG_{n:07d}.jpg"
-            for n in range(start, start + rows)
-        ]
-        yield paths, unit_rows(vectors), names
+        names = [list(map(subject, row[kept])) for row, kept in zip(drawn, typed, strict=True)]
+        numbers = range(start, start + rows)
+        for n, carried in zip(numbers, names, strict=True):
+            carried += [f"Places|kwplace{n // 1000 % 100}"] * (n // 100 % 10 < 7)
+        paths = [f"/archive/{n // 1000 % 40}/{n // 1000}/IMG_{n:07d}.jpg" for n in numbers]
+        taken = [FIRST_DAY + timedelta(days=n // 100, minutes=n % 100) for n in numbers]
+        yield paths, unit_rows(vectors), names, taken
 
 
 def build(size):
@@ -115,7 +125,7 @@ def search(size):
     }
     print(f"peak while searching {peak_megabytes():,.0f} MB")
     matrix, exact = (
-        np.vstack([vectors for _, vectors, _ in batches(size)]),
+        np.vstack([vectors for _, vectors, *_ in batches(size)]),
         load_encoder(exact=True),
     )
 

@@ -82,16 +82,16 @@ class IndexReport:
 
 
 def vocabulary_of(store: Store, method: str) -> Vocabulary:
-    names, learned = store.keywords.terms(), store.learned.open(method)
+    keywords, learned = store.keywords, store.learned.open(method)
+    in_use = len(keywords.ids_in_use())
     if learned is None or not learned.has(KeywordTraits):
         count = len(learned.term_ids) if learned else 0
-        return Vocabulary(method, count, [], len(names) - count)
-    traits = learned.part(KeywordTraits)
-    kinds = dict(zip(learned.term_ids.tolist(), traits.kinds.tolist(), strict=True))
-    common = [term for term, count in store.keywords.counts().items() if count >= _ENOUGH_PHOTOS]
-    known = [term for term in common if term in kinds and term in names]
-    not_visual = [names[term].label for term in known if kinds[term] >= PERSON]
-    rare, waiting = len(names) - len(common), len(common) - len(known)
+        return Vocabulary(method, count, [], in_use - count)
+    kinds, common = learned.part(KeywordTraits).kinds, keywords.on_at_least(_ENOUGH_PHOTOS)
+    known = [term for term in common if term in learned.columns]
+    unseen = keywords.terms(term for term in known if kinds[learned.columns[term]] >= PERSON)
+    not_visual = [term.label for term in unseen.values()]
+    rare, waiting = in_use - len(common), len(common) - len(known)
     return Vocabulary(method, len(known) - len(not_visual), not_visual, rare, waiting)
 
 

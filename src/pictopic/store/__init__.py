@@ -7,6 +7,7 @@ from pathlib import Path
 from pictopic.errors import StoreError
 from pictopic.files import as_file_error
 from pictopic.keywords import fold
+from pictopic.store.changes import Changes
 from pictopic.store.circumstances import StoredCircumstances
 from pictopic.store.database import Database
 from pictopic.store.decisions import Decisions
@@ -45,14 +46,15 @@ class Store:
         self.settings = Settings(self.database)
         self.former_models = FormerModels(self.database)
         self.derivations = Derivations(self.database)
-        self.photos = Photos(self.database)
+        self.changes = Changes(self.database)
+        self.photos = Photos(self.database, self.changes)
         self.identities = Identities(self.database)
-        self.circumstances = StoredCircumstances(self.database)
-        self.pictures = Pictures(self.database)
+        self.circumstances = StoredCircumstances(self.database, self.changes)
+        self.pictures = Pictures(self.database, self.changes)
         self.words = Words(self.database)
-        self.names = Names(self.database)
+        self.names = Names(self.database, self.changes)
         self.decisions = Decisions(self.database)
-        self.keywords = Keywords(self.database, self.decisions)
+        self.keywords = Keywords(self.database, self.decisions, self.changes)
         self.dismissed_merges = DismissedMerges(self.database)
         self.lightboxes = Lightboxes(self.database)
         self.learned = LearnedFiles(self.database, folder / "learned")

@@ -9,43 +9,35 @@ from numpy.typing import NDArray
 
 from pictopic.arrays import Ids
 from pictopic.keywords import fold
+from pictopic.store.changes import Changes, Column
 from pictopic.store.database import Database
 
 Field = Literal["people", "place", "creator"]
 
+_AXES = "latitude", "longitude"
 _MICRODEGREES = 1e6
 
 
 class StoredCircumstances:
-    """The arrays are indexed by photo id, up to `size`."""
+    """The arrays are indexed by photo id, up to `size`. Given `ids`, only those are read."""
 
-    def __init__(self, database: Database) -> None:
-        self._db = database
+    def __init__(self, database: Database, changes: Changes) -> None:
+        self._db, self._changes = database, changes
 
-    def times(self, size: int) -> NDArray[np.float64]:
+    def times(self, size: int, ids: Ids | None = None) -> NDArray[np.float64]:
         """In seconds by the camera's clock, or NaN."""
-        return self._numbers("CAST(strftime('%s', substr(taken, 1, 19)) AS INTEGER)", "taken", size)
+        seconds = "CAST(strftime('%s', substr(taken, 1, 19)) AS INTEGER)"
+        return self._changes.by_id(Column(seconds, "listed"), size, ids, absent=np.nan)
 
-    def positions(self, size: int) -> NDArray[np.float64]:
+    def positions(self, size: int, ids: Ids | None = None) -> NDArray[np.float64]:
         """Latitude and longitude, or NaN."""
-        both = [
-            self._numbers(f"CAST({column} * {_MICRODEGREES} AS INTEGER)", column, size)
-            for column in ("latitude", "longitude")
-        ]
+        columns = (Column(f"CAST({name} * {_MICRODEGREES} AS INTEGER)", "listed") for name in _AXES)
+        both = [self._changes.by_id(column, size, ids, absent=np.nan) for column in columns]
         return np.column_stack(both) / _MICRODEGREES
 
-    def folders(self, size: int) -> Ids:
+    def folders(self, size: int, ids: Ids | None = None) -> Ids:
         """Folder ids, or -1 for a photo that is not listed."""
-        return np.nan_to_num(self._numbers("folder_id", "name", size), nan=-1).astype(np.int64)
-
-    def _numbers(self, expression: str, column: str, size: int) -> NDArray[np.float64]:
-        where = f"{column} IS NOT NULL AND listed AND id < {size} AND {expression} IS NOT NULL"
-        values, ids = np.divmod(
-            self._db.ids(f"SELECT {expression} * {size} + id FROM photos WHERE {where}"), size
-        )
-        numbers = np.full(size, np.nan)
-        numbers[ids] = values
-        return numbers
+        return self._changes.by_id(Column("folder_id", "listed"), size, ids, absent=-1)
 
     def photos_by_name(self, field: Field) -> dict[str, list[int]]:
         """For each name in a field, as it is compared, the photos that have it there."""

@@ -95,6 +95,11 @@ class Database:
                 connection.execute("BEGIN IMMEDIATE")
                 yield
 
+    @property
+    def in_transaction(self) -> bool:
+        with self._connection() as connection:
+            return connection.in_transaction
+
     def run(self, sql: str, *parameters: object) -> list[Any]:
         with self._connection() as connection:
             return connection.execute(sql, parameters).fetchall()

@@ -10,6 +10,7 @@ import numpy as np
 
 from pictopic.arrays import Ids, Mask
 from pictopic.keywords import Keyword, fold_path, merge_keywords
+from pictopic.store.changes import Changes, Column
 from pictopic.store.database import ID_LIST, Database, id_list
 from pictopic.store.decisions import Decisions
 from pictopic.store.replay import Replay, Step
@@ -22,6 +23,8 @@ FROM_CALLER = -1
 _FROM_DECISIONS = 1 << 40  # listed last
 
 _PHOTOS_AT_ONCE = 5000
+_KEYWORDS = Column("keyword_id", "NOT overruled", "tags", "photo_id")
+_TERMS = Column("term_id", table="carried", photo="photo_id")
 # A flat keyword gives way to a path that ends in its name.
 _MAY_BE_HIDDEN = """(overruled OR EXISTS (
     SELECT 1 FROM keywords JOIN terms AS flat ON flat.id = term_id JOIN terms AS other USING (name)
@@ -57,9 +60,9 @@ class _History(NamedTuple):
 
 
 class Keywords(Terms):
-    def __init__(self, database: Database, decisions: Decisions) -> None:
+    def __init__(self, database: Database, decisions: Decisions, changes: Changes) -> None:
         super().__init__(database)
-        self._decisions = decisions
+        self._decisions, self._changes = decisions, changes
         self.written = Written(database)
 
     def set(self, source: int, keywords: Mapping[int, Iterable[Keyword]]) -> None:
@@ -183,6 +186,7 @@ class Keywords(Terms):
         sql = f"DELETE FROM tags WHERE source = ? AND photo_id IN {ID_LIST}"
         self._db.run(sql, source, id_list(keywords))
         self._db.run_many("INSERT INTO tags VALUES (?, ?, ?, ?, 0)", rows)
+        self._changes.note(keywords)
         self._db.raise_revision()
 
     def _keyword_id(self, keyword: Keyword) -> int:
@@ -228,20 +232,26 @@ class Keywords(Terms):
 
     def in_use(self) -> dict[Keyword, int]:
         """Each keyword with its number of listed photos, the commonest first."""
+        counts = self._changes.counts(_KEYWORDS)
         rows = self._db.run(
-            "SELECT levels, count(DISTINCT photo_id) FROM tags JOIN keywords ON id = keyword_id"
-            " WHERE NOT overruled AND photo_id NOT IN (SELECT id FROM photos WHERE NOT listed)"
-            " GROUP BY keyword_id ORDER BY 2 DESC, keyword_id"
+            f"SELECT id, levels FROM keywords WHERE id IN {ID_LIST}", id_list(counts)
         )
-        return {tuple(json.loads(levels)): count for levels, count in rows}
+        rows.sort(key=lambda row: (-counts[row[0]], row[0]))
+        return {tuple(json.loads(levels)): counts[keyword_id] for keyword_id, levels in rows}
 
     def counts(self) -> dict[int, int]:
         """For each term id, the listed photos that carry it or a keyword below it."""
-        rows = self._db.run(
-            "SELECT term_id, count(DISTINCT photo_id) FROM carried"
-            " WHERE photo_id NOT IN (SELECT id FROM photos WHERE NOT listed) GROUP BY term_id"
+        return self._changes.counts(_TERMS)
+
+    def on_at_least(self, photos: int) -> list[int]:
+        """The ids of the terms that so many listed photos carry."""
+        ids = self._db.ids(
+            "SELECT id FROM terms WHERE ?1 = (SELECT count(*) FROM (SELECT DISTINCT photo_id"
+            " FROM carried JOIN photos ON photos.id = photo_id"
+            " WHERE term_id = terms.id AND listed LIMIT ?1))",
+            photos,
         )
-        return dict(rows)
+        return list(ids.tolist())
 
     def photos_unlike_their_files(self) -> Ids:
         """Those with a keyword that their file lacks, or without one that it has."""
@@ -257,13 +267,7 @@ class Keywords(Terms):
 
     def pairs(self, photo_ids: Ids | None = None) -> tuple[Ids, Ids]:
         """Each photo id with each term id that it carries, once."""
-        sql = "SELECT photo_id << 32 | term_id FROM carried"
-        if photo_ids is None:
-            cells = self._db.ids(sql)
-        else:
-            sql += f" WHERE photo_id IN {ID_LIST}"
-            cells = self._db.ids(sql, id_list(photo_ids.tolist()))
-        return np.divmod(np.unique(cells), 1 << 32)
+        return self._changes.pairs(_TERMS, photo_ids)
 
     def have(self, photo_ids: Ids, term_ids: Ids) -> tuple[Mask, Mask]:
         """For each photo and its term: whether that is one of its keywords, and `has_already`."""

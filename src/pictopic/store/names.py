@@ -8,9 +8,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-import numpy as np
-
 from pictopic.arrays import Ids
+from pictopic.store.changes import Changes, Column
 from pictopic.store.database import ID_LIST, Database, id_list
 from pictopic.store.file_names import FileNames
 from pictopic.store.words import plain
@@ -53,8 +52,8 @@ def key_of(name: str) -> str:
 
 
 class Names:
-    def __init__(self, database: Database) -> None:
-        self._db = database
+    def __init__(self, database: Database, changes: Changes) -> None:
+        self._db, self._changes = database, changes
         self.files = FileNames(database)
 
     def catch_up(self) -> None:
@@ -63,6 +62,7 @@ class Names:
             with self._db.transaction():
                 self._derive(ids)
                 self.files.derive(ids)
+                self._changes.note(ids)
                 self._db.run(f"DELETE FROM unnamed WHERE photo_id IN {ID_LIST}", id_list(ids))
 
     def _derive(self, photo_ids: list[int]) -> None:
@@ -89,11 +89,8 @@ class Names:
 
     def counts(self) -> list[tuple[Name, int]]:
         """Each name of a listed photo, with their number."""
-        rows = self._db.run(
-            "SELECT id, field, spelling, key, count(*) FROM names JOIN photo_names ON name_id = id"
-            " WHERE photo_id NOT IN (SELECT id FROM photos WHERE NOT listed) GROUP BY id"
-        )
-        return [(Name(*name), count) for *name, count in rows]
+        counts = self._changes.counts(Column("name_id", table="photo_names", photo="photo_id"))
+        return [(name, counts[name.id]) for name in self.all() if name.id in counts]
 
     def called(self, name: str) -> list[Name]:
         sql = "SELECT id, field, spelling, key FROM names WHERE key = ?"
@@ -115,10 +112,8 @@ class Names:
 
     def pairs(self, field: NameField) -> tuple[Ids, Ids]:
         """Each photo's id with the id of each name that it has in a field."""
-        sql = (
-            "SELECT photo_id << 32 | id FROM names JOIN photo_names ON name_id = id WHERE field = ?"
-        )
-        return np.divmod(self._db.ids(sql, field), 1 << 32)
+        table = "names JOIN photo_names ON name_id = id"
+        return self._changes.pairs(Column("id", f"field = '{field}'", table, "photo_id"))
 
     def areas(self, photo_ids: Iterable[int]) -> dict[int, dict[str, str]]:
         """Each photo's city, region and country, as far as they are typed or follow from it."""

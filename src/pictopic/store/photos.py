@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from enum import Enum, IntEnum
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-import numpy as np
-
 from pictopic.arrays import Ids
 from pictopic.media.metadata import READER_VERSION
+from pictopic.store.changes import Changes, Column
 from pictopic.store.database import ID_LIST, Database, id_list
 
 if TYPE_CHECKING:
@@ -37,6 +36,9 @@ class Subset(Enum):
     AWAITING_EMBEDDING = "listed AND NOT embedded"
     AWAITING_DRIVE = "listed AND NOT embedded AND state = 1"
     AWAITING_CALLER = "listed AND NOT embedded AND stamp IS NULL"
+
+
+_FEWER = {Subset.LISTED: Subset.UNLISTED, Subset.EMBEDDED: Subset.UNEMBEDDED}
 
 
 class Entry(NamedTuple):
@@ -108,8 +110,8 @@ def is_under(path: str, folder: str) -> bool:
 
 
 class Photos:
-    def __init__(self, database: Database) -> None:
-        self._db = database
+    def __init__(self, database: Database, changes: Changes) -> None:
+        self._db, self._changes = database, changes
 
     def _select(self, columns: str, where: str, *parameters: object) -> Iterator[tuple[Any, ...]]:
         sql = f"SELECT photos.id, path, name, {columns} FROM {WITH_FOLDERS} WHERE {where}"
@@ -165,12 +167,13 @@ class Photos:
 
     def problems(self, column: Literal["error", "warning"]) -> list[tuple[str, str]]:
         """The path and text of each `error` or `warning`."""
-        rows = self._select(column, f"{column} IS NOT NULL AND state = 0 ORDER BY path, name")
+        with_one = f"photos.id IN (SELECT id FROM photos WHERE {column} IS NOT NULL)"
+        rows = self._select(column, f"{with_one} AND state = 0 ORDER BY path, name")
         return [(path, reason) for _, path, reason in rows]
 
     def read_by_older_reader(self) -> set[int]:
         """Those whose files may say more than the catalogue holds."""
-        sql = "SELECT id FROM photos WHERE reader < ?"
+        sql = "SELECT id FROM photos WHERE reader < ? AND stamp IS NOT NULL"
         return set(self._db.ids(sql, READER_VERSION).tolist())
 
     def is_as_written(self, photo_id: int, stamp: int) -> bool:
@@ -182,6 +185,9 @@ class Photos:
         return bool(self._db.value(f"{sql} AND reader < ?", photo_id, stamp, READER_VERSION))
 
     def count(self, subset: Subset = Subset.LISTED) -> int:
+        if others := _FEWER.get(subset):
+            rest = f"SELECT count(*) FROM photos WHERE {others.value}"
+            return int(self._db.value(f"SELECT (SELECT count(*) FROM photos) - ({rest})"))
         return int(self._db.value(f"SELECT count(*) FROM photos WHERE {subset.value}"))
 
     def id_limit(self) -> int:
@@ -194,6 +200,11 @@ class Photos:
 
     def ids(self, subset: Subset) -> Ids:
         return self._db.ids(f"SELECT id FROM photos WHERE {subset.value}")
+
+    def embedded_between(self, start: int, end: int) -> Ids:
+        return self._db.ids(
+            "SELECT id FROM photos WHERE id >= ? AND id < ? AND embedded", start, end
+        )
 
     def ids_by_date(self) -> Ids:
         """Those that have a date, the earliest first."""
@@ -211,12 +222,8 @@ class Photos:
         return self._numbers(column, f"{column} IS NOT NULL", size)
 
     def _numbers(self, expression: str, where: str, size: int) -> Ids:
-        """By id, a 32-bit integer from each photo's row, or 0."""
-        sql = f"SELECT {expression} << 32 | id FROM photos WHERE {where}"
-        values, ids = np.divmod(self._db.ids(sql), 1 << 32)
-        numbers = np.zeros(size, np.int64)
-        numbers[ids[ids < size]] = values[ids < size]
-        return numbers
+        """By id, an integer from each photo's row, or 0."""
+        return self._changes.by_id(Column(expression, where), size)
 
     def ids_by_path(self) -> list[int]:
         rows = self._db.run(

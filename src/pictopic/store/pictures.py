@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 
 from pictopic.arrays import Ids
+from pictopic.store.changes import Changes, Column
 from pictopic.store.database import ID_LIST, Database, id_list
 
 if TYPE_CHECKING:
@@ -43,8 +44,8 @@ class Capture(NamedTuple):
 
 
 class Pictures:
-    def __init__(self, database: Database) -> None:
-        self._db = database
+    def __init__(self, database: Database, changes: Changes) -> None:
+        self._db, self._changes = database, changes
 
     def set_miniature(self, photo_id: int, miniature: "Miniature") -> None:
         sql = "INSERT OR REPLACE INTO miniatures (photo_id, pixels, monochrome) VALUES (?, ?, ?)"
@@ -96,6 +97,14 @@ class Pictures:
     def comparable(self) -> Ids:
         """One file for each fingerprint that has a vector."""
         return self._db.ids(f"SELECT min(id) FROM photos WHERE {_COMPARABLE} GROUP BY fingerprint")
+
+    def comparable_like(self, ids: Ids) -> Ids:
+        """Those of `comparable` that have the fingerprint of one of these photos."""
+        return self._db.ids(
+            f"SELECT min(id) FROM photos WHERE {_COMPARABLE} AND fingerprint IN"
+            f" (SELECT fingerprint FROM photos WHERE id IN {ID_LIST}) GROUP BY fingerprint",
+            id_list(ids.tolist()),
+        )
 
     def to_compare(self) -> Ids:
         return self._db.ids(
@@ -175,8 +184,7 @@ class Pictures:
 
     def best_files(self, size: int) -> Ids:
         """By id. A photo without copies or versions is its own."""
-        packed = self._db.ids("SELECT best_id << 32 | photo_id FROM picture_files WHERE position")
-        best, ids = np.divmod(packed, 1 << 32)
+        ids, best = self._changes.pairs(Column("best_id", "position", "picture_files", "photo_id"))
         known = (ids < size) & (best < size)
         files = np.arange(size)
         files[ids[known]] = best[known]

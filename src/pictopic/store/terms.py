@@ -64,9 +64,7 @@ class Terms:
 
     def terms(self, term_ids: Iterable[int] | None = None) -> dict[int, Term]:
         """All that are in use, or those with these ids, in use or not."""
-        if term_ids is None:
-            term_ids = self._db.ids("SELECT id FROM terms_in_use").tolist()
-        ids = id_list(term_ids)
+        ids = id_list(self.ids_in_use() if term_ids is None else term_ids)
         rows = self._db.run(
             "SELECT id, levels, EXISTS (SELECT 1 FROM terms_in_use AS other"
             " WHERE other.name = terms.name AND other.id != terms.id)"
@@ -75,6 +73,9 @@ class Terms:
         )
         paths = self._as_spelled({term: tuple(json.loads(levels)) for term, levels, _ in rows})
         return {term: Term(term, paths[term], bool(shared)) for term, _, shared in rows}
+
+    def ids_in_use(self) -> list[int]:
+        return list(self._db.ids("SELECT id FROM terms_in_use").tolist())
 
     def _as_spelled(self, paths: dict[int, Keyword]) -> dict[int, Keyword]:
         """Each path as most of its photos have it now."""
@@ -156,8 +157,8 @@ class Terms:
         found = self._db.value("SELECT id FROM terms WHERE path = ?", to_column(path))
         if found is None:
             found = self._db.value(
-                "INSERT INTO terms (parent_id, path, name, levels) VALUES (?, ?, ?, ?)"
-                " RETURNING id",
+                "INSERT INTO terms (id, parent_id, path, name, levels)"
+                " SELECT id + 1, ?, ?, ?, ? FROM last_term_id RETURNING id",
                 self.term_id(path[:-1]) if path[:-1] else None,
                 to_column(path),
                 fold(path[-1]),

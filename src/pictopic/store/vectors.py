@@ -75,12 +75,11 @@ class VectorFile:
     def open(self) -> "Vectors":
         return Vectors(self._map())
 
-    def sound_rows(self) -> Ids:
-        """Those that are filled, and as they were written."""
-        records = self._map()
-        return np.flatnonzero(
-            Vectors(records).filled & (records["checksum"] == _checksums(records))
-        )
+    def sound_rows(self, start: int = 0, end: int | None = None) -> Ids:
+        """Those of a range that are filled, and as they were written."""
+        records = self._map()[start:end]
+        sound = Vectors(records).filled & (records["checksum"] == _checksums(records))
+        return start + np.flatnonzero(sound)
 
     def _map(self) -> NDArray[Any]:
         rows = self.path.stat().st_size // self._record.itemsize if self.path.exists() else 0

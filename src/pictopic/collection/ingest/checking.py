@@ -19,6 +19,8 @@ from pictopic.store.database import way_to_start_anew
 from pictopic.store.photos import Subset
 
 _ABANDONED_SECONDS = 3600  # a search may be learning, without the writer's lock
+_VECTORS_A_SCAN = 50_000
+_VERIFIED = "vectors verified"
 
 
 class Damage(NamedTuple):
@@ -71,10 +73,20 @@ def drop_damaged_learning(store: Store) -> list[str]:
     return store.learned.drop_damaged()
 
 
-def drop_damaged_vectors(store: Store) -> Ids:
+def drop_some_damage(store: Store) -> None:
+    """What each scan can afford: a large index is verified in turns, and its learning after all."""
+    start, limit = int(store.settings.get(_VERIFIED) or 0), store.photos.id_limit()
+    if (end := start + _VECTORS_A_SCAN) >= limit:
+        drop_damaged_learning(store)
+    drop_damaged_vectors(store, start, end)
+    if start or end < limit:
+        store.settings.set(_VERIFIED, str(end if end < limit else 0))
+
+
+def drop_damaged_vectors(store: Store, start: int = 0, end: int | None = None) -> Ids:
     """Mark as waiting the photos whose vector is missing or damaged, and return them."""
-    ids = store.photos.ids(Subset.EMBEDDED)
-    damaged = np.setdiff1d(ids, store.vectors.sound_rows(), assume_unique=True)
+    ids = store.photos.embedded_between(start, end or store.photos.id_limit())
+    damaged = np.setdiff1d(ids, store.vectors.sound_rows(start, end), assume_unique=True)
     if len(damaged):
         store.learned.delete_all()
         store.photos.update(damaged.tolist(), embedded=False)

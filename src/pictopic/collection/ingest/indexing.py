@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pictopic.collection.decisions.importing import finish_restoring
 from pictopic.collection.decisions.log import complete_backup
-from pictopic.collection.ingest.checking import drop_damaged_learning, drop_damaged_vectors
+from pictopic.collection.ingest.checking import drop_some_damage
 from pictopic.collection.ingest.embedding import EMBEDDING, Embedder, embed_here, embed_waiting
 from pictopic.collection.ingest.folder_labels import update_folder_labels
 from pictopic.collection.ingest.model_change import change_model
@@ -60,8 +60,7 @@ def index_folders(
         if scan.counts.total():
             finish_restoring(store)
             complete_backup(store)
-        drop_damaged_vectors(store)
-        drop_damaged_learning(store)
+        drop_some_damage(store)
         if store.photos.awaiting_vectors():
             reporting = _learning_on_the_way(store, learner, progress)
             embedded = embed_waiting(store, model.adopt(), reporting, embed)

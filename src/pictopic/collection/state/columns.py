@@ -129,11 +129,11 @@ class Columns:
     @cached_property
     def entries(self) -> list[Entry]:
         """The commonest first."""
-        counts = np.bincount(self.keyword_pairs[1]).tolist()
+        counts = self._store.keywords.counts()
         entries = [
             Entry(plain(term.spelling), "keyword", term.path, term.label, counts[term.id])
             for term in self.terms
-            if term.id < len(counts)
+            if term.id in counts
         ]
         for name, photos in self._store.names.counts():
             kind = "place" if name.field in PLACES else name.field

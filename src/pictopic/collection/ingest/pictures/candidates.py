@@ -11,8 +11,19 @@ from pictopic.store.vectors import Vectors
 LOOK_ALIKES = 8
 _NAMES_EACH_WAY = 4
 _EXACT_PRODUCTS = 500_000_000
+_SHORTLIST = 200  # leaves room for copies, and for photos that are gone
+_FEW = 20
 _DIMENSIONS = 96
 _SAMPLE = 10_000
+
+
+def worth_comparing(store: Store, vectors: Vectors, ids: Ids) -> Ids:
+    """One file a fingerprint. For a few photos, a scan finds them sooner than listing all."""
+    if len(ids) * _SHORTLIST * _FEW > len(vectors) or len(ids) * len(vectors) > _EXACT_PRODUCTS:
+        return store.pictures.comparable()
+    parts = (ids[rows] for rows in blocks(len(ids), len(vectors) // 4))
+    near = [largest(vectors.dot(vectors.read(some)), _SHORTLIST)[0].ravel() for some in parts]
+    return store.pictures.comparable_like(np.concatenate([ids, *near]))
 
 
 def look_alikes(vectors: Vectors, ids: Ids, among: Ids) -> Ids:

@@ -6,7 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from pictopic.arrays import Ids
-from pictopic.collection.ingest.pictures.candidates import look_alikes, next_by_name
+from pictopic.collection.ingest.pictures.candidates import (
+    look_alikes,
+    next_by_name,
+    worth_comparing,
+)
 from pictopic.collection.ingest.pictures.grouping import LIKENESS_NEEDED
 from pictopic.collection.progress import Progress
 from pictopic.collection.state.captures import (
@@ -34,8 +38,9 @@ def find_matches(store: Store, progress: Progress) -> None:
     if not len(ids := store.pictures.to_compare()):
         return
     progress("Comparing", 0, len(ids))
+    vectors = store.vectors.open()
     sources = [
-        (look_alikes(store.vectors.open(), ids, store.pictures.comparable()), lambda *_: True),
+        (look_alikes(vectors, ids, worth_comparing(store, vectors, ids)), lambda *_: True),
         (next_by_name(store, ids, "taken"), same_moment),
         (next_by_name(store, ids, "folder_id"), named_alike),
     ]
