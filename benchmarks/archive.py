@@ -109,7 +109,7 @@ def variants(folder):
         with indexed(photos) as index:
             print(variant.__name__)
             report(index, photos)
-            if variant is archives.portfolio:
+            if variant in (archives.portfolio, archives.travels):
                 rank_the_rest(index, photos)
 
 

@@ -13,6 +13,16 @@ from pathlib import Path
 
 PRESET = "Archive"
 _PHOTOS_A_DAY = 5
+_HABITS = {"portfolio": 0.9, "blog": 0.5, "published": 0.3, "instagram": 0.2}
+_LANDS = {
+    "new york": "brooklyn, central park, harlem, coney island, high line, hudson valley",
+    "iceland": "reykjavik, vik, golden circle",
+    "japan": "tokyo, kyoto, nara",
+    "california": "big sur, yosemite, death valley",
+    "italy": "rome, cinque terre, dolomites",
+    "scotland": "skye, glencoe, edinburgh",
+    "peru": "cusco, sacred valley, lima",
+}
 
 
 def read(folder, versions=False):
@@ -107,10 +117,50 @@ def portfolio(photos):
                 result.append(
                     source
                     | {"path": f"{len(result)}.jpg", "taken": moment.isoformat(), "position": None}
-                    | {"occasions": occasions, "subjects": subjects, "people": [], "client": None}
+                    | {"occasions": occasions, "people": [], "client": None}
                     | {"tagged": tagged, "typed": typed * tagged}
                 )
     return list({photo["source"]: photo for photo in result}.values())
 
 
-VARIANTS = plain, flat, no_folders, no_dates, bare, short_shoots, mixed_shoots, portfolio
+def travels(photos):
+    """Like the portfolio, but with real names, places that have a look, and headings as keywords.
+
+    "blog" and "published" come and go with the months, and "portfolio" is on nearly everything.
+    """
+    dice, themes = random.Random(photos[0]["taken"]), defaultdict(list)
+    for photo in photos:
+        themes[photo["folder"]].append(photo)
+    themes = [theme for theme in themes.values() if len(theme) > 40]
+    lands = {land: spots.split(", ") for land, spots in _LANDS.items()}
+    scenery = {spot: dice.sample(themes, 2) for spots in lands.values() for spot in spots}
+    (home, *abroad), result, day = lands, [], 0
+    habits = dict.fromkeys(_HABITS, True)
+    while len(result) < 520:
+        land = dice.choice(abroad) if dice.random() < 0.4 else home
+        trip = [f"{land} {2020 + day // 365}"] * (land != home)
+        habits = {
+            name: dice.random() < share if dice.random() < 0.3 else habits[name]
+            for name, share in _HABITS.items()
+        }
+        spot = dice.choice(lands[land])
+        for _ in range(dice.randint(2, 8)):
+            day += dice.randint(1, 9 if land == home else 2)
+            spot = spot if dice.random() < 0.4 else dice.choice(lands[land])
+            where = ["places", land, spot] if dice.random() < 0.9 else []
+            for _ in range(dice.choice([1, 1, 1, 2, 2, 3, 4, 6])):
+                source = dice.choice(dice.choice(scenery[spot] if dice.random() < 0.7 else themes))
+                workflow = [k for k, on in habits.items() if dice.random() < (0.9 if on else 0.1)]
+                occasions, subjects = where + trip + workflow, source["subjects"][:1]
+                moment = datetime(2020, 1, 1, 8) + timedelta(day, hours=dice.uniform(0, 11))
+                tagged = dice.random() < 0.4
+                result.append(
+                    source
+                    | {"path": f"{len(result)}.jpg", "taken": moment.isoformat(), "position": None}
+                    | {"occasions": occasions, "people": [], "client": None}
+                    | {"tagged": tagged, "typed": (occasions + subjects) * tagged}
+                )
+    return list({photo["source"]: photo for photo in result}.values())
+
+
+VARIANTS = plain, flat, no_folders, no_dates, bare, short_shoots, mixed_shoots, portfolio, travels

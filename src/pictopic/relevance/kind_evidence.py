@@ -23,6 +23,8 @@ class Runs(NamedTuple):
     significance: AnyFloats
     untested: Mask
     """Its photos have neighbours in time, but hardly any in their own shoots."""
+    dated: Mask
+    """They have neighbours, in time or in a folder."""
 
     @classmethod
     def of(cls, carried: sparse.csr_array, circumstances: Circumstances, among: Mask) -> Self:
@@ -46,6 +48,7 @@ class Runs(NamedTuple):
             (np.maximum(near @ both / (nearby + 0.5), unbroken) - rate) / (1 - rate),
             np.maximum(significance(near), significance(np.ones(len(one)))),
             (in_shoots < 0.75) & (either.sum(axis=0) > 0),
+            either.sum(axis=0) > 0,
         )
 
 

@@ -16,10 +16,12 @@ _COMMON_SHARE, _COMMON_PHOTOS = 0.05, 20  # enough to be sure that nothing predi
 _OFTEN_ALONE = 0.3
 _IN_BULK, _FILLS_SHOOTS, _PATCHY = 0.8, 0.75, 0.25  # coverage
 _PERSON_COVERAGE = 0.5
-_NAMED, _FAINT = 1.0, 1.5  # standard deviations
+_NAMED, _FAINT = 0.4, 1.5  # standard deviations
 _LOOKS_BEHIND = 0.35  # how much less than the shoot they explain of an occasion
 _SEEN, _TIMED = 3.0, 2.3  # standard errors
 _ENOUGH_SHOOTS = 4
+_HARDLY_TIMED, _HARDLY_COVERED = 1.3, 0.06  # below either, time is no help
+_USUAL, _STAMPED = 0.65, 0.97  # of the keyworded photos
 
 
 class Hints(NamedTuple):
@@ -32,8 +34,9 @@ class Hints(NamedTuple):
     maybe_person: Mask
     """It is written like a name, and is on photos of people."""
     maybe_place: Mask
+    """It reads like a place or a trip."""
     common_noun: Mask
-    """It is close in meaning to an everyday subject."""
+    """It is an everyday subject, or close to one in meaning."""
 
     @classmethod
     def none(cls, count: int) -> Self:
@@ -41,11 +44,23 @@ class Hints(NamedTuple):
         return cls(np.full(count, UNTOLD, np.int8), np.full(count, -1), no, no, no)
 
 
+class Division(NamedTuple):
+    """Which model has each keyword. That of subjects also has those of doubtful kind."""
+
+    kinds: Codes
+    in_bulk: Mask
+    """It went on whole shoots at once."""
+    meaningful: Mask
+    """Its name or its photos' times show that it is no housekeeping, whatever their looks."""
+
+
 class _Facts(NamedTuple):
     """An entry for each keyword."""
 
     everywhere: Mask
     in_bulk: Mask
+    widely: Mask
+    """It is also on photos that nobody keyworded by hand."""
     common: Mask
     rate: AnyFloats
     runs: Runs
@@ -79,6 +94,7 @@ class _Facts(NamedTuple):
         return cls(
             everywhere,
             in_bulk,
+            widely,
             counts >= max(_COMMON_PHOTOS, _COMMON_SHARE * keyworded.sum()),
             (counts / np.where(widely, len(vectors), max(keyworded.sum(), 1))).clip(1e-6, 0.98),
             runs._replace(coverage=np.maximum(runs.coverage, narrow.coverage)),
@@ -88,31 +104,39 @@ class _Facts(NamedTuple):
 
 def tell_kinds(
     space: Space, vectors: Rows, tags: Tags, circumstances: Circumstances, hints: Hints
-) -> tuple[Codes, Mask]:
-    """Each keyword's kind, by the first rule that fits, and whether it was applied in bulk."""
+) -> Division:
+    """Each keyword's kind is that of the first rule that fits."""
     facts = _Facts.of(space, vectors, tags, circumstances, hints)
     runs, looks = facts.runs, facts.looks
     seen, timed = looks.significance > _SEEN, runs.significance > _TIMED
     few_shoots, fills_shoots = looks.shoots < _ENOUGH_SHOOTS, runs.coverage > _FILLS_SHOOTS
     # Few shoots cannot show that looks play no part, so the name has to. A taught word is exempt.
     unnamed = few_shoots & (looks.by_name < _FAINT) & (tags.given.sum(axis=0) > 0)
+    everyday = hints.common_noun & ~facts.widely
+    drifts = (runs.significance > _HARDLY_TIMED) & (runs.coverage > _HARDLY_COVERED)
+    # What the owner gives most photos, one by one, the bare ones will get too.
+    usual = ~facts.widely & (facts.rate > _USUAL) & (facts.rate < _STAMPED) & runs.dated
+    meaningful = everyday | hints.maybe_place | timed
     rules: list[tuple[Mask, Any]] = [
         (hints.kinds != UNTOLD, hints.kinds),
         (facts.everywhere, HOUSEKEEPING),
         (hints.maybe_person & (runs.coverage < _PERSON_COVERAGE), PERSON),
         (hints.common_noun & (seen | (looks.by_name > _NAMED)), SUBJECT),
-        (hints.maybe_place & (timed | runs.untested), OCCASION),
+        (hints.maybe_place & (drifts | timed | runs.untested), OCCASION),
+        (everyday & ~fills_shoots, SUBJECT),
         (fills_shoots & (runs.coverage > looks.coverage(facts.rate) + _LOOKS_BEHIND), OCCASION),
         (fills_shoots & unnamed, OCCASION),
         (seen, SUBJECT),
         (timed & ~few_shoots, OCCASION),
         (unnamed & ((runs.coverage > _PATCHY) | runs.untested), OCCASION),
-        (facts.common & ~timed, HOUSEKEEPING),
+        (facts.common & (drifts | usual), OCCASION),
+        (facts.common & ~meaningful, HOUSEKEEPING),
     ]
     kinds = np.select([applies for applies, _ in rules], [kind for _, kind in rules], SUBJECT)
     unsure = (few_shoots | (kinds == OCCASION)) & (hints.kinds == UNTOLD)
     sure = ~few_shoots | (hints.kinds != UNTOLD)
-    return _like_siblings(kinds, unsure, sure, hints.parents).astype(np.int8), facts.in_bulk
+    kinds = _like_siblings(kinds, unsure, sure, hints.parents)
+    return Division(kinds.astype(np.int8), facts.in_bulk, meaningful)
 
 
 def _like_siblings(kinds: Ids, unsure: Mask, sure: Mask, parents: Ids) -> Ids:

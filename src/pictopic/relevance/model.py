@@ -6,13 +6,13 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
-from pictopic.arrays import Codes, Floats, Ids, Mask
-from pictopic.relevance.kinds import Hints, tell_kinds
+from pictopic.arrays import Floats, Ids, Mask
+from pictopic.relevance.kinds import Division, Hints, tell_kinds
 from pictopic.relevance.occasion_evidence import OccasionFeatures
 from pictopic.relevance.occasions import OccasionModel, occasion_weights
 from pictopic.relevance.shoots import Circumstances
 from pictopic.relevance.space import Rows, Space
-from pictopic.relevance.subject_traits import UNPROVEN
+from pictopic.relevance.subject_traits import UNPROVEN, Standing
 from pictopic.relevance.subjects import SubjectModel
 from pictopic.relevance.tags import Tags, WeightedTags
 from pictopic.relevance.thoroughness import Thoroughness
@@ -38,13 +38,6 @@ class PhotoArrays(NamedTuple):
         return cls(
             vectors, Tags.of(sparse.csr_array(tags)), Circumstances.unknown(count), np.arange(count)
         )
-
-
-class Division(NamedTuple):
-    """Which model has each keyword. That of subjects also has those of doubtful kind."""
-
-    kinds: Codes
-    in_bulk: Mask
 
 
 class RelevanceModel:
@@ -73,9 +66,9 @@ class RelevanceModel:
         vectors, tags, circumstances, pictures = photos
         hints = hints or Hints.none(len(word_vectors))
         self.space_ = Space.of(vectors, word_vectors, neutral_word)
-        self.division_ = Division(*tell_kinds(self.space_, vectors, tags, circumstances, hints))
+        self.division_ = tell_kinds(self.space_, vectors, tags, circumstances, hints)
         pooled = photos._replace(tags=tags.pooled(pictures))
-        thoroughness = Thoroughness.of(pooled.tags, *self.division_)
+        thoroughness = Thoroughness.of(pooled.tags, self.division_)
         carried, counts = pooled.tags.carried, pooled.tags.carried.sum(axis=0)
         self.weights_ = np.zeros((2, len(vectors)), np.float32)
         self.traits_ = KeywordTraits(  # each kind's fit fills in its own
@@ -99,9 +92,10 @@ class RelevanceModel:
         vectors, tags, circumstances, _ = photos
         chosen = self._columns(SUBJECT)
         declared = hints.kinds[chosen] == SUBJECT
+        standing = Standing(declared, self.division_.meaningful[chosen])
         self.subjects_ = SubjectModel(self.space_.of_keywords(chosen), self.without)
         log_odds, self.weights_[SUBJECT] = self.subjects_.fit(
-            vectors, tags.columns(chosen), circumstances, thoroughness, declared
+            vectors, tags.columns(chosen), circumstances, thoroughness, standing
         )
         traits, found = self.traits_, self.subjects_.traits_
         traits.kinds[chosen] = np.where(found.visual > 0.5, SUBJECT, HOUSEKEEPING)
@@ -135,7 +129,7 @@ class RelevanceModel:
         """
         pooled = photos._replace(tags=photos.tags.pooled(photos.pictures))
         vectors, tags, circumstances, _ = pooled
-        thoroughness, pictures = Thoroughness.of(tags, *self.division_), photos.pictures[rows]
+        thoroughness, pictures = Thoroughness.of(tags, self.division_), photos.pictures[rows]
         tables = {}
         if self.subjects_:
             own = tags.columns(self._columns(SUBJECT))

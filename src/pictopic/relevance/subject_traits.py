@@ -15,6 +15,15 @@ UNPROVEN = 0.45  # doubts about a rare keyword are ranked, but never pass for li
 _PRIOR_TAGS = 5  # a keyword is like the others until this many of its tags say otherwise
 
 
+class Standing(NamedTuple):
+    """What is known of each keyword before its tags are weighed."""
+
+    declared: Mask
+    """The owner called it a subject."""
+    meaningful: Mask
+    """See `Division`."""
+
+
 class SubjectTraits(NamedTuple):
     photos: Floats
     rate: Floats
@@ -28,7 +37,7 @@ class SubjectTraits(NamedTuple):
     proven: Floats
     """How surely its tags show that pixels bear on it."""
     visual: Floats
-    """The same, but with the benefit of the doubt while it has few tags."""
+    """The same, but with the benefit of the doubt if it has few tags, or a meaning."""
 
 
 def fit_traits(
@@ -36,7 +45,7 @@ def fit_traits(
     spread: Floats,
     agreement: Floats,
     cells: Cells,
-    declared: Mask,
+    standing: Standing,
 ) -> SubjectTraits:
     counts, rate, spread = examples.counts, examples.rates, spread + LEAST_SPREAD
     weights = cells.weights * cells.stands_for
@@ -49,8 +58,8 @@ def fit_traits(
         _significance(agreement * (counts + DOUBTING_PHOTOS), counts, rate),
         _significance(total(cells.typed * ridge.clip(max=5)), counts, rate) / 1.3,
     )
-    proven = np.maximum(expit(3 * (proof - 2.6)), declared)
-    visual = np.maximum(proven, expit(7 - counts / 2))
+    proven = np.maximum(expit(3 * (proof - 2.6)), standing.declared)
+    visual = np.maximum(proven, np.where(standing.meaningful, 1, expit(7 - counts / 2)))
 
     text_share = (2 * agreement).clip(0, 1)[cells.keywords]
     against = ridge + text_share * cells.evidence.text < 0

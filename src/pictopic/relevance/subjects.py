@@ -17,7 +17,7 @@ from pictopic.relevance.look_alikes import Neighbours
 from pictopic.relevance.shoots import Circumstances
 from pictopic.relevance.space import Rows, Space
 from pictopic.relevance.subject_evidence import Features
-from pictopic.relevance.subject_traits import SubjectTraits, fit_traits
+from pictopic.relevance.subject_traits import Standing, SubjectTraits, fit_traits
 from pictopic.relevance.tags import Tags, WeightedTags, background
 from pictopic.relevance.trust import Trust
 
@@ -39,12 +39,9 @@ class SubjectModel:
         tags: Tags,
         circumstances: Circumstances,
         thoroughness: Floats,
-        declared: Mask,
+        standing: Standing,
     ) -> tuple[sparse.csr_array, Floats]:
-        """The log-odds, and how far each photo was believed. Of a burst, only the first is.
-
-        `declared` marks the keywords that the owner called subjects.
-        """
+        """The log-odds, and how far each photo was believed. Of a burst, only the first is."""
         counter_examples = thoroughness.sum() - tags.given.sum(axis=0).max()
         faint = background(thoroughness < 1, counter_examples, _ENOUGH_COUNTER_EXAMPLES)
         weights = np.maximum(thoroughness, faint)
@@ -62,7 +59,7 @@ class SubjectModel:
             computed = list(features.compute(fit, agreement, neighbours, round(quota)))
             sample = Cells.sample(computed, examples.rates, quota)
             self.ridge_ = fit.ridge
-            self.traits_ = fit_traits(examples, fit.ridge.spread, agreement, sample, declared)
+            self.traits_ = fit_traits(examples, fit.ridge.spread, agreement, sample, standing)
             return computed, sample
 
         computed, sample = fit_features(examples)

@@ -8,7 +8,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from pictopic.arrays import Codes, Floats, Mask
+from pictopic.arrays import Floats, Mask
+from pictopic.relevance.kinds import Division
 from pictopic.relevance.tags import Tags
 from pictopic.relevance.traits import OCCASION, SUBJECT
 
@@ -22,7 +23,8 @@ class Thoroughness(NamedTuple):
     occasions: Floats
 
     @classmethod
-    def of(cls, tags: Tags, kinds: Codes, in_bulk: Mask) -> Self:
+    def of(cls, tags: Tags, division: Division) -> Self:
+        kinds, in_bulk = division.kinds, division.in_bulk
         subject, occasion = (tags.given_any(kinds == kind) for kind in (SUBJECT, OCCASION))
         single_occasion = tags.given_any((kinds == OCCASION) & ~in_bulk)
         by_hand = subject | single_occasion

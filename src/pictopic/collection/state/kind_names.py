@@ -16,6 +16,11 @@ _KIND_BY_HEADING = {name: kind for kind, names in _HEADINGS.items() for name in 
 _DATE = re.compile(r"(1[89]|20)\d\d(s|[-/.]\d\d?([-/.]\d\d?)?)?")
 
 
+def has_year(name: str) -> bool:
+    """As a trip or an event has: "Iceland 2019"."""
+    return any(map(_DATE.fullmatch, name.split()))
+
+
 def declared_kind(path: Keyword, declared: dict[Keyword, Kind]) -> Kind | None:
     """What the owner set for the keyword, or for the nearest branch above it."""
     branches = (fold_path(path)[:depth] for depth in range(len(path), 0, -1))

@@ -18,7 +18,7 @@ PAPER_METHODS = (
 METHODS = (DEFAULT, UNLEARNED, *PAPER_METHODS)
 COMPARED = (DEFAULT, UNLEARNED, "c2mr", "rc2mr")
 
-_RECIPE = 5  # raise it when earlier learned files would be read wrongly, or rank worse
+_RECIPE = 6  # raise it when earlier learned files would be read wrongly, or rank worse
 
 
 def learning_digest() -> str:
