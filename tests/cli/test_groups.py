@@ -16,6 +16,7 @@ def test_groups_and_illustrations(pictopic, tiny_model, folder, tmp_path):
     assert {label.split(",")[0] for label in labels.values()} == {"Rose", "<Lake>"}
     assert "<h2>&lt;Lake&gt;" in sheet.read_text()
     assert "## Rose" in pictopic("search", "park", "--group")
+    assert "## other photos (8)" in pictopic("search", "park", "--group-by", "shoot")
 
     (tmp_path / "article.txt").write_text("A rose grows by the gate.")
     [page] = pictopic.json("match", tmp_path / "article.txt", "--all", "--limit", 3)

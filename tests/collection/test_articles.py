@@ -5,7 +5,7 @@ from colour_world import ColourEncoder, write_photo
 
 from pictopic import Collection
 from pictopic.collection.contact_sheet import write_article_sheet
-from pictopic.collection.search.articles import outline
+from pictopic.collection.search.articles import fit, outline
 from pictopic.collection.search.articles.figurative import without_figures
 from pictopic.errors import QueryError
 
@@ -25,7 +25,7 @@ def photos(tmp_path_factory):
         write_photo(folder / f"red{number}.jpg", "red", keywords=place, taken=taken)
         write_photo(folder / f"green{number}.jpg", "green", rating=5 if number == 7 else None)
         write_photo(folder / f"blue{number}.jpg", "blue", keywords=["Zorblat"] * (number < 9))
-    write_photo(folder / "yellow0.jpg", "yellow", keywords=["People|Anna Green"])
+    write_photo(folder / "yellow0.jpg", "yellow", keywords=["People|Anna Green", "People|Tom Fox"])
     write_photo(folder / "yellow1.jpg", "yellow", rating=-1)
     shutil.copy(folder / "yellow0.jpg", folder / "yellow2.jpg")
     with Collection.open(home / "index", model=ColourEncoder(home)) as collection:
@@ -92,6 +92,12 @@ def test_a_person_is_found_once_and_the_name_is_no_subject(photos):
     assert colours([found]) == {"yellow"}
     assert found.why == 'person:"Anna Green"'
     assert photos.match("Last week we read Anna Karenina aloud.") == []
+
+
+def test_a_text_on_affairs_keeps_its_names_and_loses_its_figures(photos, monkeypatch):
+    monkeypatch.setattr(fit, "is_about_affairs", lambda *_: True)
+    assert colours(photos.match("Tom Fox expects shares to fall.")) == {"yellow"}
+    assert photos.match("Shares fell in Bergen.") == []
 
 
 def test_a_place_or_a_date_puts_its_photos_first(photos):

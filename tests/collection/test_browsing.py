@@ -54,6 +54,40 @@ def test_no_label_is_the_query(photos):
     assert groups[-1].label == OTHER
 
 
+def test_a_word_names_only_the_photos_that_have_it(tmp_path, folder):
+    for number in range(24):
+        keywords = ["Zebra"] * (number < 4) + ["Clients|Meridian Books"] * (number % 2)
+        write_photo(
+            folder / f"{number}.jpg", "yellow" if number < 4 else "green", keywords=keywords
+        )
+    with Collection.open(tmp_path / "index", model=ColourEncoder(tmp_path)) as photos:
+        photos.index(folder)
+        groups = photos.group(photos.search(cut_off=False))
+    assert [(group.label, len(group.hits)) for group in groups] == [("Zebra", 4), (OTHER, 20)]
+
+
+def test_hits_are_grouped_by_shoot(collection, folder):
+    times = ["2019-03-25T08:00:00", "2019-03-25T09:30:00", "2019-03-25T20:00:00"]
+    for number, taken in enumerate(times):
+        write_photo(folder / "Trip" / f"{number}.jpg", taken=taken)
+    for number in range(2):
+        write_photo(folder / "2020-01-02 Studio" / f"{number}.jpg", taken="2020-01-02T10:00:00")
+        write_photo(folder / "Scans" / f"{number}.jpg")
+    write_photo(folder / "lone.jpg")
+    collection.index(folder)
+    groups = collection.group(collection.search(cut_off=False, sort="oldest"), by="shoot")
+    assert [(group.label, len(group.hits)) for group in groups] == [
+        ("2019-03-25 08:00, Trip", 2),
+        ("2019-03-25 20:00, Trip", 1),
+        ("2020-01-02 Studio", 2),
+        ("Scans", 2),
+        (OTHER, 1),
+    ]
+    assert collection.group([], by="shoot") == []
+    with pytest.raises(QueryError, match="colour"):
+        collection.group([], by="colour")
+
+
 def test_few_hits_make_one_group_or_none(photos, collection):
     hits = photos.search("rose", limit=1)
     assert [group.hits for group in photos.group(hits)] == [hits]

@@ -11,6 +11,7 @@ from pictopic.plain_text import read_lines
 
 if TYPE_CHECKING:
     from pictopic.collection import Group, Hit, Photo
+    from pictopic.collection.api.browsing import GroupBy
     from pictopic.collection.search.request.values import Sort
 
 SCREEN_HITS = 30
@@ -43,6 +44,9 @@ def search(
         str | None, Option(metavar="ORDER", help="relevance, newest, oldest or rating.")
     ] = None,
     group: Annotated[bool, Option("--group", help="Sort the hits into labelled scenes.")] = False,
+    group_by: Annotated[
+        str | None, Option(metavar="WHAT", help="Group the hits by scene or by shoot.")
+    ] = None,
     stack: Annotated[
         bool | None,
         Option("--stack/--no-stack", help="Show each picture once, as is the default on a screen."),
@@ -61,6 +65,7 @@ def search(
     from pictopic.collection import Group
 
     texts = _query_texts(words, queries, like)
+    group, by = group or bool(group_by), cast("GroupBy", group_by or "scene")
     if group and null:
         raise BadParameter("--null prints only paths, so it cannot show groups")
     on_screen = sys.stdout.isatty() and not (as_json or null or csv)
@@ -83,7 +88,7 @@ def search(
             hits = results.hits
             if csv:
                 rows += _rows(text, hits, photos.photos([hit.id for hit in hits]))
-            groups = photos.group(hits, text) if group else [Group("", hits)]
+            groups = photos.group(hits, text, by=by) if group else [Group("", hits)]
             if html:
                 sheet.append((text or f"like {like}", groups))
             if as_json:

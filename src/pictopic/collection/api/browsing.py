@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, get_args
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from pictopic.collection.search.ranking import Hit
 from pictopic.collection.search.request.lexicon import Lexicon
 from pictopic.collection.search.request.reading import read_request
 from pictopic.collection.state.methods import DEFAULT
+from pictopic.collection.state.offered import offered_files
 from pictopic.errors import QueryError
 
 if TYPE_CHECKING:
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 MAX_GROUPS = 8
 MAX_SCENES = 36
 COVERS = 4
+
+GroupBy = Literal["scene", "shoot"]
 
 
 @dataclass(frozen=True)
@@ -35,22 +38,31 @@ class Scene:
     label: str
     count: int
     covers: list[int]
-    """The ids of a few photos that show its range."""
+    """The ids of a few photos that show its label, and its range."""
     ids: list[int] = field(repr=False)
     """The most typical first."""
 
 
 class Browsing(CollectionBase):
-    def group(self, hits: Sequence[Hit], query: str = "") -> list[Group]:
-        """Sort hits into labelled scenes, in the order of their best hits. No label is `query`."""
-        from pictopic.collection.groups.scenes import OTHER, find_scenes
+    def group(self, hits: Sequence[Hit], query: str = "", *, by: GroupBy = "scene") -> list[Group]:
+        """Sort hits into labelled scenes or shoots, in the order of their best hits.
 
+        No scene's label is `query`.
+        """
+        from pictopic.collection.groups.scenes import OTHER, find_scenes
+        from pictopic.collection.groups.shoots import find_shoots
+
+        if by not in get_args(GroupBy):
+            raise QueryError(f"hits can be grouped by scene or by shoot, not by {by!r}")
         snapshot = self._snapshots.current()
         wanted = snapshot.mask(np.array([hit.id for hit in hits], np.int64))
-        ids = np.flatnonzero(wanted & snapshot.embedded)
-        beliefs = self._learner.beliefs(snapshot, DEFAULT)
-        subject = read_request(query, Lexicon(snapshot, beliefs), literal=True).queries[0].text
-        scenes = find_scenes(snapshot, self._words, beliefs, ids, MAX_GROUPS, subject)
+        if by == "shoot":
+            scenes = find_shoots(snapshot, np.flatnonzero(wanted & snapshot.listed))
+        else:
+            ids = np.flatnonzero(wanted & snapshot.embedded)
+            beliefs = self._learner.beliefs(snapshot, DEFAULT)
+            subject = read_request(query, Lexicon(snapshot, beliefs), literal=True).queries[0].text
+            scenes = find_scenes(snapshot, self._words, beliefs, ids, MAX_GROUPS, subject)
         labels = {photo: scene.label for scene in scenes for photo in scene.ids.tolist()}
         groups: dict[str, list[Hit]] = {}
         for hit in hits:
@@ -58,11 +70,14 @@ class Browsing(CollectionBase):
         return [Group(label, groups[label]) for label in sorted(groups, key=OTHER.__eq__)]
 
     def scenes(self) -> list[Scene]:
-        """The whole collection as labelled scenes, the largest first."""
+        """Each picture that was not rejected in a labelled scene, the largest scene first."""
         from pictopic.collection.groups.scenes import find_scenes, varied
 
         snapshot = self._snapshots.current()
-        beliefs, every = self._learner.beliefs(snapshot, DEFAULT), np.flatnonzero(snapshot.embedded)
+        beliefs, every = (
+            self._learner.beliefs(snapshot, DEFAULT),
+            np.setdiff1d(offered_files(snapshot), 0),
+        )
         scenes = []
         for label, ids in find_scenes(snapshot, self._words, beliefs, every, MAX_SCENES):
             typical = ids[: np.clip(len(ids) // 4, COVERS, 100)]

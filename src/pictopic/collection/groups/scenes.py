@@ -1,28 +1,36 @@
-"""Sort photos into labelled scenes. A sample finds the scenes, and the rest join the nearest."""
+"""Sort photos into scenes, each under a word that holds for its photos.
+
+The words come first: those that together name the most photos, and the most alike.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from pictopic.arrays import Floats, Ids, unit_rows
-from pictopic.collection.groups.labels import Words, label, same_words, words_of
+from pictopic.collection.groups.labels import KEYWORD, Words, labels, words_of
 from pictopic.collection.state.beliefs import Beliefs
 from pictopic.collection.state.snapshot import Snapshot
 from pictopic.collection.state.word_vectors import WordVectors
 
 OTHER = "other photos"
-SAMPLE_PHOTOS = 1500
+SAMPLE_PHOTOS = 5000
 
-_TOPICS = 24
-_TOPIC_WEIGHT = 0.8  # beside the pixels
-_SUBJECT_WEIGHT, _SETTING_WEIGHT = 0.7, 0.24  # beside the keywords
-_SMALLEST = 2
+_LIKELY, _POSSIBLE = 0.6, 0.1  # a photo's chance of a word
+_LEAST_MEAN_CHANCE = 0.8  # of a group
+_EVERYWHERE = 0.9  # a word on this share of the photos sets none apart
+_NAMED = 0.5  # the worth of naming a photo, beside its likeness to the others of that name
+_EVERYDAY_WEIGHT = 0.5  # beside the owner's words
+_SMALLEST, _SMALLEST_SHARE = 2, 0.15  # the share is of an even split
+_LEAST_GAIN = 0.1  # of a word, for each photo of the smallest group
+_ALIKE = 0.5  # of the members' usual likeness to their scene
+_RIDGE, _PREDICTED = 0.3, 0.3
 
 
 class Cluster(NamedTuple):
     label: str
     ids: Ids
-    """The most typical first."""
+    """First those that show the label most surely and typically."""
 
 
 def find_scenes(
@@ -33,78 +41,97 @@ def find_scenes(
     most: int,
     query: str = "",
 ) -> list[Cluster]:
-    """Each of these embedded photos in one scene. What no word describes comes last."""
+    """Each of these embedded photos in one scene. What none of `most` words fits comes last."""
     if not len(ids):
         return []
     sample = np.sort(np.random.default_rng(0).permutation(np.sort(ids))[:SAMPLE_PHOTOS])
     vectors = snapshot.vectors.read(sample)
     words = words_of(snapshot, word_vectors, beliefs, sample, vectors, query)
     pixels = unit_rows(vectors - vectors.mean(axis=0))
-    features = np.hstack([pixels, _TOPIC_WEIGHT * _scene_topics(words)])
-    wanted = min(most, round(np.sqrt(len(sample) / 2)))
-    labels, groups = _labelled(words, _clusters(features, wanted))
+    smallest = max(_SMALLEST, round(_SMALLEST_SHARE * len(sample) / most))
+    chosen, scenes = _choose(_worth(words, pixels), most, smallest)
+    scenes, fit = _widened(scenes, words.chances[:, chosen], pixels)
+    names = labels(words, chosen, [np.flatnonzero(scenes == at) for at in range(len(chosen))])
 
-    fit = _fit(snapshot, ids, np.array([vectors[group].mean(axis=0) for group in groups]))
-    scene_of = np.full(snapshot.size, -1)
-    scene_of[ids] = fit.argmax(axis=0)
-    for scene, group in enumerate(groups):
-        scene_of[sample[group]] = scene
-    found = []
-    for scene, name in enumerate(labels):
-        members = np.flatnonzero(scene_of[ids] == scene)
-        found.append(Cluster(name, ids[members[np.argsort(-fit[scene, members], kind="stable")]]))
-    return sorted(found, key=lambda each: (each.label == OTHER, -len(each.ids)))
-
-
-def _scene_topics(words: Words) -> Floats:
-    """Each photo's place among the main patterns of words that go together."""
-    subjects = _SUBJECT_WEIGHT * np.sqrt(words.subjects.table)
-    settings = _SETTING_WEIGHT * words.settings.table.clip(min=0)
-    weighted = np.hstack([words.keywords.table, subjects, settings])
-    weighted = unit_rows(weighted[:, np.argsort(-weighted.var(axis=0), kind="stable")[:300]])
-    weighted -= weighted.mean(axis=0)
-    topics = np.linalg.eigh(weighted.T @ weighted)[1][:, -_TOPICS:]
-    return unit_rows(weighted @ topics)
+    scene_of, order = np.full(snapshot.size, -1), np.zeros(snapshot.size, np.float32)
+    if chosen and len(sample) < len(ids):
+        scene_of, order = _predicted(snapshot, vectors, scenes, len(chosen))
+    scene_of[sample], order[sample] = scenes, fit
+    ranked = ids[np.argsort(-order[ids], kind="stable")]
+    found = [Cluster(name, ranked[scene_of[ranked] == at]) for at, name in enumerate(names)]
+    others = ranked[scene_of[ranked] < 0]
+    return sorted(found, key=lambda each: -len(each.ids)) + [Cluster(OTHER, others)] * bool(
+        len(others)
+    )
 
 
-def _clusters(features: Floats, count: int) -> list[Ids]:
-    """By Ward's linkage. Average linkage gives one large cluster and a few strays."""
-    from scipy.cluster.hierarchy import fcluster, ward
-    from scipy.spatial.distance import squareform
+def _worth(words: Words, pixels: Floats) -> Floats:
+    """Photos x words. "Tiger" is worth more than "grass", as its photos are more alike."""
+    likely = (words.chances >= _LIKELY) & ~words.repeats
+    counts = likely.sum(axis=0)
+    usable = np.flatnonzero((counts >= _SMALLEST) & (counts < _EVERYWHERE * len(pixels)))
+    members = likely[:, usable].astype(np.float32)
+    likeness = (pixels @ (pixels.T @ members) - 1) / (counts[usable] - 1)
+    worth = np.zeros_like(words.chances)
+    worth[:, usable] = members * words.chances[:, usable] * (_NAMED + likeness.clip(0))
+    worth[:, words.sources != KEYWORD] *= _EVERYDAY_WEIGHT
+    return worth
 
-    if count < 2:
-        return [np.arange(len(features))]
-    products = features @ features.T
-    lengths = products.diagonal()
-    distances = np.sqrt((lengths[:, None] + lengths - 2 * products).clip(0))
-    numbers = fcluster(ward(squareform(distances, checks=False)), count, "maxclust")
-    return [np.flatnonzero(numbers == number) for number in np.unique(numbers)]
 
-
-def _labelled(words: Words, groups: list[Ids]) -> tuple[list[str], list[Ids]]:
-    """Groups that the same words describe become one, until all labels differ."""
+def _choose(worth: Floats, most: int, smallest: int) -> tuple[list[int], Ids]:
+    """Words, each for the most that it adds; and each photo's best among them, or -1."""
+    columns = np.flatnonzero(np.count_nonzero(worth, axis=0) >= smallest)
+    worth, chosen = worth[:, columns], list[int]()
+    untried = np.ones(len(columns), np.bool_)
     while True:
-        labels = [
-            chosen if len(group) >= _SMALLEST or len(groups) == 1 else ""
-            for chosen, group in zip(label(words, groups), groups, strict=True)
-        ]
-        alike: dict[frozenset[str], list[Ids]] = {}
-        for chosen, group in zip(labels, groups, strict=True):
-            alike.setdefault(same_words(chosen), []).append(group)
-        if len(alike) == len(groups):
-            return [chosen or OTHER for chosen in labels], groups
-        groups = [np.concatenate(parts) for parts in alike.values()]
+        own = np.column_stack([np.zeros(len(worth), np.float32), worth[:, chosen]])
+        scenes = own.argmax(axis=1) - 1
+        sizes = np.bincount(scenes + 1, minlength=len(chosen) + 1)[1:]
+        if chosen and sizes.min() < smallest:  # later words have taken its photos
+            chosen.pop(int(sizes.argmin()))
+            continue
+        gains = (worth - own.max(axis=1, keepdims=True)).clip(0).sum(axis=0) * untried
+        if len(chosen) == most or gains.max(initial=0) < _LEAST_GAIN * smallest:
+            return columns[chosen].tolist(), scenes
+        chosen.append(int(gains.argmax()))
+        untried[chosen[-1]] = False
 
 
-def _fit(snapshot: Snapshot, ids: Ids, centres: Floats) -> Floats:
-    """Scenes x photos: higher for a photo that is nearer to a scene's centre."""
-    offsets = centres - centres.mean(axis=0) if len(centres) > 1 else centres
-    if len(ids) * 20 < snapshot.size:
-        products = offsets @ snapshot.vectors.read(ids).T
-    else:
-        products = snapshot.similarities(offsets)[:, ids]
-    products -= (centres**2).sum(axis=1)[:, None] / 2
-    return products
+def _widened(scenes: Ids, chances: Floats, pixels: Floats) -> tuple[Ids, Floats]:
+    """A photo that may have a word joins its scene if it looks as much like it as its members do.
+
+    Also gives how well each photo stands for its scene.
+    """
+    if not chances.shape[1]:
+        return scenes, np.zeros(len(scenes), np.float32)
+    members = scenes[:, None] == np.arange(chances.shape[1])
+    likeness = pixels @ unit_rows(members.T.astype(np.float32) @ pixels).T
+    fit, scenes = chances + likeness, scenes.copy()
+    nearest = np.where(scenes < 0, fit.argmax(axis=1), scenes)
+    for scene, inside in enumerate(members.T):
+        alike = likeness[:, scene] >= _ALIKE * np.median(likeness[inside, scene])
+        rows = np.flatnonzero(
+            (scenes < 0) & (nearest == scene) & alike & (chances[:, scene] >= _POSSIBLE)
+        )
+        rows = rows[np.argsort(-fit[rows, scene], kind="stable")]
+        spare = (chances[inside, scene] - _LEAST_MEAN_CHANCE).sum()
+        scenes[rows[np.cumsum(_LEAST_MEAN_CHANCE - chances[rows, scene]) <= spare]] = scene
+    return scenes, 1 + chances[np.arange(len(scenes)), nearest] + fit[
+        np.arange(len(scenes)), nearest
+    ]
+
+
+def _predicted(snapshot: Snapshot, vectors: Floats, scenes: Ids, count: int) -> tuple[Ids, Floats]:
+    """By photo id, the scene that a ridge regression on the sample gives, or -1; and how surely."""
+    targets = (scenes[:, None] == np.arange(count)).astype(np.float32)
+    centre = vectors.mean(axis=0)
+    centred = vectors - centre
+    gram = centred.T @ centred + _RIDGE * np.eye(len(centre), dtype=np.float32)
+    weights = np.linalg.solve(gram, centred.T @ targets).T.copy()
+    predicted = snapshot.similarities(weights)
+    predicted += (targets.mean(axis=0) - weights @ centre)[:, None]
+    best = predicted.max(axis=0)
+    return np.where(best >= _PREDICTED, predicted.argmax(axis=0), -1), best.clip(max=1)
 
 
 def varied(vectors: Floats, count: int) -> list[int]:

@@ -8,6 +8,7 @@ from starlette.concurrency import run_in_threadpool
 
 from pictopic import records
 from pictopic.collection import Collection, Completion, Facets, Hit, Results
+from pictopic.collection.api.browsing import GroupBy
 from pictopic.collection.search.query import MAX_QUERY_CHARACTERS
 from pictopic.collection.search.request.values import Sort
 from pictopic.web.api.common import SLOW, Json, Limit, Offset, PhotoId, router, service
@@ -67,6 +68,8 @@ def _account(found: Results) -> dict[str, object]:
 class QuestionToGroup(Question):
     limit: int = Field(200, ge=0, le=MAX_GROUPED)
     """How many results to sort into groups."""
+    by: GroupBy = "scene"
+    """What the photos show, or the shoot on which they were taken."""
 
 
 class Understood(BaseModel):
@@ -144,7 +147,10 @@ def search_in_groups(request: Request, question: Annotated[QuestionToGroup, Quer
     """The best results, sorted into groups with readable labels."""
     photos = service(request).photos
     found = question.results(photos)
-    groups = [HitGroup(each.label, each.hits) for each in photos.group(found.hits, question.q)]
+    groups = [
+        HitGroup(each.label, each.hits)
+        for each in photos.group(found.hits, question.q, by=question.by)
+    ]
     return Json({"query": question.q, "groups": groups} | _account(found))
 
 

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pictopic.arrays import Floats, Ids, Mask, best_first, largest
+from pictopic.arrays import Floats, Mask, best_first, largest
 from pictopic.collection.progress import Progress
 from pictopic.collection.search.articles.fit import Fit, Fitting
 from pictopic.collection.search.articles.mentions import Mentions
 from pictopic.collection.search.articles.outline import Outline
 from pictopic.collection.search.request.lexicon import Lexicon
 from pictopic.collection.state.beliefs import Beliefs
+from pictopic.collection.state.offered import offered_files
 from pictopic.collection.state.snapshot import Snapshot
 from pictopic.collection.state.word_vectors import WordVectors
 
@@ -59,7 +60,7 @@ def illustrate(
     less_likely: bool,
     cut_off: bool,
 ) -> list[Illustration]:
-    offered_as = _offered_files(snapshot)
+    offered_as = offered_files(snapshot)
     offered = snapshot.mask(offered_as[offered_as > 0])
     if not (article.passages and offered.any()):
         return []
@@ -72,22 +73,6 @@ def illustrate(
         () if cut_off else choice.others(offered),
     )
     return _explained(snapshot, article, fit, list(islice(picks, limit)))
-
-
-def _offered_files(snapshot: Snapshot) -> Ids:
-    """By id, the one file that is offered of the photo's picture, or 0.
-
-    Rejecting one file rejects the picture, unless another has stars.
-    """
-    pictures, rejected = snapshot.pictures, snapshot.columns.rejected
-    usable = snapshot.embedded & ~rejected
-    if rejected.any():
-        usable &= ~snapshot.mask(pictures[rejected])[pictures] | (snapshot.ratings > 0)
-    ids, offered = np.flatnonzero(usable), np.zeros(snapshot.size, np.int64)
-    offered[pictures[ids]] = ids
-    best = ids[pictures[ids] == ids]
-    offered[best] = best
-    return np.where(snapshot.listed, offered[pictures], 0)
 
 
 class _Choice:

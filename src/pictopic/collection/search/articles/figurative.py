@@ -13,19 +13,21 @@ _AFFAIRS = (
     " politics and elections, government policy, a lawsuit, computer software, the internet,"
     " a sports league's results"
 )
-_NATURE = "wildlife, animals, nature, landscape, weather, travel, farming, pets"
+_SIGHTS = (
+    "wildlife, animals, nature, landscape, weather, travel, farming, pets, horse riding, a bazaar"
+)
 _LEAST_CLOSENESS, _LEAST_LEAD = 0.3, 0.15
 _FIGURATIVE_BRANCHES = ("animal",), ("sky and weather", "sky")
 
 
 def is_about_affairs(words: WordVectors, passages: Floats) -> bool:
-    """Whether a text is on business, politics or the like, and far less on nature."""
+    """Whether a text is on business, politics or the like, and far less on things to see."""
     meaning = unit_rows(unit_rows(passages - words.neutral_word).mean(axis=0))
-    affairs, nature = (
+    affairs, sights = (
         (unit_rows(words.of_fixed_list(topics.split(", ")) - words.neutral_word) @ meaning).max()
-        for topics in (_AFFAIRS, _NATURE)
+        for topics in (_AFFAIRS, _SIGHTS)
     )
-    return bool(affairs >= max(_LEAST_CLOSENESS, nature + _LEAST_LEAD))
+    return bool(affairs >= max(_LEAST_CLOSENESS, sights + _LEAST_LEAD))
 
 
 def without_figures(text: str) -> str:

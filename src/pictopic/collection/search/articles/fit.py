@@ -1,13 +1,14 @@
 """How well each likely photo fits each passage, read in the light of the whole article."""
 
 import math
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 
 from pictopic.arrays import Floats, Ids, Mask, best_first
 from pictopic.collection.progress import Progress
-from pictopic.collection.search.articles.figurative import is_about_affairs, without_figures
+from pictopic.collection.search.articles.figurative import is_about_affairs
 from pictopic.collection.search.articles.mentions import Mention, Mentions
 from pictopic.collection.search.articles.outline import Outline, common_words
 from pictopic.collection.state.snapshot import Snapshot
@@ -25,6 +26,8 @@ _SECTION_SHARE, _HEADING_SHARE, _TITLE_SHARE = 0.4, 0.3, 0.2
 _SUBJECT_SHARE, _SUBJECT_AGREEMENT = 0.7, 0.6
 _LIFT_SHARE = 0.7  # of the order; the rest is the points
 _BEHIND_BEST = 2.0
+_OCCASION_SHARE = 0.2  # of the passages; any long text names some country in passing
+_INHERITED = 0.75
 
 
 class Fit(NamedTuple):
@@ -72,39 +75,40 @@ class Fitting:
         looks = self._looks(points, lift, share)
         scores = points + _LIFT_SHARE * (lift + _USUAL_POINTS - 1 - points)
         mentions = [self._inherited(texts.mentions, at) for at in range(self._count)]
+        counts = Counter(each.reason for some in mentions for each in some)
+        least = math.inf if texts.about_affairs else _OCCASION_SHARE * self._count
+        themes = {reason for reason, count in counts.items() if count >= least}
         suits = looks.copy()
         for at, some in enumerate(mentions):
             own = [each.reason for each in texts.mentions[at]]
             has = [np.isin(photos, each.photos) for each in some]
             for each, carriers in zip(some, has, strict=True):
-                scores[at, carriers] += each.points * (1 if each.reason in own else 0.75)
-            suits[at] |= _named(some, has, points[at], looks[at], texts.about_affairs)
+                scores[at, carriers] += each.points * (1 if each.reason in own else _INHERITED)
+            suits[at] |= _named(some, has, points[at], set() if looks[at].any() else themes)
         return Fit(photos, scores, suits, looks, whole, mentions)
 
     def _read(self, reader: Mentions, progress: Progress) -> _Texts:
         texts = [passage.text for passage in self._article.passages] + self._headings
         encoded: dict[str, Floats] = {}
 
-        def encode(texts: list[str]) -> _Texts:
-            seen: list[str] = []
-            mentions: list[list[Mention]] = []
+        def read(figurative: bool) -> tuple[list[str], list[list[Mention]]]:
+            seen, mentions = [], []
             for start in range(0, len(texts), _TEXTS_A_SCAN):
-                some, found = zip(
-                    *map(reader.read, texts[start : start + _TEXTS_A_SCAN]), strict=True
-                )
-                if new := [text for text in dict.fromkeys(some) if text not in encoded]:
+                some = [reader.read(text, figurative) for text in texts[start:][:_TEXTS_A_SCAN]]
+                if new := list({text: None for text, _ in some if text not in encoded}):
                     vectors = self._snapshot.model.encoder.encode_texts(new)
                     encoded.update(zip(new, vectors, strict=True))
-                seen += some
-                mentions += found
+                seen += [text for text, _ in some]
+                mentions += [found for _, found in some]
                 progress("Reading passages", len(seen), len(texts))
-            return _Texts(np.array([encoded[text] for text in seen]), mentions, False)
+            return seen, mentions
 
-        vectors, mentions, _ = encode(texts)
-        if about_affairs := is_about_affairs(self._words, vectors[: self._count]):
-            vectors, mentions, _ = encode(texts := list(map(without_figures, texts)))
-        common = [] if about_affairs else common_words(texts[: self._count])
-        vectors = np.vstack([vectors, self._words.of_texts(common)])
+        seen, mentions = read(figurative=False)
+        passages = np.array([encoded[text] for text in seen[: self._count]])
+        if about_affairs := is_about_affairs(self._words, passages):
+            seen, mentions = read(figurative=True)
+        common = [] if about_affairs else common_words(seen[: self._count])
+        vectors = np.vstack([[encoded[text] for text in seen], self._words.of_texts(common)])
         return _Texts(vectors, mentions + [[] for _ in common], about_affairs)
 
     def _scan(self, texts: _Texts) -> tuple[Ids, Floats, Floats]:
@@ -194,18 +198,14 @@ class Fitting:
         )
 
 
-def _named(
-    mentions: list[Mention], carriers: list[Mask], points: Floats, looks: Mask, about_affairs: bool
-) -> Mask:
-    """The photos that a passage finds by naming them. A place does so where nothing else does.
+def _named(mentions: list[Mention], carriers: list[Mask], points: Floats, themes: set[str]) -> Mask:
+    """The photos that a passage finds by naming them. Of occasions, only its `themes` do so.
 
     Any text has some common keyword, such as "people", so those only order the photos.
     """
     named = np.zeros(len(points), np.bool_)
     for mention, has in zip(mentions, carriers, strict=True):
-        if mention.kind == "name" or (
-            mention.kind == "place" and not (about_affairs or looks.any())
-        ):
+        if mention.kind == "name" or (mention.kind == "occasion" and mention.reason in themes):
             named |= has
         elif mention.kind == "private keyword":
             named |= has & (points + mention.points > _BY_CHANCE[0])

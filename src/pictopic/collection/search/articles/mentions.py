@@ -2,13 +2,13 @@
 
 import math
 import re
-from collections.abc import Iterator
 from functools import cache
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from pictopic.arrays import Ids, Mask
+from pictopic.collection.search.articles.figurative import without_figures
 from pictopic.collection.search.filters import passing
 from pictopic.collection.search.request.conditions import Condition, filters_in, written
 from pictopic.collection.search.request.dates import read_dates
@@ -19,11 +19,18 @@ from pictopic.collection.search.request.sentence import Part, Sentence
 from pictopic.collection.search.typed_words import Concept, find_keywords
 from pictopic.collection.state.beliefs import Beliefs
 
-Kind = Literal["name", "place", "date", "private keyword", "keyword"]
+Kind = Literal["name", "occasion", "date", "private keyword", "keyword"]
+"""An occasion is a place, a trip or a client. A first name alone counts as one too."""
 
 # The pixels cannot speak for a name that the model does not know.
-_POINTS: dict[Kind, float] = {"name": 5, "place": 2, "date": 1, "private keyword": 1, "keyword": 1}
-_FIELDS: dict[str, Kind] = {"person": "name", "place": "place", "date": "date"}
+_POINTS: dict[Kind, float] = {
+    "name": 5,
+    "occasion": 2,
+    "date": 1,
+    "private keyword": 1,
+    "keyword": 1,
+}
+_FIELDS: dict[str, Kind] = {"person": "name", "place": "occasion", "date": "date"}
 
 
 class Mention(NamedTuple):
@@ -44,36 +51,33 @@ class Mentions:
         self._filter = cache(self._of_filter)
         self._keywords: dict[str, Mention | None] = {}
 
-    def read(self, text: str) -> tuple[str, list[Mention]]:
+    def read(self, text: str, figurative: bool) -> tuple[str, list[Mention]]:
         """The text without the names of people, as "Tom Fox" is no fox; and its mentions."""
         from pictopic.text import sentences
 
+        meant = without_figures if figurative else str
         seen, found = [], []
         for each in sentences(text):
             sentence = Sentence(re.sub('["“”„«»]', " ", each), self._lexicon)
             rest, unread = [], []
-            for part, mention in self._parts(sentence):
+            for part in _parts(sentence):
                 typed = sentence.text[part.start : part.end]
+                is_read = part.guessed and not _is_in_longer_name(sentence.text, part)
+                mention = self._filter(part.condition) if is_read and part.condition else None
                 found += [mention] if mention else []
-                rest += [] if mention and mention.kind == "name" else [typed]
-                unread += [] if mention else typed.split()
+                rest += [] if mention and _names_only_people(part) else [typed]
+                unread += [] if part.guessed else meant(typed).split()
             seen.append(each if len(rest) == len(sentence.parts) else " ".join(rest))
             found += filter(None, map(self._keyword, find_keywords(self._lexicon.store, unread)))
-        return " ".join(seen), list({each.reason: each for each in found}.values())
-
-    def _parts(self, sentence: Sentence) -> Iterator[tuple[Part, Mention | None]]:
-        part_clauses(sentence)
-        read_dates(sentence)
-        read_names(sentence)
-        for part in sentence.parts:
-            is_read = part.guessed and not _is_in_longer_name(sentence.text, part)
-            yield part, self._filter(part.condition) if is_read and part.condition else None
+        return meant(" ".join(seen)), list({each.reason: each for each in found}.values())
 
     def _of_filter(self, condition: Condition) -> Mention | None:
-        kinds = [_FIELDS[each.field] for each in filters_in(condition) if each.field in _FIELDS]
-        if not kinds:  # a byline, a camera, or "since 1990"
+        filters = [each for each in filters_in(condition) if each.field in _FIELDS]
+        if not filters:  # a byline, a camera, or "since 1990"
             return None
-        kind = "place" if "place" in kinds else kinds[0]
+        kinds, name = {_FIELDS[each.field] for each in filters}, filters[0].value
+        is_whole = self._lexicon.terms(name) or self._lexicon.store.names.called(name)
+        kind = kinds.pop() if len(kinds) == 1 and (is_whole or "name" not in kinds) else "occasion"
         return self._mention(kind, passing(self._lexicon, condition), written(condition))
 
     def _keyword(self, concept: Concept) -> Mention | None:
@@ -87,7 +91,9 @@ class Mentions:
         if kinds == {"housekeeping"} or not any(map(str.isalpha, concept.text)):
             return None
         kind: Kind = "keyword"
-        if self._beliefs and self._beliefs.is_private(*concept.terms):
+        if "occasion" in kinds and "subject" not in kinds:
+            kind = "occasion"
+        elif self._beliefs and self._beliefs.is_private(*concept.terms):
             kind = "name" if is_capital else "private keyword"
         if kinds == {"person"} and concept.text.islower():  # a rose is not Rose
             return None
@@ -101,6 +107,19 @@ class Mentions:
             return None
         rarity = 1 if kind == "name" else min(math.log10(self._pictures / len(photos)), 1)
         return Mention(kind, photos, _POINTS[kind] * rarity, reason)
+
+
+def _parts(sentence: Sentence) -> list[Part]:
+    part_clauses(sentence)
+    read_dates(sentence)
+    read_names(sentence)
+    return sentence.parts
+
+
+def _names_only_people(part: Part) -> bool:
+    return bool(
+        part.condition and {each.field for each in filters_in(part.condition)} == {"person"}
+    )
 
 
 def _is_in_longer_name(text: str, part: Part) -> bool:
