@@ -14,6 +14,7 @@ from PIL import Image
 
 from pictopic import Collection
 from pictopic.collection import quote
+from pictopic.collection.search.request import lexicon
 from pictopic.collection.search.request.syntax import tokens
 from pictopic.errors import QueryError
 
@@ -100,6 +101,13 @@ READINGS = {
     "winter 2020": "date:2019-12..2020-02 OR date:2020-12",
     "winter 2019/20": "date:2019-12..2020-02",
     "2019/20": "date:2019..2020",
+    "2nd quarter 2019": "date:2019-04..2019-06",
+    "red, portrait not landscape": "orientation:portrait",
+    "lion opener, vertical, text will run across the sky": (
+        'orientation:portrait prefer:"text will run across the sky"'
+    ),
+    "the week of 14 June 2019": "date:2019-06-10..2019-06-20",
+    "Maria's Kenya work": "creator:Maria place:Kenya",
     "2018+": "after:2018",
     "red <=2018": "before:2019",
     "up to and including 2017": "before:2018",
@@ -211,6 +219,8 @@ FOUND = {
     "how many photos from Kenya do we have?": "lion",
     "Kenya - 2012 - urgent": "lion",
     "top 10 lion": "lion",
+    "Nairobi de Kenya, cheers": "lion",
+    "lion but definitely no horses, upright if you have them": "lion",
     "place:bergen": "IMG_0042 IMG_0042-Edit",
     "place:vestland": "IMG_0042 IMG_0042-Edit",
     "Kenya": "lion",  # not the photo whose typed place says otherwise
@@ -318,6 +328,20 @@ def test_a_foreign_word_is_corrected_only_if_the_model_does_not_know_it(
     write(folder / "a.jpg", "red", keywords=["garden", "water"])
     collection.index(folder)
     assert (reading(collection, "garen"), reading(collection, "vater")) == ("garden", "")
+
+
+def test_a_remark_on_the_job_drops_no_photo(collection, folder, encoder):
+    def encode_texts(texts, known=encoder.encode_texts):
+        return known([re.sub(f"full-res|{'|'.join(lexicon._JOB)}", "job", t) for t in texts])
+
+    encoder.encode_texts = encode_texts
+    write(folder / "a.jpg", "red", taken="2019-06-14")
+    write(folder / "b.jpg", "red", taken="2019-06-14", keywords=["approved"])
+    collection.index(folder)
+    assert reading(collection, "full-res, 2019") == "prefer:full-res date:2019"
+    assert sorted(names(collection.search("full-res, 2019"))) == ["a", "b"]
+    assert reading(collection, "approved, 2019") == reading(collection, "red, 2019") == "date:2019"
+    assert reading(collection, "full-res") == ""
 
 
 def test_a_part_can_be_removed_or_taken_literally(photos):

@@ -1,5 +1,6 @@
 """What the pixels say of a text."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -77,7 +78,8 @@ class Pixels:
         return Likeness(points, order, meaning, specificity, nonsense)
 
     def nonsense(self, meaning: Floats) -> float:
-        centre = self._words.of_fixed_list(_NONSENSE.split()).mean(axis=0)
-        return ranking.nonsense_points(
-            float(meaning @ unit_rows(centre - self._words.neutral_word))
-        )
+        return ranking.nonsense_points(float(meaning @ self.centre(_NONSENSE.split())))
+
+    def centre(self, texts: Sequence[str]) -> Floats:
+        """The meaning that the texts of a fixed list share."""
+        return unit_rows(self._words.of_fixed_list(texts).mean(axis=0) - self._words.neutral_word)

@@ -71,6 +71,7 @@ _LAYOUT = (
 )
 _WISH_CUE = r"room|space|^(?:for|as|to|would|could|can|will|might)$"
 _IDEALLY = r"(?:but |and )?(?:ideally|preferably|maybe|perhaps|possibly|especially|bonus if)"
+_IF_POSSIBLE = r"if (?:possible|available|(?:you|we) (?:can|have)(?: (?:them|it|any|one|some))?)"
 _PRAISE = (
     r"(?:(?:really|very) )?(?:nice|good|great|decent|strong|usable"
     r"|best|beautiful|stunning|striking|dramatic|moody|lovely"
@@ -97,13 +98,13 @@ def read_wishes(sentence: Sentence) -> None:
             rf"(?<=, )(?:{WORD} )*{_LAYOUT}(?: {WORD})*(?= [,§¤]|$)",
             lambda found: _wish(sentence, found, found.text_of()),
         )
-    if sentence.has_any("ly$|maybe|perhaps|possible|bonus"):
+    if sentence.has_any("ly$|maybe|perhaps|^if$"):
         sentence.rewrite(
-            rf"(?:{_IDEALLY}|(?<![^,] )if possible)(?: {_SOME})? (?P<a>§|{WORD}{_REST}*)"
-            rf"|(?P<b>§|(?:{PREPOSITION}|(?<=, ){WORD}){_REST}*?) (?:, )?if possible",
+            rf"(?:{_IDEALLY}|(?<![^,] ){_IF_POSSIBLE})(?: {_SOME})? (?P<a>§|{WORD}{_REST}*)"
+            rf"|(?P<b>§|(?:{PREPOSITION}|(?<=, ){WORD}){_REST}*?) (?:, )?{_IF_POSSIBLE}",
             ideally,
         )
-        sentence.rewrite(rf"{_IDEALLY}(?= ¤)|if possible", lambda _: Part("filler"))
+        sentence.rewrite(rf"{_IDEALLY}(?= ¤)|{_IF_POSSIBLE}", lambda _: Part("filler"))
     if not sentence.is_description and sentence.has_any(f"^{_PRAISE}$"):
         sentence.rewrite(
             rf"(?:an? |the |some )?(?P<a>{_PRAISE})(?= [^,])",

@@ -47,6 +47,7 @@ def read_dates(sentence: Sentence) -> None:
     sentence.rewrite(rf"{_LEAD}(?P<a>{YEAR})[-–/](?P<b>{YEAR}|1[3-9]|[2-9][0-9])", _between)
     sentence.rewrite(rf"{_LEAD}(?P<a>{MONTH})[-–](?P<b>{MONTH}(?: {YEAR})?)", _between)
     sentence.rewrite(rf"{_LEAD}(?:around|about|circa|ca?|roughly) (?P<a>{YEAR})", _around)
+    sentence.rewrite(rf"{_LEAD}(?:the )?week (?:of|beginning|starting) (?P<a>{POINT})", _week)
     sentence.rewrite(rf"(?P<sign>[<>]=?) ?(?P<a>{YEAR})|(?P<b>{YEAR})\+", _compared)
     sentence.rewrite(
         rf"{_LEAD}(?:the )?(?P<a>{DAY})(?:[-–]| {_UP_TO} )(?P<b>{DAY}) (?:of )?"
@@ -95,6 +96,16 @@ def _winter(found: Found) -> Part | None:
 
 def _around(found: Found) -> Part | None:
     return _during(found, [months(int(found["a"]) - 1, 1, 36)])
+
+
+def _week(found: Found) -> Part | None:
+    """From the Monday before the day, or else from the day itself."""
+    days = [each for each in periods_of(found["a"]) if each.first == each.last]
+    weeks = (
+        Period(day - timedelta(day.weekday()), day + timedelta(6), has_year)
+        for day, _, has_year in days
+    )
+    return _during(found, list(weeks))
 
 
 def _compared(found: Found) -> Part:

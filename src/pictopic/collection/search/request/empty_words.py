@@ -24,12 +24,14 @@ EMPTY_WORDS = (FUNCTION_WORDS - {"up", "down"}).union(
         " am been being has have had do does did could would should must needs got yet ever"
         " already currently taken took photographed made captured dated dating created called named"
         " showing shows featuring containing depicting appears appearing wanted needed anywhere"
-        " what's there's urgent urgently"
+        " what's there's urgent urgently definitely absolutely really actually"
+        " basically strictly mainly mostly"
     ),
 )
 # These are empty beside other empty words, but not in "tin can", "still life" or "road trip".
 OFTEN_EMPTY_WORDS = _words(
     "can will show give get send bring list pull dig look looking like see after out up one still"
     " shoot shoots trip trips holiday vacation visit job assignment work file frames"
-    " collection library set selection hi hey hello hold available photographer byline"
+    " collection library set selection hi hey hello cheers regards hold available"
+    " photographer byline"
 )

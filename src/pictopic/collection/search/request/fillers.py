@@ -12,6 +12,7 @@ from pictopic.collection.search.request.empty_words import (
 from pictopic.collection.search.request.sentence import PHOTOS, PREPOSITION, Found, Part, Sentence
 
 _MAY_BE_EMPTY = EMPTY_WORDS | OFTEN_EMPTY_WORDS
+_NAME_JOINTS = {"de", "del", "di", "do", "da", "du", "en", "im", "i"}  # "Santiago de Chile"
 _HOW_MANY = rf"(?:top|best) [0-9]{{1,2}}(?= [^,])|[0-9]{{1,2}}(?= (?:¤ [^,]|{PHOTOS} of ))"
 
 
@@ -70,9 +71,10 @@ def _is_chatter(sentence: Sentence, run: list[int]) -> bool:
     from pictopic.text.languages import ENGLISH, stop_words
 
     words = stop_words(ENGLISH) | _MAY_BE_EMPTY
-    return all(sentence.sign_at(at) in words for at in run) and not sentence.lexicon.terms(
-        sentence.words(run[0], run[-1] + 1) or ""
-    )
+    if sentence.sign_at(run[0] - 1) == sentence.sign_at(run[-1] + 1) == "§":
+        words |= _NAME_JOINTS
+    text = sentence.words(run[0], run[-1] + 1) or ""
+    return all(sentence.sign_at(at) in words for at in run) and not sentence.lexicon.terms(text)
 
 
 def _is_asking(sentence: Sentence, places: list[int]) -> bool:

@@ -8,9 +8,23 @@ from pictopic.collection.search.typed_words import terms_called
 from pictopic.collection.state.beliefs import Beliefs, kind_of
 from pictopic.collection.state.snapshot import Snapshot
 from pictopic.collection.state.word_vectors import WordVectors
+from pictopic.relevance.ranking import PLAIN_POINTS
 from pictopic.store.terms import Term
 
 _MEANINGLESS_POINTS = 0.2
+# Examples that show the model two kinds of text. They are not looked for.
+_JOB = (
+    "urgent", "deadline", "shortlist", "favourites", "final version", "for the client",
+    "if possible", "top quality", "high resolution", "editorial use", "approved", "overview",
+    "a variety", "whatever works", "thanks", "sorry", "by Friday", "category", "sample",
+    "preferred", "roughly", "originals", "assets", "best ones",
+)  # fmt: skip
+_THEMES = (
+    "happiness", "old age", "history", "work", "detail", "close-up", "success", "money", "night",
+    "red", "animals", "people", "city", "food", "sport", "nature", "tradition", "science", "danger",
+    "John Miller", "Susan", "London", "Siemens", "storm",
+)  # fmt: skip
+_LEAST_FOR_JOB, _LEAD_OVER_THEMES = 0.27, 0.07
 
 
 class Lexicon:
@@ -19,7 +33,8 @@ class Lexicon:
     def __init__(
         self, snapshot: Snapshot, beliefs: Beliefs | None, words: WordVectors | None = None
     ) -> None:
-        self._words = words
+        words = words if words and snapshot.embedded.any() else None
+        self._pixels = words and Pixels(snapshot, words, None, snapshot.listed)
         self.snapshot, self.store, self._beliefs = snapshot, snapshot.store, beliefs
         self.terms = cache(lambda text: terms_called(snapshot.store, text))
 
@@ -47,10 +62,18 @@ class Lexicon:
 
     def is_unknown_to_model(self, word: str) -> bool:
         """It takes the word for a random string, so that a search for it would find nothing."""
-        if not (self._words and self.snapshot.embedded.any()):
+        pixels = self._pixels
+        return pixels is not None and pixels.nonsense(pixels.meaning(word)) > _MEANINGLESS_POINTS
+
+    def is_about_the_job(self, text: str) -> bool:
+        """The model takes it for that, and no photo plainly shows it."""
+        if (pixels := self._pixels) is None:
             return False
-        pixels = Pixels(self.snapshot, self._words, None, self.snapshot.listed)
-        return pixels.nonsense(pixels.meaning(word)) > _MEANINGLESS_POINTS
+        job, theme = (float(pixels.meaning(text) @ pixels.centre(each)) for each in (_JOB, _THEMES))
+        return (
+            job > max(_LEAST_FOR_JOB, theme + _LEAD_OVER_THEMES)
+            and pixels.likeness(text).points[self.snapshot.listed].max(initial=0) < PLAIN_POINTS
+        )
 
     def typed_on(self, text: str) -> Mask:
         """The photos with these words in a keyword, a title, a caption or a path."""

@@ -50,8 +50,10 @@ def _read(sentence: Sentence, first: int, last: int, text: str) -> tuple[int, Pa
     kinds = sentence.lexicon.kinds(text)
     # At the start of a sentence, a capital says little.
     after = sentence.sign_at(last)
-    alone = after in _AFTER_NAME or all(
-        sentence.sign_at(at) in _NO_SUBJECT for at in range(last, len(sentence.parts))
+    alone = (
+        after in _AFTER_NAME
+        or sentence.sign_at(last - 1).endswith("'s")
+        or all(sentence.sign_at(at) in _NO_SUBJECT for at in range(last, len(sentence.parts)))
     )
     capital = text[0].isupper() and (first > 0 or (alone and not is_everyday(text)))
     for field, cue in _CUES.items():

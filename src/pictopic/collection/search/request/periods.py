@@ -25,7 +25,10 @@ YEAR = r"(?:18|19|20)[0-9]{2}"
 DAY = r"[0-3]?[0-9](?:st|nd|rd|th)?"
 _UNIT = "(?:year|month|week|day)"
 
-_PART_OF_YEAR = rf"({'|'.join(_PARTS_OF_YEAR)})(?: of)?[ -]({YEAR}|'[0-9]{{2}}|(?:last|this) year)"
+_PART_OF_YEAR = (
+    rf"({'|'.join(_PARTS_OF_YEAR)}|[1-4](?:st|nd|rd|th) quarter)"
+    rf"(?: of)?[ -]({YEAR}|'[0-9]{{2}}|(?:last|this) year)"
+)
 DECADE = r"(19|20)?'?([0-9]0)'?s"
 _LAST_FEW = rf"(?:last|past) (?:({COUNT}) )?({_UNIT})s?"
 _AGO = rf"({COUNT}|a) ({_UNIT})s? ago"
@@ -57,6 +60,7 @@ def periods_of(text: str, year: int | None = None) -> list[Period]:
     text, today = re.sub("^(?:the )?(?:years? |month of )?", "", text), date.today()
     text = re.sub("(?<= )(last|this) year$", lambda m: str(today.year - (m[1] == "last")), text)
     text = re.sub("'([0-9]{2})$", lambda short: str(_full_year(int(short[1]), today)), text)
+    text = re.sub("^([1-4])(?:st|nd|rd|th) quarter", r"q\1", text)
     if match := re.fullmatch(_PART_OF_YEAR, text):
         december = [months(int(match[2]), 12)] if match[1] == "winter" else []
         return [months(int(match[2]), *_PARTS_OF_YEAR[match[1]]), *december]

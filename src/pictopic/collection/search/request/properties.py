@@ -23,6 +23,7 @@ _FORMAT = r"[ -](?:format|orientation|oriented|orientated|mode|layout|aspect(?: 
 _OF_PHOTOS = rf"(?=(?: §)* {PHOTOS}\b)"
 _AS_SHAPE = rf"(?= {PHOTOS} of )"
 _ALONE = r"(?:(?<![^,§¤] )|(?<=in ))"  # nothing before it in its clause, or "in"
+_RATHER_THAN = r"(?:, )?(?:not|rather than|instead of)"
 _BLACK_AND_WHITE = r"black[ -]?(?:and|&|n|/)[ -]?white|black[ -]white"
 _COLOUR = r"red|yellow|green|blue|purple|orange|pink|gr[ae]y"
 _MARK = r"(?:colou?r[ -])?(?:label|flag)"
@@ -70,6 +71,8 @@ def _shape(names: str, value: str) -> _Rule:
 
 
 _RULES = (
+    _Rule("^portrait", rf"portrait {_RATHER_THAN} landscape", "orientation", "portrait"),
+    _Rule("^portrait", rf"landscape {_RATHER_THAN} portrait", "orientation", "landscape"),
     _shape("portrait|vertical|upright|tall", "portrait"),
     _shape("landscape|horizontal|wide", "landscape"),
     _shape("square", "square"),

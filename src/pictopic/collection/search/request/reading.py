@@ -26,6 +26,7 @@ from pictopic.collection.search.request.fillers import drop_fillers
 from pictopic.collection.search.request.lexicon import Lexicon
 from pictopic.collection.search.request.names import read_names
 from pictopic.collection.search.request.properties import read_properties
+from pictopic.collection.search.request.remarks import read_remarks
 from pictopic.collection.search.request.sentence import WORD, Found, Part, Role, Sentence
 from pictopic.collection.search.request.spelling import correct, meant_field
 from pictopic.collection.search.request.syntax import FIELDS, quote, tokens
@@ -114,6 +115,7 @@ def _read_plain_english(sentence: Sentence) -> list[Ids]:
     clauses.read_wishes(sentence)
     drop_fillers(sentence)
     read_choices(sentence, literal=False)
+    read_remarks(sentence)
     if not any(part.guessed for part in sentence.parts):  # a caption keeps its commas
         _keep_keywords_with_colons(as_typed)
         sentence.parts = as_typed.parts

@@ -132,7 +132,13 @@ class Sentence:
         """In a description of a scene, "black and white" is a dog, and "no" belongs to a shirt."""
         signs = {part.sign for part in self.parts}
         is_prose = bool(signs & {"a", "an", "the", "is", "are"}) and not signs & SPEAKER_WORDS
-        return is_prose and self.subject_words > _MOST_SUBJECT_WORDS
+        return is_prose and self.subject_words > _MOST_SUBJECT_WORDS and not self._is_list
+
+    @property
+    def _is_list(self) -> bool:
+        """It opens with bare words and a comma, and has more commas."""
+        signs = [part.sign for part in self.parts]
+        return signs.count(",") > 1 and not EMPTY_WORDS.intersection(signs[: signs.index(",")])
 
     def has_any(self, cue: str) -> bool:
         """A cheap test that spares most requests the compiling of a long pattern."""
