@@ -142,7 +142,7 @@ def moved_edits(files: Iterable[FileFacts], missing: Iterable[FileFacts]) -> dic
     for side, some in enumerate((files, missing)):
         for file in filter(shot_of, some):
             shots[shot_of(file)][side].append(file)
-    found = {}
+    found: dict[str, FileFacts] = {}
     for new, old in shots.values():
         for file in new:
             named = [photo for photo in old if _stem(photo.path) == _stem(file.path)]

@@ -9,7 +9,6 @@ from pathlib import Path
 from pictopic.keywords import fold
 
 _COMMON = 10_000
-_LEAST = 50
 # Up to these counts, a foreign word is more often a slip than meant: it is hardly ever used. The
 # other lists are too small to tell, and the German one has no true counts for nouns.
 _OBSCURE = {"es": 200, "fr": 200, "it": 200, "nl": 200, "pt": 200}
@@ -40,11 +39,6 @@ def _uses(word: str, language: str) -> int:
 def is_english(word: str) -> bool:
     """The list has every letter and many abbreviations, which are no words."""
     return _uses(word, "en") > (0 if len(word) > 2 else _COMMON)
-
-
-def is_rare(word: str) -> bool:
-    """The list gives its least count to what it has only from a dictionary, such as "danang"."""
-    return _uses(word, "en") <= _LEAST
 
 
 def is_everyday(word: str) -> bool:

@@ -33,8 +33,9 @@ class Lexicon:
     def __init__(
         self, snapshot: Snapshot, beliefs: Beliefs | None, words: WordVectors | None = None
     ) -> None:
-        words = words if words and snapshot.embedded.any() else None
-        self._pixels = words and Pixels(snapshot, words, None, snapshot.listed)
+        self._pixels: Pixels | None = None
+        if words and snapshot.embedded.any():
+            self._pixels = Pixels(snapshot, words, None, snapshot.listed)
         self.snapshot, self.store, self._beliefs = snapshot, snapshot.store, beliefs
         self.terms = cache(lambda text: terms_called(snapshot.store, text))
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from pictopic.collection.search.request.dictionary import is_english, is_foreign, is_rare
+from pictopic.collection.search.request.dictionary import is_english, is_foreign
 from pictopic.collection.search.request.lexicon import Lexicon
 from pictopic.collection.search.request.sentence import Part, Sentence
 from pictopic.collection.search.request.syntax import FIELDS
@@ -13,7 +13,8 @@ from pictopic.collection.search.typed_words import FUNCTION_WORDS
 from pictopic.store.names import key_of
 from pictopic.store.words import UNSPACED
 
-_SHORTEST, _LONGEST = 4, 30
+_SHORTEST = 4
+_RUN_TOGETHER = re.compile("[a-z]{5,30}")
 _LONG_ENOUGH_FOR_TWO_SLIPS = 9
 _MAX_NAME_WORDS = 4
 _MAX_CORRECTIONS = 8
@@ -79,17 +80,19 @@ def correct(sentence: Sentence) -> None:
 
 
 def _part_names(sentence: Sentence) -> None:
-    """A name may be written in one word, as Da Nang is."""
+    """A name or a keyword may be written in one word, as "Da Nang" and "close-up" are."""
     lexicon = sentence.lexicon
-    for at, part in enumerate(sentence.parts):
-        if part.role != "word" or not part.sign.isalpha() or lexicon.terms(part.bare):
+    for at, part in enumerate([] if sentence.is_description else sentence.parts):
+        word = part.sign
+        if part.role != "word" or not _RUN_TOGETHER.fullmatch(word) or lexicon.terms(part.bare):
             continue
-        if _SHORTEST < len(key := part.sign) < _LONGEST and key.isascii() and is_rare(key):
-            names = lexicon.snapshot.columns.spellings
-            parted = (f"{key[:cut]} {key[cut:]}" for cut in range(2, len(key) - 1))
-            name = next(filter(None, map(names.get, parted)), None)
-            if name and not lexicon.typed_on(part.bare).any():
-                sentence.replace(at, at + 1, Part("word", name))
+        for parted in (f"{word[:cut]} {word[cut:]}" for cut in range(2, len(word) - 1)):
+            known = [name.spelling for name in lexicon.store.names.called(parted)]
+            known += [term.spelling for term in lexicon.store.keywords.terms_containing(parted)]
+            same = [name for name in known if key_of(name) == parted]
+            if same and not lexicon.typed_on(part.bare).any():
+                sentence.replace(at, at + 1, Part("word", same[0]))
+                break
 
 
 def _is_strange(part: Part, lexicon: Lexicon) -> bool:
