@@ -7,6 +7,7 @@ import resource
 import sys
 import time
 from collections import Counter
+from itertools import product
 
 import numpy as np
 from text_sets import (
@@ -37,6 +38,11 @@ def numbered(groups, items) -> list[int]:
     return [numbers[item] for item in items]
 
 
+def unpooled(clusters) -> list[list[int]]:
+    """The leftovers are unassigned, and so each counts as a cluster of one."""
+    return [g for c in clusters for g in ([[m] for m in c.members] if c.other else [c.members])]
+
+
 def whole_and_rest(scores: list) -> str:
     return f"{np.mean(scores, 0).round(3)} ({np.mean(scores[TUNED_QUERIES:], 0).round(3)})"
 
@@ -50,13 +56,20 @@ def ambient_quality() -> None:
     }
     encoder = RememberingEncoder()
     for name, options in settings.items():
-        scores = []
+        scores, pooled, sizes = [], [], []
         for query in ambient():
             clusters = cluster(query.snippets, language="en", encoder=encoder, **options)
-            found = numbered((c.members for c in clusters), query.judged)
             truth = list(query.judged.values())
-            scores.append((b_cubed(truth, found).f(), adjusted_rand_index(truth, found)))
+            for kept, groups in (
+                (scores, unpooled(clusters)),
+                (pooled, [c.members for c in clusters]),
+            ):
+                found = numbered(groups, query.judged)
+                kept.append((b_cubed(truth, found).f(), adjusted_rand_index(truth, found)))
+            sizes.append((len(clusters), sum(len(c.members) for c in clusters if c.other)))
         print(f"{name}, F0.5 and ARI:", whole_and_rest(scores))
+        print("  with the leftovers as one cluster:", whole_and_rest(pooled))
+        print("  clusters and leftovers, median:", np.median(sizes, 0), "most:", np.max(sizes, 0))
 
 
 def overlap(query: Query, groups: list[list[int]], labels: list[str]) -> np.ndarray:
@@ -97,7 +110,8 @@ def label_quality() -> None:
         "with topics": {"label_weights": WITH_TOPICS, "topics": universal_topics("en")},
     }
     for number, query in enumerate(ambient()):
-        clusters = cluster(query.snippets, language="en", encoder=encoder)
+        everything = cluster(query.snippets, language="en", encoder=encoder)
+        clusters = [c for c in everything if not c.other]
         groups = [c.members for c in clusters]
         labels = {"default": [c.label for c in clusters]}
         for name, options in thesis.items():
@@ -131,14 +145,16 @@ def thesis_gain() -> None:
 def subjects() -> None:
     """Default settings on the sets whose classes are broad subjects."""
     for name, language in {"vietnamese": "vi", "searchsnippets": "en"}.items():
-        rows = untuned_part(records(f"snippets/{name}"))[:2000]
-        truth, texts = [row["class"] for row in rows], [row["text"] for row in rows]
-        encoder = RememberingEncoder(language)
-        for label, topics in {"default": None, "with topics": universal_topics(language)}.items():
+        everything, encoder = records(f"snippets/{name}"), RememberingEncoder(language)
+        parts = {"whole": everything[:2000], "rest": untuned_part(everything)[:2000]}
+        models = {"default": None, "with topics": universal_topics(language)}
+        for (part, rows), (label, topics) in product(parts.items(), models.items()):
+            truth, texts = [row["class"] for row in rows], [row["text"] for row in rows]
             clusters = cluster(texts, topics=topics, encoder=encoder)
-            found = numbered((c.members for c in clusters), range(len(rows)))
+            found = numbered(unpooled(clusters), range(len(rows)))
             print(
-                f"{name}, {label}: {len(clusters)} clusters, F0.5 {b_cubed(truth, found).f():.3f},"
+                f"{name}, {part}, {label}: {len(clusters)} clusters,"
+                f" F0.5 {b_cubed(truth, found).f():.3f},"
                 f" ARI {adjusted_rand_index(truth, found):.3f}"
             )
 

@@ -22,6 +22,7 @@ from pictopic.corpus import Document
 from pictopic.encoders.sentences import ENGLISH_MODEL, BertEncoder
 from pictopic.evaluate.matching import eleven_point_precision
 from pictopic.snippets import Inventory
+from pictopic.snippets.inventory import INVENTORY_FILE
 from pictopic.text import passages
 
 SETS = ("cisi", "news")
@@ -53,7 +54,7 @@ def quality() -> None:
         "default": {},
         "default with topics": {"topics": universal_topics("en")},
         "AD_KW": {"method": "ad-kw"},
-        "AAK_EXP": {"method": "aak-exp", "corpus": universal_corpus("en")},
+        "AAK_EXP": {"method": "aak-exp", "corpus": universal_corpus("en", merge_plurals=False)},
         "HT": {"method": "ht", "topics": universal_topics("en")},
     }
     for name in SETS:
@@ -67,17 +68,32 @@ def quality() -> None:
 
 
 def cut_off() -> None:
+    def share(passed: list[bool]) -> str:
+        return f"{sum(passed)} of {len(passed)} ({np.mean(untuned_part(passed)):.2f})"
+
     for name in SETS:
         ads = inventory(name)
         found = [([m.id for m in ads.match(page)], true) for page, true in judged_pages(name)]
         precisions = [len(true.intersection(ids)) / len(ids) for ids, true in found if ids]
         print(
-            f"{name}: {len(precisions)} of {len(found)} pages get ads, a median of"
-            f" {np.median([len(ids) for ids, _ in found]):.0f}; precision {np.mean(precisions):.2f}"
+            f"{name}: {share([bool(ids) for ids, _ in found])} pages get ads,"
+            f" {share([not true.isdisjoint(ids) for ids, true in found])} a relevant one; a median"
+            f" of {np.median([len(ids) for ids, _ in found]):.0f};"
+            f" precision {np.mean(precisions):.2f}"
         )
     library_science, pages = inventory("cisi"), judged_pages("news")
-    empty = sum(not library_science.match(page) for page, _ in pages)
-    print(f"CISI's abstracts as ads: {empty} of {len(pages)} news pages get nothing")
+    passed = [bool(library_science.match(page, 1)) for page, _ in pages]
+    print(f"CISI's abstracts as ads: {share(passed)} news pages get one")
+    news = list(map(document, records("matching/news-items")))
+    for label, fitting in {"its own class": True, "the other classes": False}.items():
+        inventories = {
+            true: Inventory.prepare(
+                [ad for ad in news if (ad.id in true) == fitting], encoder=RememberingEncoder()
+            )
+            for true in {frozenset(true) for _, true in pages}
+        }
+        passed = [bool(inventories[frozenset(true)].match(page, 1)) for page, true in pages]
+        print(f"Only ads of {label}: {share(passed)} news pages get one")
     # Sport pages with ads of the other classes alone: there is nothing of their class to find.
     sport = [p for p in records("matching/news-pages") if p["id"].startswith("sport")]
     others = [ad for ad in records("matching/news-items") if ad["class"] != sport[0]["class"]]
@@ -92,14 +108,14 @@ class RepeatedAds(RememberingEncoder):
     """Spares the benchmark from encoding 100,000 ads: an ad's copies reuse its vector."""
 
     def encode(self, texts):
-        return super().encode([text.rpartition(" copy")[0] for text in texts])
+        return super().encode([text.partition(" copy#")[0] for text in texts])
 
 
 def speed() -> None:
     """The peers are the same model in float32, with an exact scan."""
     texts = [document(ad).content.strip() for ad in records("matching/news-items")]
-    if not (path := CACHE / "many-ads.inventory").exists():
-        copies = [f"{texts[n % len(texts)]} copy{n}" for n in range(MANY_ADS)]
+    if not (path := CACHE / f"many-ads-{INVENTORY_FILE.version}.inventory").exists():
+        copies = [f"{texts[n % len(texts)]} copy#{n}" for n in range(MANY_ADS)]
         Inventory.prepare(copies, encoder=RepeatedAds()).save(path)
     vectors = np.resize(RememberingEncoder().encode(texts), (MANY_ADS, 384))
     pages = [page for page, _ in judged_pages("news")[::5]]

@@ -11,6 +11,7 @@ import numpy as np
 from photo_sets import CACHE, DATA
 
 from pictopic.corpus import Corpus, Document, Documents, TopicModel
+from pictopic.corpus.model import MODEL_FILE
 from pictopic.encoders.sentences import default_sentence_model, load_sentence_encoder
 
 CORPORA = {"en": "wikipedia-schools", "vi": "vietnamese-news"}
@@ -26,18 +27,18 @@ def untuned_part(items: Sequence) -> list:
 
 
 @cache
-def universal_corpus(language: str) -> Corpus:
-    path = CACHE / f"universal-{language}.pickle"
+def universal_corpus(language: str, merge_plurals: bool = True) -> Corpus:
+    path = CACHE / f"universal-{language}-{'merged' if merge_plurals else 'plain'}.pickle"
     if not path.exists():
         texts = Documents(DATA / "corpora" / f"{CORPORA[language]}.jsonl.xz").texts()
-        path.write_bytes(pickle.dumps(Corpus.count(texts)))
+        path.write_bytes(pickle.dumps(Corpus.count(texts, merge_plurals=merge_plurals)))
     return pickle.loads(path.read_bytes())
 
 
 @cache
 def universal_topics(language: str) -> TopicModel:
     """What `pictopic topics train` gives at its defaults."""
-    path = CACHE / f"universal-{language}.topics"
+    path = CACHE / f"universal-{language}-{MODEL_FILE.version}.topics"
     if not path.exists():
         TopicModel.train(universal_corpus(language)).save(path)
     return TopicModel.load(path)

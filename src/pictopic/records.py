@@ -31,6 +31,8 @@ class Action:
 class TextCluster:
     label: str
     ids: list[str]
+    other: bool
+    """Whether these are the leftovers, which have nothing in common."""
 
 
 @dataclass(frozen=True)

@@ -57,11 +57,19 @@ def test_cluster_by_a_column(tmp_path):
         "a,red,Bank profit\n"
     )
     assert records("cluster", table, "--by", "query") == [
-        {"group": "white", "label": "polar bear", "ids": ["a", "c"]},
-        {"group": "white", "label": "grand piano", "ids": ["b"]},
-        {"group": "red", "label": "Bank profit", "ids": ["a"]},
+        {"group": "white", "label": "polar bear", "ids": ["a", "c"], "other": False},
+        {"group": "white", "label": "grand piano", "ids": ["b"], "other": False},
+        {"group": "red", "label": "Bank profit", "ids": ["a"], "other": False},
     ]
     assert "polar bear (2)\n  a\tA polar bear on ice\n" in run("cluster", table, "--by", "query")
+    table.write_text("text\npolar bear\npolar bear cub\nviolin\nbank\n")
+    assert records("cluster", table)[1] == {
+        "group": None,
+        "label": "Other topics",
+        "ids": ["3", "4"],
+        "other": True,
+    }
+    assert len(records("cluster", table, "--min-size", 1)) == 3
     assert "five numbers" in run("cluster", table, "--label-weights", "1,2", status=2)
 
 

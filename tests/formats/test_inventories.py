@@ -15,9 +15,13 @@ from pictopic.snippets import Inventory
         ("aak-exp-1", [0.5018, 0.158, 0], "shares ice, walrus"),
     ],
 )
-def test_an_inventory(name, scores, why):
+def test_an_inventory(tmp_path, name, scores, why):
     inventory = Inventory.load(Path(__file__).with_name(f"{name}.inventory"), ThemeEncoder())
     found = inventory.match("A walrus on the ice, and a violin", cut_off=False)
     assert [each.id for each in found] == ["cruise", "lessons", "broker"]
     assert [each.score for each in found] == pytest.approx(scores, abs=0.001)
     assert (found[0].title, found[0].why) == ("Tromsø cruises", why)
+    assert [each.id for each in inventory.match("A walrus on the ice")] == ["cruise"]
+    inventory.save(tmp_path / "again")
+    again = Inventory.load(tmp_path / "again", ThemeEncoder())
+    assert again.match("A walrus on the ice, and a violin", cut_off=False) == found

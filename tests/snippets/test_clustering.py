@@ -84,6 +84,22 @@ def test_the_default_takes_topics_too(topics, encoder):
     assert groups(texts, topics=topics, encoder=encoder) == [[0, 3, 6], [1, 4, 7], [2, 5, 8], [9]]
 
 
+def test_leftovers_come_last_and_together(encoder):
+    texts = ["quantum", "zebra okapi", "okapi zebra", "", *themed_texts(60, words=5), "lichen"]
+    *themes, other, empty = cluster(texts, encoder=encoder, language="en")
+    assert [(len(each.members), each.other) for each in themes] == [(20, False)] * 3
+    assert (other.label, other.members, other.other) == ("Other topics", [0, 1, 2, 64], True)
+    assert empty.members == [3]
+    assert [1, 2] in groups(texts, encoder=encoder, min_size=2)
+    assert [0] in groups(texts, encoder=encoder, min_size=1)
+
+
+def test_a_few_unrelated_texts_keep_their_own_labels(encoder):
+    texts = ["quantum", "zebra", "lichen", "tractor"]
+    assert [c.label for c in cluster(texts[:3], encoder=encoder)] == texts[:3]
+    assert [c.label for c in cluster(texts, encoder=encoder)] == ["Other topics"]
+
+
 def test_a_word_in_every_text_is_hidden_from_the_encoder(encoder):
     cluster([f"Jaguar {text}" for text in themed_texts(12, words=3)], encoder=encoder)
     assert len(encoder.seen) >= 12

@@ -27,9 +27,33 @@ def test_labels_are_whole_phrases_as_people_write_them():
 
 
 def test_of_equally_frequent_words_the_one_closest_in_meaning_wins():
-    texts = [f"named, walrus, {word}" for word in ("seal", "ice", "tundra", "snow")]
+    texts = [f"price, walrus, {word}" for word in ("seal", "ice", "tundra", "snow")]
     (found,) = label_groups([*texts, "bank", "bond"], [range(4)], encoder=ThemeEncoder())
-    assert [candidate.text for candidate in found.candidates] == ["walrus", "named"]
+    assert [candidate.text for candidate in found.candidates[:2]] == ["walrus", "price"]
+
+
+@pytest.mark.parametrize(
+    ("texts", "label"),
+    [
+        (["Walrus carded, then released", "Carded and released: a walrus"], "walrus"),
+        (["Inflation hits a high", "Inflation hits the poor"], "Inflation"),
+        (["Jaguar models important solvent effects"], "important solvent effects"),
+        (["Solve Rubik's Cube", "Try Rubik's Cube"], "Rubik's Cube"),
+        (
+            ["The Battle of the Coral Sea ends", "In the Battle of the Coral Sea"],
+            "Battle of the Coral Sea",
+        ),
+        (
+            ["June 10: Earth Observing System", "Earth Observing System, June 10"],
+            "Earth Observing System",
+        ),
+        (["King Arthur drew the sword", "The sword that King Arthur held"], "King Arthur, sword"),
+        (["Quickly", "so quickly"], "quickly"),
+    ],
+)
+def test_labels_are_noun_phrases_where_there_are_any(texts, label):
+    (found,) = labels(texts, [range(len(texts))], language="en")
+    assert found.lower() == label.lower()
 
 
 def test_a_name_is_not_cut_short():

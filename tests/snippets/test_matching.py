@@ -7,6 +7,7 @@ from pictopic.corpus import Document
 from pictopic.errors import FileError, ModelError, PictopicError
 from pictopic.snippets import Inventory, match
 from pictopic.snippets.indexes import TermIndex, VectorIndex
+from pictopic.snippets.inventory import INVENTORY_FILE
 from pictopic.snippets.rankers import with_topic_terms
 
 ADS = [
@@ -80,6 +81,13 @@ def test_feedback_lifts_ads_that_resemble_the_best(encoder):
     ads = ["zebra okapi", "qq", "okapi", *(f"filler{number}" for number in range(100))]
     found = Inventory.prepare(ads, encoder=encoder, language="en").match("zebra", 2, cut_off=False)
     assert ids(found) == ["0", "2"]
+
+
+def test_an_inventory_quotes_nothing_of_the_topic_models_corpus(tmp_path, encoder, topics):
+    Inventory.prepare(ADS, encoder=encoder, topics=topics).save(tmp_path / "ads")
+    with INVENTORY_FILE.reading(tmp_path / "ads") as (header, _):
+        assert topics.examples
+        assert not header["topic_model"]["examples"]
 
 
 def test_a_loaded_inventory_encodes_only_the_page(tmp_path, encoder):

@@ -44,6 +44,9 @@ def cluster(
     threshold: Annotated[
         float | None, Option(metavar="X", min=0, max=1, help="Higher gives smaller clusters.")
     ] = None,
+    min_size: Annotated[
+        int | None, Option(metavar="N", min=1, help="Smaller clusters go under Other topics.")
+    ] = None,
     label_weights: Annotated[
         str | None, Option(metavar="A,B,C,D,E", help="Rank labels by these five feature weights.")
     ] = None,
@@ -85,6 +88,7 @@ def cluster(
                 topics=topic_model,
                 linkage=linkage,
                 threshold=threshold,
+                min_size=min_size,
                 label_weights=weights,
                 language=language,
                 encoder=model,
@@ -95,7 +99,7 @@ def cluster(
         for found in clusters:
             members = [groups[group][position] for position in found.members]
             if as_json:
-                record = TextCluster(found.label, [member.id for member in members])
+                record = TextCluster(found.label, [member.id for member in members], found.other)
                 print_json({"group": group} | vars(record))
             else:
                 _show(found.label, members)

@@ -23,7 +23,7 @@ _FEW_TEXTS = 10
 # What web pages say about themselves, whatever their subject.
 _WEB_WORDS = (
     "home homepage page site website web official welcome online free information info click"
-    " wikipedia wiki encyclopedia amazon.com com org html inc ltd llc login provide"
+    " wikipedia wiki encyclopedia amazon.com com org edu gov www html inc ltd llc login provide"
 )
 
 

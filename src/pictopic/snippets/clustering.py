@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 
@@ -25,6 +26,8 @@ from pictopic.snippets.similarity import mixed_similarity, thesis_similarity
 METHODS = ("mixed", "terms", "ht")
 MAX_TEXTS = 40_000  # their similarities take 6.4 GB
 NO_TEXT = "(no text)"
+OTHER_TOPICS = "Other topics"
+_FEW_TO_LIST = 3
 
 # For any texts, and for the results of one search. Those part by sense, which is finer.
 _THRESHOLDS = {"mixed": (0.45, 0.58), "terms": (0.015, 0.05), "ht": (0.03, 0.08)}
@@ -32,11 +35,15 @@ _THRESHOLDS = {"mixed": (0.45, 0.58), "terms": (0.015, 0.05), "ht": (0.03, 0.08)
 
 @dataclass(frozen=True)
 class Cluster:
-    """`members` are positions in the list of texts. `candidates` are ranked, best first."""
+    """`members` are positions in the list of texts. `candidates` are ranked, best first.
+
+    `other` marks the leftovers, which have nothing in common.
+    """
 
     label: str
     members: list[int]
     candidates: list[Candidate] = field(default_factory=list, repr=False)
+    other: bool = False
 
 
 def cluster(
@@ -47,14 +54,16 @@ def cluster(
     topics: TopicModel | None = None,
     linkage: str = "average",
     threshold: float | None = None,
+    min_size: int | None = None,
     label_weights: LabelWeights | None = None,
     language: str | None = None,
     encoder: SentenceEncoder | str | None = None,
 ) -> list[Cluster]:
-    """Every text in exactly one cluster, largest cluster first.
+    """Every text in exactly one cluster, largest cluster first, and the leftovers last.
 
     `query` is what the texts were found by; words that nearly all of them share count as the query
-    anyway. Clusters merge while their similarity is at least `threshold`.
+    anyway. Clusters merge while their similarity is at least `threshold`. Those with fewer texts
+    than `min_size` are the leftovers.
     """
     method, linkage = choice(method, METHODS, "method"), choice(linkage, LINKAGES, "linkage")
     check_topics(method, topics)
@@ -84,11 +93,20 @@ def cluster(
 
     groups = cut(merges, _usual_threshold(method, batch) if threshold is None else threshold)
     groups.sort(key=lambda group: -len(positions(group)))
-    labels = Labeller(batch, groups, label_weights).labels()
-    return [
+    if min_size is None:
+        min_size = _usual_min_size(len(distinct), threshold) if method == "mixed" else 1
+    small = [group for group in groups if len(positions(group)) < min_size]
+    # One leftover says more under its own label, and so do a few texts that are all there is.
+    if len(small) <= (_FEW_TO_LIST if small == groups else 1):
+        small = []
+    groups = groups[: len(groups) - len(small)]
+    other = [Cluster(OTHER_TOPICS, positions(list(chain(*small))), other=True)] if small else []
+    labels = Labeller(batch, groups, label_weights).labels(c.label for c in other) if groups else []
+    labelled = [
         Cluster(label, positions(group), candidates)
         for group, (label, candidates) in zip(groups, labels, strict=True)
-    ] + empty
+    ]
+    return labelled + other + empty
 
 
 def label_groups(
@@ -116,6 +134,11 @@ def label_groups(
         Cluster(label or NO_TEXT, group, candidates)
         for group, (label, candidates) in zip(members, labels, strict=True)
     ]
+
+
+def _usual_min_size(texts: int, threshold: float | None) -> int:
+    """3 among 100 texts, 7 among 2,000. Whoever sets a threshold may be after small clusters."""
+    return max(2, round(texts**0.25)) if threshold is None else 2
 
 
 def _usual_threshold(method: str, batch: Batch) -> float:

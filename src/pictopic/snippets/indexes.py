@@ -104,6 +104,14 @@ class VectorIndex:
     def __len__(self) -> int:
         return len(self._codes)
 
+    @property
+    def centre(self) -> Floats:
+        return self._centre
+
+    @property
+    def variance(self) -> float:
+        return float(self._distances @ self._distances) / len(self)
+
     def query(self, vectors: Floats) -> Floats:
         return unit_rows((vectors - self._centre) * vectors.any(axis=-1, keepdims=True))
 

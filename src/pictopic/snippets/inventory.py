@@ -24,6 +24,7 @@ from pictopic.snippets.reading import (
     encoder_for,
     refuse_one_string,
 )
+from pictopic.snippets.subjects import Subjects, subjects_for
 from pictopic.text import Analyzer
 
 METHODS = ("mixed", "ad", "ad-kw", "aak-exp", "ht")
@@ -97,11 +98,15 @@ class Inventory:
             universal = None if corpus is None else _corpus_index(corpus, analyzer.language)
             return cls(method, titles, ThesisRanker(analyzer, terms, topics, universal))
         encoder = encoder_for(encoder, analyzer.language)
-        vectors = {"sentences": VectorIndex.of(_encode(texts, encoder, progress))}
+        sentences, subjects = _encode(texts, encoder, progress), subjects_for(encoder)
+        vectors = {
+            "sentences": VectorIndex.of(sentences),
+            "subjects": VectorIndex.of(subjects.vectors(sentences)),
+        }
         if topics:
             vectors["topics"] = VectorIndex.of(topic_vectors(words, topics))
         terms = TermIndex.of(list(map(analyzer.stems, words)), damped=True)
-        return cls(method, titles, MixedRanker(analyzer, terms, topics, vectors, encoder))
+        return cls(method, titles, MixedRanker(analyzer, terms, topics, vectors, encoder, subjects))
 
     def match(self, page: str, limit: int | None = None, *, cut_off: bool = True) -> list[Match]:
         """The ads that suit the page, best first. Without `cut_off`, all ads."""
@@ -142,6 +147,7 @@ class Inventory:
         if isinstance(ranker, MixedRanker):
             header["encoder"] = ranker.encoder.name
             sections |= {name: index.parts() for name, index in ranker.vectors.items()}
+            sections["subject_list"] = vars(ranker.subjects)
         elif ranker.corpus:
             sections["corpus"] = ranker.corpus.parts()
         arrays = {f"{name}/{key}": x for name, part in sections.items() for key, x in part.items()}
@@ -164,12 +170,14 @@ class Inventory:
                 corpus = TermIndex.from_parts(sections.pop("corpus"), damped=False)
             if method != "mixed":
                 return cls(method, titles, ThesisRanker(analyzer, terms, topics, corpus))
+            subjects = Subjects(**sections.pop("subject_list")) if header["version"] > 1 else None
             vectors = {name: VectorIndex(parts) for name, parts in sections.items()}
             prepared_with = header["encoder"]
         encoder = encoder_for(encoder, analyzer.language)
         if encoder.name != prepared_with:
             raise ModelError(f"{path} was prepared with {prepared_with}; give that with --model")
-        return cls(method, titles, MixedRanker(analyzer, terms, topics, vectors, encoder))
+        subjects = subjects or subjects_for(encoder)
+        return cls(method, titles, MixedRanker(analyzer, terms, topics, vectors, encoder, subjects))
 
 
 def match(

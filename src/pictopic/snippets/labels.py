@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import count
 from typing import NamedTuple, Self
 
@@ -10,17 +11,11 @@ import numpy as np
 from pictopic.arrays import unit_rows
 from pictopic.errors import PictopicError
 from pictopic.snippets.batch import Batch
-from pictopic.snippets.phrases import COLLOCATION_T_SCORE, LINKS, MAX_LABEL_CHARACTERS, Key, Phrases
+from pictopic.snippets.naming import Namer
+from pictopic.snippets.phrases import COLLOCATION_T_SCORE, MAX_LABEL_CHARACTERS, Key, Phrases
 
 LABEL_THRESHOLD = 2  # texts of the cluster that must hold a phrase
 MAX_CANDIDATES = 30
-
-_LENGTH_BONUS = (0.0, 1.0, 1.5, 1.7, 1.7, 1.5)  # by the number of words that are terms
-_FEW_TEXTS = 3
-_FINALISTS = 8  # the candidates that get sentence vectors
-_MEANING_SHARPNESS = 4
-_RUNNERS_UP, _CLOSE_MERIT = 3, 0.3
-_FRAGMENT = 0.6  # a phrase is a fragment if a longer one accounts for this share of its texts
 
 
 class Candidate(NamedTuple):
@@ -50,20 +45,12 @@ class LabelWeights(NamedTuple):
         return cls(*np.linalg.lstsq(features - features.mean(axis=0), verdicts)[0].tolist())
 
 
-_FREQUENCY = LabelWeights._fields.index("frequency")
-
 WITH_TOPICS = LabelWeights(0.4963, 0.5903, -0.0755, -0.3312, -0.064)
 WITHOUT_TOPICS = LabelWeights(0, 0.6389, -0.0866, 0, -0.4177)
 
 
-class _Option(NamedTuple):
-    key: Key
-    merit: float
-    candidate: Candidate
-
-
 class Labeller:
-    """With `weights` it ranks as the thesis does. Without, by merit and meaning."""
+    """With `weights` it ranks as the thesis does. Without, it takes the `Namer`'s noun phrases."""
 
     def __init__(
         self, batch: Batch, groups: Sequence[Sequence[int]], weights: LabelWeights | None
@@ -72,112 +59,58 @@ class Labeller:
         self._phrases = Phrases(batch)
         self._centres = unit_rows(np.array([batch.mixtures[g].sum(axis=0) for g in groups]))
 
-    def labels(self) -> list[tuple[str, list[Candidate]]]:
+    @cached_property
+    def _namer(self) -> Namer:
+        return Namer(self._batch, self._phrases)
+
+    def labels(self, reserved: Iterable[str] = ()) -> list[tuple[str, list[Candidate]]]:
         """Each group's label and ranked candidates. Earlier groups choose first."""
         taken: set[frozenset[str]] = set()
-        written: set[str] = set()
+        written = set(map(str.casefold, reserved))
         labelled = []
         for number, members in enumerate(self._groups):
-            options = self._ranked(number)
-            candidates = [option.candidate for option in options]
-            if free := [option for option in options if self._telling(option.key) not in taken]:
-                taken.add(self._telling(free[0].key))
-                label = self._wording(free)
-            else:
-                label = candidates[0].text if options else _opening(self._batch.texts[members[0]])
+            options, candidates = self._ranked(number)
+            free = (keys for keys in options if taken.isdisjoint(map(self._phrases.telling, keys)))
+            keys = next(free, options[0] if options else ())
+            taken.update(map(self._phrases.telling, keys[:1]))
+            label = ", ".join(candidates[key].text for key in keys)
+            label = label or _opening(self._batch.texts[members[0]])
             forms = (label if n == 1 else f"{label} ({n})" for n in count(1))
             label = next(form for form in forms if form.casefold() not in written)
             written.add(label.casefold())
-            labelled.append((label, candidates))
+            labelled.append((label, list(candidates.values())))
         return labelled
 
-    def _wording(self, options: Sequence[_Option]) -> str:
-        """One word alone says little, so a close runner-up joins it."""
-        (key, merit, best), *others = options
-        if len(key) == 1 and not self._weights:
-            for other_key, other_merit, other in others[:_RUNNERS_UP]:
-                frequent = 2 * other.features[_FREQUENCY] > best.features[_FREQUENCY]
-                new = other.text.casefold() not in best.text.casefold()
-                close = frequent and new and other_merit >= _CLOSE_MERIT * merit
-                if close and len(other_key) <= 2 and not self._has_web_word(other_key):
-                    phrases = (other_key, key + other_key, other_key + key)
-                    whole = (c.text for k, _, c in others if k in phrases and key[0] in k)
-                    return next(whole, f"{best.text}, {other.text}")
-        return best.text
-
-    def _telling(self, key: Key) -> frozenset[str]:
-        """The phrase's stems that could tell one cluster from another."""
-        marks = {word for word in key if word not in self._phrases.stems_of} - LINKS
-        stems = self._phrases.stems(key) | marks
-        return frozenset(stems - self._batch.query_stems - self._batch.web_stems)
-
-    def _ranked(self, number: int) -> list[_Option]:
+    def _ranked(self, number: int) -> tuple[list[tuple[Key, ...]], dict[Key, Candidate]]:
+        """The possible labels, and the phrases that they consist of; both best first."""
         members, phrases = self._groups[number], self._phrases
         inside = Counter(key for member in members for key in dict(phrases.of_text[member]))
-        # All that two or three texts share may be a chance word, such as "named".
-        least = LABEL_THRESHOLD if self._weights or len(members) > _FEW_TEXTS else 1
-        repeated = [key for key in inside if inside[key] >= least and self._telling(key)]
-        keys = repeated or list(filter(self._telling, inside))
-        merits = self._merits(keys, inside, members)
-        keys = sorted(keys, key=lambda key: -merits[key])[:MAX_CANDIDATES]
-        spellings = phrases.spellings(members, keys)
+        options, spellings = ([], {}) if self._weights else self._namer.names(members)
+        options = options or list(zip(self._frequent(inside)))
+        keys = list(dict.fromkeys(key for option in options for key in option))[:MAX_CANDIDATES]
+        spellings = spellings or phrases.spellings(members, keys)
         keys = [key for key in keys if len(spellings[key]) <= MAX_LABEL_CHARACTERS]
         if self._weights:
             keys = [key for key in keys if self._is_collocation(key, spellings[key])] or keys
         if not keys:
-            return []
-        features = self._features(number, keys, inside, spellings)
+            return [], {}
+        rows = self._features(number, keys, inside, spellings)
+        features = dict(zip(keys, map(tuple, rows.tolist()), strict=True))
         if self._weights:
-            scores = features @ self._weights
-        else:
-            scores = np.array([merits[key] for key in keys])
-            scores[:_FINALISTS] *= self._fit(members, [spellings[key] for key in keys[:_FINALISTS]])
-        options = (
-            _Option(key, score, Candidate(spellings[key], tuple(row)))
-            for key, score, row in zip(keys, scores.tolist(), features.tolist(), strict=True)
-        )
-        return sorted(options, key=lambda option: -option.merit)
+            keys = [keys[row] for row in np.argsort(-(rows @ self._weights), kind="stable")]
+            options = list(zip(keys))
+        candidates = {key: Candidate(spellings[key], features[key]) for key in keys}
+        return [option for option in options if candidates.keys() >= set(option)], candidates
 
-    def _fit(self, members: Sequence[int], phrases: Sequence[str]) -> np.ndarray:
-        """A factor of at least 1, larger for a phrase that means what the cluster's texts mean."""
-        centre = unit_rows(self._batch.vectors[members].sum(axis=0))
-        sharpness = _MEANING_SHARPNESS if len(members) > 1 else _MEANING_SHARPNESS / 2
-        return np.asarray(np.exp(sharpness * (1 + self._batch.meanings(phrases) @ centre)))
+    def _frequent(self, inside: Counter[Key]) -> list[Key]:
+        """Phrases in many of the cluster's texts and few others, the longer first."""
+        telling = list(filter(self._phrases.telling, inside))
+        keys = [key for key in telling if inside[key] >= LABEL_THRESHOLD] or telling
+        return sorted(keys, key=lambda k: (-(inside[k] ** 3) / self._phrases.spread[k], -len(k)))
 
     def _is_collocation(self, key: Key, spelling: str) -> bool:
         significant = self._phrases.t_score(key) >= COLLOCATION_T_SCORE
         return significant or self._phrases.is_known_collocation(spelling)
-
-    def _merits(
-        self, keys: Sequence[Key], inside: Counter[Key], members: Sequence[int]
-    ) -> dict[Key, float]:
-        """A good label is a whole phrase, early in many of the cluster's texts and few others."""
-        presence: dict[Key, float] = dict.fromkeys(keys, 0.0)
-        for member in members:
-            first_places = dict(reversed(self._phrases.of_text[member]))
-            repeats = Counter(key for key, _ in self._phrases.of_text[member])
-            for key in first_places.keys() & presence.keys():
-                place = first_places[key]
-                whole = 0.7 if self._phrases.stops_inside_name(member, key, place) else 1
-                presence[key] += whole * (1 + 2 / (4 + place) + 0.3 * (repeats[key] > 1))
-        longer: dict[Key, int] = {}
-        for key in keys:
-            if inside[key] >= LABEL_THRESHOLD and not self._has_web_word(key):
-                for joint in range(1, len(key)):
-                    for part in (key[:joint], key[joint:]):
-                        longer[part] = max(longer.get(part, 0), inside[key])
-        return {
-            key: presence[key]
-            * (inside[key] / self._phrases.spread[key]) ** 0.5
-            * _LENGTH_BONUS[sum(word in self._phrases.stems_of for word in key)]
-            * (0.6 if longer.get(key, 0) >= _FRAGMENT * inside[key] else 1)
-            * (0.5 if inside[key] < LABEL_THRESHOLD else 1)
-            * (0.3 if self._has_web_word(key) else 1)
-            for key in keys
-        }
-
-    def _has_web_word(self, key: Key) -> bool:
-        return not self._batch.web_stems.isdisjoint(self._phrases.stems(key))
 
     def _features(
         self, number: int, keys: Sequence[Key], inside: Counter[Key], spellings: dict[Key, str]

@@ -7,15 +7,11 @@ from itertools import pairwise
 from pictopic.snippets.batch import Batch
 from pictopic.text import fold
 from pictopic.text.counting import t_score
+from pictopic.text.grammar import ARTICLES, LINKS, NUMBERS_IN_NAMES, ends_name
 
 MAX_PHRASE_WORDS = 5
 MAX_LABEL_CHARACTERS = 48
 COLLOCATION_T_SCORE = 2.0
-
-# Function words that names hold, as in "Tower of London".
-_LINKS = "of the on in and & for de la le du del di von der van của"
-LINKS = frozenset(_LINKS.split())
-_NUMBERS_IN_NAMES = ("Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten")
 
 Key = tuple[str, ...]
 """A phrase as stems, so that "Polar Bears" and "polar bear" are one."""
@@ -40,24 +36,23 @@ class Phrases:
         for start, first in enumerate(tokens):
             if self.batch.stems_of[first]:
                 yield (keys[start],), start
-            elif first not in _NUMBERS_IN_NAMES:
+            elif first not in NUMBERS_IN_NAMES:
                 continue
             for end in range(start + 1, min(start + MAX_PHRASE_WORDS, len(tokens))):
                 if keys[end] in keys[start:end]:
                     break
-                if self.batch.stems_of[tokens[end]] or _ends_name(tokens, end):
+                if self.batch.stems_of[tokens[end]] or ends_name(tokens, end):
                     yield tuple(keys[start : end + 1]), start
-                elif keys[end] not in LINKS:
+                elif keys[end] not in LINKS and keys[end] not in ARTICLES:
                     break
 
     def stems(self, key: Key) -> set[str]:
         return {stem for word in key for stem in self.stems_of.get(word, ())}
 
-    def stops_inside_name(self, text: int, key: Key, start: int) -> bool:
-        """As "West Highland" does where "Terrier" follows."""
-        last, *following = self.batch.tokens[text][start + len(key) - 1 : start + len(key) + 1]
-        goes_on = any(word[0].isupper() and self.batch.stems_of[word] for word in following)
-        return len(key) > 1 and last[0].isupper() and goes_on
+    def telling(self, key: Key) -> frozenset[str]:
+        """The phrase's stems and numbers that could tell one cluster from another."""
+        marks = {word for word in key if word not in self.stems_of} - LINKS - ARTICLES
+        return frozenset((self.stems(key) | marks) - self.batch.query_stems - self.batch.web_stems)
 
     def spellings(self, members: Sequence[int], keys: Sequence[Key]) -> dict[Key, str]:
         """How these texts write each phrase: in its commonest form, with the fewest capitals."""
@@ -67,7 +62,7 @@ class Phrases:
                 if key in forms:
                     words = self.batch.tokens[member][start : start + len(key)]
                     forms[key][" ".join(words).removesuffix("'s")] += 1
-        return {key: _usual_form(written) for key, written in forms.items()}
+        return {key: usual_form(written) for key, written in forms.items()}
 
     def t_score(self, key: Key) -> float:
         """Of the weakest joint in the phrase. A single word has the threshold, as in the thesis."""
@@ -89,15 +84,7 @@ class Phrases:
         return bool(topics and pairs and all(pair in topics.collocations for pair in pairs))
 
 
-def _ends_name(tokens: Sequence[str], place: int) -> bool:
-    """As in "Apollo 13" and "Mac OS X", but not the initial in "James M. Cain"."""
-    previous, word, *following = tokens[place - 1 : place + 2]
-    is_initial = following == ["."] and not previous.isupper()
-    is_letter = len(word) == 1 and word.isupper() and word not in "AI" and not is_initial
-    return previous[0].isupper() and (is_letter or (word[0].isdigit() and len(word) <= 4))
-
-
-def _usual_form(written: Counter[str]) -> str:
+def usual_form(written: Counter[str]) -> str:
     by_letters: dict[str, list[str]] = defaultdict(list)
     for form, _ in written.most_common():
         by_letters[form.lower()].append(form)

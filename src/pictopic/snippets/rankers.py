@@ -12,6 +12,8 @@ from pictopic.arrays import Floats, Ids, Mask, best_first, unit_rows
 from pictopic.corpus import TopicModel
 from pictopic.encoders.sentences import SentenceEncoder
 from pictopic.snippets.indexes import TermIndex, VectorIndex
+from pictopic.snippets.subjects import Subjects
+from pictopic.snippets.suitability import SUPPORTERS_AMONG, Suitability
 from pictopic.text import Analyzer, passages
 
 # The thesis's section 4.6.2
@@ -23,12 +25,11 @@ COUPLED_DOCUMENTS = 10
 
 _TOPIC_MARK = "#"  # no term starts with it
 _THESIS_BAR = 0.1
-_SHARES = {"terms": 0.6, "sentences": 0.4, "topics": 0.12}
+_SHARES = {"terms": 0.6, "sentences": 0.4, "topics": 0.12, "subjects": 0.1}
 _FEEDBACK_SHARE = 0.4
 _FEEDBACK_ADS = 10
 _ADS_FOR_EACH_FEEDBACK_AD = 50
 _SHORT_PAGE = 4  # passages
-_PASSAGE_HANDICAP = 0.12  # the best of many passages is closer by chance alone
 
 
 class SharedTerms(NamedTuple):
@@ -103,22 +104,23 @@ class ThesisRanker:
 
 @dataclass(frozen=True)
 class MixedRanker:
-    """Stems, sentence vectors and topics, and then a second look that the best ads inform."""
+    """Stems, sentence vectors, subjects and topics; then a second look that the best ads inform."""
 
     analyzer: Analyzer
     terms: TermIndex
     topics: TopicModel | None
     vectors: Mapping[str, VectorIndex]
     encoder: SentenceEncoder
+    subjects: Subjects
 
     def rank(self, page: str) -> Ranking:
         parts, words = self._read(page)
         stems, part_vectors = self.analyzer.stems(words), self.encoder.encode(parts)
         whole = unit_rows(np.array(list(map(len, parts)), np.float32) @ part_vectors)
-        page_vectors = {"sentences": whole}
+        page_vectors = {"sentences": whole, "subjects": self.subjects.vectors(whole)}
         if self.topics:
             page_vectors["topics"] = topic_vectors([words], self.topics)[0]
-        queries = {name: self.vectors[name].query(x) for name, x in page_vectors.items()}
+        queries = {name: index.query(page_vectors[name]) for name, index in self.vectors.items()}
         queries["terms"] = self.terms.query(stems)
 
         def evidence(rows: Ids) -> list[SharedTerms]:
@@ -132,7 +134,13 @@ class MixedRanker:
             ]
 
         scores = self._with_feedback(queries)
-        return Ranking(scores, lambda rows: self._suitable(whole, part_vectors, rows), evidence)
+
+        def suitable(rows: Ids) -> Mask:
+            views = np.vstack([whole, part_vectors])
+            best = best_first(scores, np.ones(len(scores), np.bool_), SUPPORTERS_AMONG)
+            return Suitability(self.vectors["sentences"], self.subjects, views).of(rows, best)
+
+        return Ranking(scores, suitable, evidence)
 
     def _read(self, page: str) -> tuple[list[str], list[str]]:
         """The passages to encode, and the page's terms.
@@ -150,7 +158,10 @@ class MixedRanker:
     def _with_feedback(self, queries: Mapping[str, Floats]) -> Floats:
         """Two ads on one subject may share more with each other than with the page."""
         indexes: dict[str, Any] = {"terms": self.terms, **self.vectors}
-        shares = {name: _SHARES[name] / sum(map(_SHARES.__getitem__, indexes)) for name in indexes}
+        weights = {name: _SHARES[name] for name in indexes}
+        if "subjects" in weights:  # among ads on one subject, it tells nothing
+            weights["subjects"] *= self.vectors["subjects"].variance
+        shares = {name: weight / sum(weights.values()) for name, weight in weights.items()}
 
         def score(vectors: Mapping[str, Floats]) -> Floats:
             return np.asarray(sum(shares[n] * indexes[n].scores(vectors[n]) for n in indexes))
@@ -162,19 +173,6 @@ class MixedRanker:
         feedback = {name: index.blend(best, scores[best] ** 2) for name, index in indexes.items()}
         length = math.sqrt(sum(shares[name] * (x @ x) for name, x in feedback.items()))
         return np.asarray(scores + _FEEDBACK_SHARE * (score(feedback) / length - scores))
-
-    def _suitable(self, whole: Floats, parts: Floats, rows: Ids) -> Mask:
-        """Close in meaning to the page or a passage, and not only in what all ads share.
-
-        Scores cannot tell this, since feedback lifts the best ads however poor they are. The bar
-        rises with the number of ads, as does the best match by chance.
-        """
-        index, views = self.vectors["sentences"], np.vstack([whole, parts])
-        closeness = np.minimum(
-            views @ index.originals(rows).T, index.query(views) @ index.directions(rows).T
-        )
-        closeness[1:] -= _PASSAGE_HANDICAP
-        return np.asarray(closeness.max(axis=0) >= 0.2 + 0.04 * math.log10(len(index)))
 
     def _shared_topics(self, page: Floats | None, rows: Ids) -> list[list[int]]:
         if page is None:

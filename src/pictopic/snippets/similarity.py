@@ -8,6 +8,7 @@ from scipy import sparse
 
 from pictopic.arrays import Floats, largest, unit_rows
 from pictopic.snippets.batch import Batch, count_terms
+from pictopic.snippets.subjects import subjects_for
 from pictopic.text.counting import unit_length, useful_terms
 
 # The thesis's table 3.3
@@ -18,6 +19,8 @@ COMMON_SHARE = 0.3
 
 _MIXED_TERM_SHARE = 0.5
 _MIXED_TOPIC_SHARE = 0.1
+_SUBJECT_WEIGHT = 0.3
+_TEXTS_FOR_SUBJECTS = (30, 150)  # from no weight to all of it
 _MAX_NEIGHBOURS = 40
 _FEW_TEXTS = 10  # no word or topic is too common while it is in no more texts than this
 _ENOUGH_TO_DROP_RARE_TERMS = 30  # in fewer, one chance word would be all that two texts have
@@ -38,7 +41,7 @@ def thesis_similarity(batch: Batch, topic_share: float = TOPIC_SHARE) -> Floats:
 
 
 def mixed_similarity(batch: Batch) -> Floats:
-    """Sentence vectors, terms and topics, with each text first moved towards its neighbours.
+    """Sentence vectors, terms, subjects and topics, with each text moved towards its neighbours.
 
     Terms get no inverse frequency, which would split big groups.
     """
@@ -55,10 +58,20 @@ def mixed_similarity(batch: Batch) -> Floats:
         rest = math.sqrt(1 - _MIXED_TOPIC_SHARE)
         dense = np.hstack([rest * dense, math.sqrt(_MIXED_TOPIC_SHARE) * topics])
         terms = rest * terms
+    if batch.encoder and (weight := _subject_weight(batch)):
+        # Not of unit length: among texts on one subject, little is left once they are centred.
+        subjects = subjects_for(batch.encoder).vectors(batch.vectors)
+        dense = np.hstack([dense, math.sqrt(weight) * (subjects - subjects.mean(axis=0))])
     similarity = _products(dense, terms)
     neighbours = min(round(1.5 * math.sqrt(len(batch))), _MAX_NEIGHBOURS, (len(batch) - 1) // 3)
     _smooth(similarity, neighbours)
     return similarity
+
+
+def _subject_weight(batch: Batch) -> float:
+    """Broad subjects are too coarse for the senses of a query, and for a few texts."""
+    by_size = np.interp(np.log(len(batch)), np.log(_TEXTS_FOR_SUBJECTS), [0, _SUBJECT_WEIGHT])
+    return 0.0 if batch.query_stems else float(by_size)
 
 
 def _blocks(size: int) -> Iterator[slice]:

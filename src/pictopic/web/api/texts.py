@@ -60,6 +60,8 @@ class TextsToCluster(Body):
     """What the texts were found by."""
     threshold: float | None = Field(None, ge=0, le=1)
     """Higher gives smaller clusters."""
+    min_size: int | None = Field(None, ge=1)
+    """Smaller clusters are shown together, as other topics."""
     language: ShortText | None = None
     """Such as en or vi. By default it is told from the texts."""
 
@@ -124,9 +126,12 @@ def cluster_texts(request: Request, body: TextsToCluster) -> Json:
             [text.document().content for text in body.texts],
             query=body.query,
             threshold=body.threshold,
+            min_size=body.min_size,
             language=body.language,
             encoder=service(request).sentence_encoder,
         )
     ids = [text.id for text in body.texts]
-    clusters = [TextCluster(each.label, [ids[at] for at in each.members]) for each in found]
+    clusters = [
+        TextCluster(each.label, [ids[at] for at in each.members], each.other) for each in found
+    ]
     return Json(TextClusters(clusters))
