@@ -38,7 +38,7 @@ def test_an_index(version, tmp_path, encoder):
         assert numbers(photos.search("keyword:auto")) == [1]
 
 
-@pytest.mark.parametrize("version", [1])
+@pytest.mark.parametrize("version", [1, 2])
 def test_a_topic_model(version):
     model = TopicModel.load(HERE / f"topics-{version}.model")
     found = {frozenset(topic.words) for topic in model.topics(9)}

@@ -12,6 +12,8 @@ from pictopic.snippets import Inventory
     ("name", "scores", "why"),
     [
         ("mixed-1", [0.6498, 0.2904, 0.009], "shares ice, walrus; topic 0 (polar, bear, cub)"),
+        ("mixed-2", [0.6729, 0.2988, 0.015], "shares ice, walrus; topic 0 (polar, bear, cub)"),
+        ("aak-exp-2", [0.5018, 0.158, 0], "shares ice, walrus"),
         ("aak-exp-1", [0.5018, 0.158, 0], "shares ice, walrus"),
     ],
 )

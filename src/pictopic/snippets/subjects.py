@@ -32,7 +32,7 @@ class Subjects:
 
 def subjects_for(encoder: SentenceEncoder) -> Subjects:
     """A user's own encoder may be no key for a cache, and is asked each time."""
-    return (_remembered if isinstance(encoder, BertEncoder) else _encoded)(encoder)
+    return _remembered(encoder) if isinstance(encoder, BertEncoder) else _encoded(encoder)
 
 
 def _encoded(encoder: SentenceEncoder) -> Subjects:

@@ -13,7 +13,7 @@ SUPPORTERS_AMONG = 50
 _SUPPORTERS = 10
 _AGREEMENT_WEIGHT, _USUAL_AGREEMENT = 0.5, 0.8
 # Each bar rises with the number of ads, as does the best match by chance: (for one, for ten times).
-_AD_BAR, _SUPPORT_BAR = (0.2, 0.04), (0.04, 0.1)
+_AD_BAR, _SUPPORT_BAR = (0.19, 0.04), (0.04, 0.1)
 # The best of many passages is closer by chance alone.
 _AD_HANDICAP, _SUPPORT_HANDICAP = 0.12, 0.2
 
@@ -29,13 +29,15 @@ class Suitability:
         """The ads that are close to the page or a passage, if the `best` ads support the page."""
         if not _passes(self._support(best), _SUPPORT_BAR, _SUPPORT_HANDICAP, len(self._ads)):
             return np.zeros(len(rows), np.bool_)
-        return _passes(self._closeness(rows), _AD_BAR, _AD_HANDICAP, len(self._ads))
+        return _passes(self._closeness(rows, best), _AD_BAR, _AD_HANDICAP, len(self._ads))
 
-    def _closeness(self, rows: Ids) -> Floats:
+    def _closeness(self, rows: Ids, best: Ids) -> Floats:
         """Views by ads: in meaning, but not only in what all ads share, and in subject."""
         ads = self._ads.originals(rows)
         centred = self._ads.query(self._views) @ self._ads.directions(rows).T
-        return np.minimum(self._views @ ads.T, centred) + self._agreement(ads)
+        # A shared subject excuses only the best few, or every ad on that subject would pass.
+        most = np.where(np.isin(rows, best[:_SUPPORTERS]), np.inf, 0)
+        return np.minimum(self._views @ ads.T, centred) + self._agreement(ads).clip(max=most)
 
     def _support(self, rows: Ids) -> Floats:
         """For each view, how much closer than the average ad it is to a blend of its nearest.
