@@ -18,18 +18,18 @@ from pictopic.relevance.tags import Tally, WeightedTags
 
 # Each signal's weight in a collection too small to tell, and how much keywords differ in it.
 ELSEWHERE = {
-    "bias": (-0.3, 0.3),
+    "bias": (-0.3, 0.6),
     "rate": (0.0, 0.01),
-    "next in time": (0.15, 0.1),
-    "hours": (0.1, 0.1),
+    "next in time": (0.25, 0.15),
+    "hours": (0.4, 0.1),
     "days": (0.25, 0.15),
     "weeks": (0.2, 0.15),
     "months": (0.1, 0.15),
     "folder": (0.4, 0.3),
     "spot": (0.1, 0.2),
     "area": (0.1, 0.1),
-    "close look": (0.15, 0.1),
-    "wide look": (0.15, 0.15),
+    "close look": (0.15, 0.25),
+    "wide look": (0.15, 0.25),
     "look in those weeks": (0.15, 0.1),
     "area of a place": (0.8, 0.1),
     "before and after": (1.0, 0.3),
@@ -38,7 +38,7 @@ ELSEWHERE = {
 }
 IN_SHOOT = {
     "bias": (0.0, 0.2),
-    "shoot": (0.7, 0.2),
+    "shoot": (0.7, 0.4),
     "frames": (0.2, 0.1),
     "look": (0.2, 0.1),
 }
@@ -66,6 +66,8 @@ class OccasionCells(NamedTuple):
     """The votes of `IN_SHOOT`."""
     placed: Mask
     """Whether time, folder or position link the photo to any that carries the keyword."""
+    same_place: Floats
+    """From 0 to 1: how far the keyword names the area that the photo was taken in."""
 
 
 class OccasionFeatures:
@@ -127,11 +129,12 @@ class OccasionFeatures:
         own = self.examples.carrying[rows].toarray().take(at)
         counts = self.examples.counts[keywords] + DOUBTING_PHOTOS
         known = (agreement[keywords] * counts - own * text) / (counts - own)
+        area = elsewhere[-1].take(at)
         signals = [
             np.ones_like(expected),
             logit(expected),
             *(vote.take(at).lift(expected) for vote in elsewhere + looks),
-            elsewhere[-1].take(at).lift(expected) * self._locality[keywords],
+            area.lift(expected) * self._locality[keywords],
             (both_sides.carrying.take(at) - 1).clip(0),
             text,
             text * (known - _CHANCE).clip(0, 2),
@@ -146,6 +149,7 @@ class OccasionFeatures:
             np.array(signals, np.float32),
             [vote.take(at) for vote in in_shoot],
             np.take(support, at) > 1e-3,
+            area.carrying / (area.total + 0.3) * self._locality[keywords],
         )
 
     def _look_alikes(self, neighbours: Neighbours) -> list[Tally]:

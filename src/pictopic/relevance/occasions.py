@@ -25,7 +25,8 @@ _ENOUGH_COUNTER_EXAMPLES = 30
 _SAMPLE_PHOTOS = 10_000
 _RECALL = 0.95  # on a photo that was given occasions
 _STRAYS = 0.02  # the share of typed occasions that are wrong
-_BY_LOOKS_ALONE = 0.1  # the highest probability that they can give
+_BY_LOOKS_ALONE = 0.25  # the highest probability that they can give
+_UNNAMED_VISITS = 1.5  # log-odds
 
 
 class OccasionModel(NamedTuple):
@@ -59,8 +60,10 @@ class OccasionModel(NamedTuple):
 
     def _log_odds(self, cells: OccasionCells, thoroughness: Floats) -> Floats:
         offsets, signals = _second_step(self.elsewhere, cells)
-        applies = expit((offsets + logits(self.in_shoot, signals, cells.keywords)).clip(-25, 7))
-        applies[~cells.placed] *= _BY_LOOKS_ALONE
+        scores = offsets + logits(self.in_shoot, signals, cells.keywords)
+        # The fit says whether it would be typed. A place's name holds on the visits without it too.
+        applies = expit((scores + _UNNAMED_VISITS * cells.same_place).clip(-25, 7))
+        applies /= 1 + applies * ~cells.placed * (1 / _BY_LOOKS_ALONE - 1)
         forgotten = applies * (1 - _RECALL * thoroughness[cells.rows[cells.photos]])
         missing = np.log(forgotten / (1 - applies))
 

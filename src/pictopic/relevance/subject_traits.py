@@ -12,6 +12,8 @@ from pictopic.relevance.subject_evidence import LEAST_SPREAD
 from pictopic.relevance.tags import WeightedTags
 
 UNPROVEN = 0.45  # doubts about a rare keyword are ranked, but never pass for likely
+_KNOWN_WORD = [0.3, 0.7]  # text agreement
+_ENOUGH_KNOWN = 0.25  # of all tags
 _PRIOR_TAGS = 5  # a keyword is like the others until this many of its tags say otherwise
 
 
@@ -64,7 +66,8 @@ def fit_traits(
     text_share = (2 * agreement).clip(0, 1)[cells.keywords]
     against = ridge + text_share * cells.evidence.text < 0
     typed, seen = total(against & cells.typed), total(against)
-    mistaken = _error_rates(typed * proven, seen * proven, rate)
+    telling = proven * _tells_errors(agreement, counts)
+    mistaken = _error_rates(typed * telling, seen * telling, rate)
     unsupported = (typed + _PRIOR_TAGS) / (seen + _PRIOR_TAGS / mistaken)
     mistaken = np.minimum(mistaken, unsupported)
     proven = np.maximum(proven, UNPROVEN * visual)
@@ -77,6 +80,15 @@ def _significance(sums: Floats, counts: Floats, rate: Floats) -> Floats:
     rest = np.maximum(1 - rate, 1e-3)
     gap = sums / np.maximum(counts, 1e-3) / rest
     return np.where(rate < 0.98, (gap - 0.2) * np.sqrt(counts * rest), 0)
+
+
+def _tells_errors(agreement: Floats, counts: Floats) -> Floats:
+    """From 0 to 1. Where there are known words, those alone show how often the owner errs.
+
+    A private word may be a client's name, which is right on photos that look like no other.
+    """
+    known = np.interp(agreement, _KNOWN_WORD, [0, 1])
+    return np.asarray(np.maximum(known, 1 - known @ counts / (_ENOUGH_KNOWN * counts.sum() + 1)))
 
 
 def _error_rates(typed: Floats, seen: Floats, rate: Floats) -> Floats:
