@@ -42,6 +42,12 @@ def largest(values: Floats, count: int) -> tuple[Ids, Floats]:
     return columns, np.take_along_axis(values, columns, axis=1)
 
 
+def distinct(values: Ids) -> Ids:
+    """As `np.unique`, which takes many times as long where it hashes."""
+    ordered = np.sort(values)
+    return ordered[np.diff(ordered, prepend=ordered[:1] - 1) != 0]
+
+
 def mask_of(ids: NDArray[np.integer[Any]], size: int) -> Mask:
     """Ids from `size` up belong to photos that were added a moment ago, and are left out."""
     mask = np.zeros(size, np.bool_)

@@ -12,6 +12,7 @@ from tiny_model import write_tiny_model
 
 from pictopic.encoders import DEFAULT_MODEL, load_encoder
 from pictopic.encoders.defaults import REVISIONS
+from pictopic.encoders.downloads import under_way
 from pictopic.errors import ModelError
 
 NAME, WEIGHTS = "owner/tiny", "model.safetensors"
@@ -120,6 +121,14 @@ def test_a_first_download_through_xet_stays_for_other_programs(hub, convert, tin
     assert f"Downloading {DEFAULT_MODEL} (" in capsys.readouterr().err
     cached = Path(try_to_load_from_cache(DEFAULT_MODEL, WEIGHTS))
     assert cached.read_bytes() == (tiny_model / WEIGHTS).read_bytes()
+
+
+def test_a_download_can_be_followed(hub, convert, tiny_model, monkeypatch):
+    seen = []
+    monkeypatch.setattr("tqdm.std.tqdm.update", lambda *_: seen.append(under_way()))
+    convert(NAME)
+    assert ((tiny_model / WEIGHTS).stat().st_size,) * 2 in seen
+    assert under_way() is None
 
 
 def test_another_programs_copy_is_used_as_it_is(hub, convert, tiny_model, capsys):

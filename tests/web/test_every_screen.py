@@ -34,6 +34,12 @@ SCREENS = {
     "/docs": ".operation",
     "/?photo=2": "dialog .squares .loaded",
 }
+# And what a button opens there.
+PANELS = {
+    f"/?keyword={NAMED}": ("Open the stack", ".unstacked .loaded"),
+    "/?q=red": ("Filters", ".facets a"),
+    "/status": ("Add a table", ".choices li"),
+}
 LOOKS = {
     "light desktop": {"color_scheme": "light"},
     "dark phone": {"color_scheme": "dark", "viewport": {"width": 360, "height": 740}},
@@ -72,6 +78,12 @@ def test_every_screen(marked_up, visit, axe_source, look):
         assert page.evaluate(SERIOUS_FINDINGS) == [], address
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), address
         assert not page.locator("img[src=x]").count(), address
+    for address, (button, sign) in PANELS.items():
+        page.evaluate(NAVIGATE, address)
+        page.get_by_role("button", name=button).first.press("Enter")
+        expect(page.locator(sign).first).to_be_visible()
+        assert page.evaluate(SERIOUS_FINDINGS) == [], button
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), button
 
 
 def test_markup_shows_as_text(marked_up, visit):

@@ -1,6 +1,7 @@
 """Adding folders, tables and catalogues through the API."""
 
 import pytest
+from catalogue_files import Lightroom
 from colour_world import write_photo
 
 
@@ -42,3 +43,13 @@ def test_choices_are_folders_tables_and_catalogues(site, folder):
     listing = site.get("/sources/choices", folder=folder)
     assert [each["kind"] for each in listing["results"]] == ["catalogue", "table", "folder"]
     assert listing["parent"] == str(folder.parent)
+
+
+def test_a_catalogue_describes_the_folders(serve, folder, tmp_path):
+    write_photo(folder / "one.jpg")
+    with Lightroom(tmp_path / "Archive.lrcat") as catalogue:
+        catalogue.add("one.jpg", ["harbour"])
+    site = serve(folder)
+    site.post("/sources", kind="catalogue", path=str(catalogue.path))
+    site.wait_until(lambda status: status["catalogues"] and not status["activity"])
+    assert site.keywords_of("one.jpg") == ["harbour"]

@@ -102,6 +102,21 @@ def test_offline_photos_that_nobody_has_seen_have_previews(serve, folder):
     assert site.http.get(answer.url, headers=cached).status_code == 200
 
 
+def test_review_fills_when_a_learning_ends_during_indexing(serve, colour_encoder, visit):
+    site = serve(empty=True)
+    site.wait_until(lambda status: not status["activity"])
+    names = [f"{colour} {number}" for colour in ("red", "blue") for number in range(20)]
+    keywords = [name.split()[:1] * (not name.endswith("9")) for name in names]
+    with site.upkeep.between_scans():
+        vectors = colour_encoder.encode_texts(names)
+        site.photos.add_vectors([f"/{name}.jpg" for name in names], vectors, keywords)
+        page = visit(site, "/review")
+        expect(page.locator("main .notice")).to_be_visible()
+        site.photos.learn()
+        page.evaluate(ASK_SERVER)
+        expect(page.locator(".vote").first).to_be_visible()
+
+
 def test_match_keeps_its_text_and_says_what_is_not_indexed(serve, colour_encoder, visit):
     site = serve(encoder=Unready(colour_encoder.cache_dir), wait=False)
     site.wait_until(lambda status: status["error"])

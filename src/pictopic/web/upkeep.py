@@ -14,7 +14,7 @@ from pictopic.collection import Collection, IndexReport
 from pictopic.collection.ingest.embedding import EMBEDDING
 from pictopic.collection.reports import Problem
 from pictopic.encoders.downloads import under_way
-from pictopic.errors import PictopicError, StoreError
+from pictopic.errors import FileError, PictopicError, StoreError
 from pictopic.files import PathLike
 from pictopic.web.scenes import KeptScenes
 
@@ -198,6 +198,10 @@ class Upkeep:
             self.changes += changed
             if changed:
                 self._prepare_screens(photos)
+        except FileError:
+            if self.report and sources in self._waiting:  # it must not hold up the watching
+                self._waiting.remove(sources)
+            raise
         finally:
             # Only a scan that found nothing tells what looking costs.
             rest = 0 if changed else (time.monotonic() - began) * _REST_FOR_EACH_SCAN_SECOND

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pictopic.arrays import distinct
 from pictopic.collection.state.beliefs import Beliefs, kind_of
 from pictopic.collection.state.snapshot import Snapshot
 from pictopic.keywords import Keyword, Kind, fold_path
@@ -31,7 +32,7 @@ def list_keywords(snapshot: Snapshot, beliefs: Beliefs | None) -> list[ListedKey
 def keyword_tree(snapshot: Snapshot, beliefs: Beliefs | None, stack: bool) -> list[ListedKeyword]:
     photos, term_ids = snapshot.columns.keyword_pairs
     cells = term_ids << 32 | (snapshot.pictures[photos] if stack else photos)
-    counts = dict(enumerate(np.bincount(np.unique(cells[snapshot.listed[photos]]) >> 32).tolist()))
+    counts = dict(enumerate(np.bincount(distinct(cells[snapshot.listed[photos]]) >> 32).tolist()))
     used = (term for term in snapshot.columns.terms if counts.get(term.id))
     terms = sorted(used, key=lambda term: fold_path(term.path))
     return [

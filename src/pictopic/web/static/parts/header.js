@@ -6,7 +6,7 @@ import { icon } from "../icons.js";
 import { go, here, parameters } from "../router.js";
 import { onServer, server } from "../server-state.js";
 import { withCompletion } from "./completion.js";
-import { chooseImage } from "./example-image.js";
+import { chooseImage, exampleImage } from "./example-image.js";
 import { switchTheme } from "./theme.js";
 
 const SCREENS = {
@@ -67,7 +67,8 @@ export function updateHeader() {
 function submitSearch() {
   const q = input.value.trim();
   const keyword = parameters().has("q") ? parameters().get("keyword") : null;
-  const changes = { q, keyword, all: null, photo: null };
+  const image = exampleImage(parameters().get("image")) && parameters().get("image");
+  const changes = { q, keyword, image, all: null, photo: null };
   go(location.pathname === "/" ? here(changes) : address("/", { q }));
 }
 

@@ -41,7 +41,7 @@ export function tileButton(...details) {
 
 function stackButton(item) {
   const files = item.stack.length + 1;
-  const label = item.isOpen ? "Close the stack (S)" : `Open the stack of ${files} files (S)`;
+  const label = `${item.isOpen ? "Close" : "Open"} the stack of ${files} files (S)`;
   const badge = tileButton("stack", label, () => toggleStack(item), ".files");
   badge.ariaExpanded = String(Boolean(item.isOpen));
   badge.append(String(files));

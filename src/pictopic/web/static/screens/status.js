@@ -1,7 +1,7 @@
 // What the index holds, where it came from, and what could not be read.
 
 import { get } from "../api.js";
-import { fill, h, number } from "../dom.js";
+import { fill, h, number, readable } from "../dom.js";
 import { activityText } from "../parts/header.js";
 import { pagedProblems } from "../parts/problems.js";
 import { addSourceButton } from "../parts/sources.js";
@@ -65,7 +65,7 @@ function sums(photos, waiting, offline, vocabulary) {
     "Keywords learned": vocabulary.learned,
   };
   const figure = ([name, count]) => h("", h("dt", name), h("dd", number(count)));
-  const unseen = vocabulary.not_visual.slice(0, NOT_VISUAL_SHOWN).join(", ");
+  const unseen = vocabulary.not_visual.slice(0, NOT_VISUAL_SHOWN).map(readable).join(", ");
   const onlyTyped = "Pixels cannot confirm some keywords, which are found only where typed";
   const returning = "Offline photos keep their keywords, and return with their drive.";
   return [
