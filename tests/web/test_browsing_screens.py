@@ -142,6 +142,24 @@ def test_an_article_is_illustrated_and_a_selection_exported(site, visit):
     assert [name.partition("-")[0] for name in names[1::2]] == ["001 red", "002 blue"]
 
 
+def test_an_article_has_a_lead_picture_and_less_likely_photos(site, visit):
+    page = visit(site, "/match")
+    page.get_by_label("Article").fill("This whole story is about something red.")
+    page.get_by_role("button", name="Find photos").click()
+    lead = page.locator("section", has_text="Lead picture")
+    expect(photos(lead)).to_have_count(1)
+    expect_only(lead, "red")
+    page.get_by_role("button", name="Show less likely photos").click()
+    expect(photos(page.locator("section", has_text="Less likely")).first).to_be_visible()
+
+
+def test_results_are_grouped_by_shoot(site, visit):
+    page = visit(site, "/?q=red&grouped=1")
+    page.get_by_role("button", name="By shoot").click()
+    expect(page.locator(".group h2", has_text="2001-06-01")).to_be_visible()
+    expect(page.get_by_role("button", name="By shoot")).to_have_attribute("aria-pressed", "true")
+
+
 def test_empty_failed_and_offline_states_say_what_to_do(serve, folder, visit):
     site = serve(folder)
     page = visit(site)

@@ -25,7 +25,7 @@ _COHERENCE, _ARTICLE_SHARE = [0.45, 0.75], [0.1, 0.8]
 _SECTION_SHARE, _HEADING_SHARE, _TITLE_SHARE = 0.4, 0.3, 0.2
 _SUBJECT_SHARE, _SUBJECT_AGREEMENT = 0.7, 0.6
 _LIFT_SHARE = 0.7  # of the order; the rest is the points
-_BEHIND_BEST = 2.0
+_LIFT_BEHIND, _POINTS_BEHIND = 1.5, 2.0  # past these, a photo shows something else than the best
 _OCCASION_SHARE = 0.2  # of the passages; any long text names some country in passing
 _INHERITED = 0.75
 
@@ -188,7 +188,9 @@ class Fitting:
         is_visual = (evidence >= by_chance + 2 * min(luck, 0)) & (
             evidence.max() >= by_chance + luck
         )
-        return is_visual[:, None] & (points > np.minimum(best - _BEHIND_BEST, 0)[:, None])
+        is_near = lift > self._top(lift, min(self._leaders, 3))[:, None] - _LIFT_BEHIND
+        is_near &= points > np.minimum(best - _POINTS_BEHIND, 0)[:, None]
+        return np.asarray(is_visual[:, None] & is_near)
 
     def _inherited(self, mentions: list[list[Mention]], passage: int) -> list[Mention]:
         above = self._article.title, self._article.headings[self._sections[passage]]

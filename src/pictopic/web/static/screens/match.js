@@ -1,7 +1,7 @@
 // Photos for an article, passage by passage.
 
 import { post, withPhotos } from "../api.js";
-import { counted, fill, form, h } from "../dom.js";
+import { button, counted, fill, form, h } from "../dom.js";
 import { loader, notice } from "../parts/notices.js";
 import { fixedGrid } from "../parts/results.js";
 import { onServer, server } from "../server-state.js";
@@ -50,17 +50,41 @@ async function illustrations(text, signal) {
   }
   if (!results.length) {
     const advice = "No photo suits this text. Try a passage that names things which can be seen.";
-    return notice("match", "Nothing suits", advice);
+    return [notice("match", "Nothing suits", advice), lessLikely(text, signal)];
   }
-  const photosOf = Map.groupBy(await withPhotos(results, signal), (each) => each.passage);
-  return passages.map((passage, at) => {
+  const [lead, ...others] = await withPhotos(results, signal);
+  const photosOf = Map.groupBy(others, (each) => each.passage);
+  const beside = passages.map((passage, at) => {
     const items = photosOf.get(passage)?.slice(0, PHOTOS_A_PASSAGE);
     return h(
       "section.passage",
       h("blockquote", passage),
       items
         ? fixedGrid(`Photos for passage ${at + 1}`, items, signal)
-        : h("p.hint", "No photo for this passage"),
+        : h(
+            "p.hint",
+            passage === lead?.passage ? "Only the lead picture" : "No photo for this passage",
+          ),
     );
   });
+  return [lead && section("Lead picture", [lead], signal), beside, lessLikely(text, signal)];
+}
+
+function section(title, items, signal) {
+  return h("section.group.proposed", h("h2", title), fixedGrid(title, items, signal));
+}
+
+function lessLikely(text, signal) {
+  const place = h("");
+  const build = async (round) => {
+    const { results } = await post("/match", { text, limit: LIMIT, less_likely: true }, round);
+    const items = await withPhotos(
+      results.filter((each) => !each.likely),
+      round,
+    );
+    return items.length ? section("Less likely", items, round) : h("p.end", "There are no more");
+  };
+  const show = () => loader(place, signal)(build, "Looking further");
+  place.append(h("p.end", button("", show, "Show less likely photos")));
+  return place;
 }

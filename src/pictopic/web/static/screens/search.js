@@ -65,6 +65,7 @@ export function search(signal, state) {
   const views = [
     switchButton("stack", "Stack", !state.has("unstacked"), "unstacked", state),
     !question.image && switchButton("explore", "Group", isGrouped, "grouped", state),
+    isGrouped && switchButton("folder", "By shoot", state.has("shoots"), "shoots", state),
   ];
   return [
     h(
@@ -117,7 +118,8 @@ function groups(question, showAccount, signal) {
     );
   const build = async () => {
     const all = question.parameters.all || question.goesOn;
-    const answer = await get("/search/groups", { ...question.parameters, all }, signal);
+    const by = question.state.has("shoots") ? "shoot" : "scene";
+    const answer = await get("/search/groups", { ...question.parameters, all, by }, signal);
     const found = answer.groups;
     showAccount(answer);
     if (!found.length) return nothingFound();
