@@ -17,7 +17,7 @@ from pictopic.store.decisions import Action
 from pictopic.store.photos import Entry as PhotoEntry
 from pictopic.store.replay import Decision, Match
 from pictopic.store.written import Origins
-from pictopic.tables import detect_encoding
+from pictopic.text_encodings import detect_encoding
 
 _FORMAT = 2
 _LINES_TO_RECOGNISE = 100

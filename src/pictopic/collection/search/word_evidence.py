@@ -15,6 +15,7 @@ from pictopic.relevance import ranking
 from pictopic.store.terms import Term
 
 WORTH_SHOWING = 0.15  # the probability of a keyword that nobody typed
+_LIKELY_OCCASION = 0.5  # a picture cannot tell its viewer that it was another client's
 
 
 class Reason(NamedTuple):
@@ -70,7 +71,9 @@ def evidence_for(concept: Concept, snapshot: Snapshot, beliefs: Beliefs | None) 
         np.maximum(support, np.sqrt(chance), out=support)
         carriers = concept.carriers[concept.carriers < snapshot.size]
         support[carriers] = support[carriers].clip(0.5)
-        settled |= chance >= WORTH_SHOWING
+        for term in known:
+            is_occasion = beliefs.kind(term) == "occasion"
+            settled |= chances[term] >= (_LIKELY_OCCASION if is_occasion else WORTH_SHOWING)
     elif concept.terms:
         support[typed] = 1
     return ConceptMatch(support, stated, settled, reasons, log_odds)
