@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pictopic.errors import FileError
 from pictopic.files import as_file_error
-from pictopic.tables import detect_encoding
+from pictopic.text_encodings import detect_encoding
 
 MAX_TEXT_BYTES = 64 << 20
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from pictopic.errors import FileError, PictopicError
+from pictopic.text_encodings import detect_encoding
 
 MAX_LINE_CHARACTERS = 64 << 20
 MAX_UNSTREAMED_BYTES = 512 << 20  # a workbook, unpacked, or a JSON array
@@ -21,10 +22,6 @@ MAX_SHEET_CELLS = 50_000_000
 _HEADER_LINES = 50
 _JSON_ROWS_TO_FIND_COLUMNS = 10_000
 _ENCODING_SAMPLE_BYTES = 8 << 20
-_ENCODINGS = (
-    "utf-8", "utf-8-sig", "utf-16", "utf-32", "iso8859-1", "iso8859-9", "koi8-r", "cp874", "cp932",
-    "gb18030", "cp949", "big5", *(f"cp{number}" for number in range(1250, 1259)),
-)  # fmt: skip
 _SEPARATORS = ",\t;|"
 _REMARKS = ("#", "//", "```")  # around JSON Lines
 _COMPRESSIONS = {b"\x1f\x8b": "gzip", b"\xfd7zXZ\0": "lzma", b"BZh": "bz2"}
@@ -110,27 +107,6 @@ def _sample(file: BinaryIO) -> bytes:
     if len(sample) == _ENCODING_SAMPLE_BYTES and (end := sample.rfind(b"\n")) > 0:
         return sample[: end + end % 2]  # whole characters, in UTF-16 too
     return sample
-
-
-def detect_encoding(sample: bytes) -> str | None:
-    """A Unicode encoding or a code page in common use; None if the bytes are not text."""
-    import chardet
-
-    telling = sample if b"\0" in sample else _telling_words(sample)  # UTF-16 cannot be cut up
-    return chardet.detect(
-        telling,
-        include_encodings=_ENCODINGS,
-        prefer_superset=True,
-        max_bytes=len(telling) + 1,
-        no_match_encoding=None,
-    )["encoding"]
-
-
-def _telling_words(sample: bytes) -> bytes:
-    """File names, numbers and lines of plain ASCII would drown the few letters that tell."""
-    lines = b" ".join(line for line in sample.splitlines() if not line.isascii())
-    words = re.split(rb"[\s,;]", lines)
-    return b" ".join(word for word in words if word.isalpha() or not word.isascii())
 
 
 def _check_encoding(name: str) -> None:

@@ -11,8 +11,8 @@ from typing import Any
 
 from pictopic.errors import FileError
 from pictopic.files import as_file_error
-from pictopic.tables import detect_encoding
 from pictopic.text.cleaning import strip_markup
+from pictopic.text_encodings import detect_encoding
 
 MAX_PAGE_BYTES = 32 << 20
 

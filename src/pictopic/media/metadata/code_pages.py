@@ -1,16 +1,16 @@
 """The text of EXIF, IPTC and comments, which is seldom in the encoding that it declares."""
 
+import codecs
 from collections.abc import Iterable
 
 from pictopic.keywords import tidy
+from pictopic.text_encodings import likeliest_encoding
 
 # Those that Windows and the classic Mac OS gave their programs.
 CODE_PAGES = (
     "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874",
     "cp932", "gb18030", "cp949", "big5", "mac-roman",
 )  # fmt: skip
-# A word or two is little evidence: on a near tie, España must not become Espańa.
-_ODDS_OF_WESTERN = 2
 _SAMPLE_BYTES = 4096
 
 
@@ -19,16 +19,8 @@ def code_page_of(texts: Iterable[bytes]) -> str:
     words = (word for raw in texts if not is_utf8(raw) for word in raw.split())
     if not (sample := b" ".join(word for word in words if not word.isascii())):
         return CODE_PAGES[0]
-    import chardet
-
-    guesses = chardet.detect_all(
-        sample[:_SAMPLE_BYTES],
-        ignore_threshold=True,
-        include_encodings=CODE_PAGES,
-        compat_names=False,
-    )
-    odds = {guess["encoding"] or CODE_PAGES[0]: guess["confidence"] for guess in guesses}
-    return max(odds, key=lambda page: odds[page] * (_ODDS_OF_WESTERN if page == "cp1252" else 1))
+    found = likeliest_encoding(sample[:_SAMPLE_BYTES], CODE_PAGES)
+    return codecs.lookup(found).name if found else CODE_PAGES[0]
 
 
 def is_utf8(raw: bytes) -> bool:
