@@ -142,15 +142,3 @@ def test_another_word_for_a_keyword_finds_its_photos(photos, encoder, monkeypatc
     hits = photos.search("vert")
     assert sorted(numbers(hits)) == list(range(1, 400, 4))
     assert 'related keyword "green"' in hits[0].why
-
-
-def test_in_a_large_collection_one_decision_needs_no_full_learning(photos, folder, monkeypatch):
-    monkeypatch.setattr("pictopic.collection.state.learning.QUICK_PHOTOS", 100)
-    monkeypatch.setattr("pictopic.collection.state.learning._DECIDED_SHARE", 0.01)
-    fits, fit = [], RelevanceModel.fit
-    monkeypatch.setattr(RelevanceModel, "fit", lambda *a, **k: fits.append(1) or fit(*a, **k))
-    photos.remove_keyword("red", f"/p/{WRONG}.jpg")
-    photos.index(folder)
-    assert (fits, WRONG in numbers(photos.search("red"))) == ([], False)
-    photos.learn()
-    assert fits == [1]

@@ -95,7 +95,7 @@ class Collection(Indexing, Searching, Browsing, Lightboxes, Vocabularies):
     @property
     def last_learning(self) -> str | None:
         """Changes whenever the keywords are learned."""
-        return self._store.learned.stamp(self._learner.method)
+        return " ".join(self._store.learned.stamp(self._learner.method)) or None
 
     def keywords(self) -> dict[Keyword, int]:
         """Each keyword, from root to leaf, with its number of photos; the commonest first."""

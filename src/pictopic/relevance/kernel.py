@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import linalg, sparse
 
-from pictopic.arrays import Floats
+from pictopic.arrays import Floats, Mask
 from pictopic.relevance.blas import one_thread
 
 LANDMARKS = 1400
@@ -41,6 +41,14 @@ class Ridge(NamedTuple):
     def predict(self, directions: Floats) -> Floats:
         """How far each keyword's rate, among photos like these, is from its overall rate."""
         return _kernel(directions, self.landmarks) @ self.coefficients
+
+    def without(self, gone: Mask) -> "Ridge":
+        """The other landmarks take over the part of those that are gone, as well as they can."""
+        kept = self.landmarks[~gone]
+        root = _inverse_root(_kernel(kept, kept), _JITTER)
+        shares = root @ (root.T @ _kernel(kept, self.landmarks[gone]))
+        coefficients = self.coefficients[~gone] + shares @ self.coefficients[gone]
+        return Ridge(kept, coefficients.astype(np.float32), self.spread)
 
 
 class RidgeFit(NamedTuple):

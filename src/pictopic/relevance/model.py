@@ -115,15 +115,20 @@ class RelevanceModel:
         self.traits_.rate[chosen], self.traits_.proven[chosen] = features.examples.rates, 1
         return self.occasions_.predict(features, thoroughness, np.arange(len(shoots)))
 
-    def _occasion_features(self, photos: PhotoArrays, weights: Floats) -> OccasionFeatures:
+    def _occasion_features(
+        self, photos: PhotoArrays, weights: Floats, *, fitted: bool = False
+    ) -> OccasionFeatures:
         """A photo that carries an occasion is an example of it, whatever its weight."""
         chosen = self._columns(OCCASION)
         tags, space = photos.tags.columns(chosen), self.space_.of_keywords(chosen)
         examples = WeightedTags(tags, weights, tags.carried.maximum(tags.decided))
+        if fitted:
+            examples.rates = self.traits_.rate[chosen]
+            examples.counts = np.maximum(examples.counts, self.traits_.photos[chosen])
         return OccasionFeatures(space, photos.vectors, examples, photos.circumstances)
 
     def predict(self, photos: PhotoArrays, weights: Floats, rows: Ids) -> sparse.csr_array:
-        """`log_odds_` for some rows of a collection that has changed since the fit.
+        """`log_odds_` for some rows of a collection that has changed since the fit, or of a part.
 
         `weights` is `weights_` for the rows that are as they were, and zero for the others.
         """
@@ -139,7 +144,7 @@ class RelevanceModel:
         if self.occasions_:
             # Unlike a subject, an occasion on a new photo counts at once for its shoot.
             fresh = np.maximum(weights[OCCASION], thoroughness.occasions)
-            features = self._occasion_features(pooled, fresh)
+            features = self._occasion_features(pooled, fresh, fitted=True)
             tables[OCCASION] = self.occasions_.predict(features, thoroughness.occasions, pictures)
         return self._joined(tables, photos.tags.carried[rows], tags.carried[pictures])
 

@@ -60,9 +60,16 @@ class Circumstances(NamedTuple):
 
     def areas(self, kilometres: float) -> Ids:
         """A number for each square of that size on the map, or `NO_GROUP`."""
-        north, east = (np.nan_to_num(_kilometres(self.positions)) // kilometres).astype(np.int64).T
-        squares = np.unique((north << 32) + east, return_inverse=True)[1]
-        return np.where(np.isnan(self.positions).any(axis=1), NO_GROUP, squares)
+        squares = self.squares(kilometres)
+        return np.where(squares == NO_GROUP, NO_GROUP, np.unique(squares, return_inverse=True)[1])
+
+    def squares(self, kilometres: float) -> Ids:
+        """The same by numbers that any collection would give them, which are large."""
+        located = np.flatnonzero(~np.isnan(self.positions[:, 0] + self.positions[:, 1]))
+        north, east = (_kilometres(self.positions[located]) // kilometres).astype(np.int64).T
+        squares = np.full(len(self.positions), NO_GROUP)
+        squares[located] = (north + (1 << 20) << 32) + east
+        return squares
 
     def spans(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """When each photo's shoot began and ended."""

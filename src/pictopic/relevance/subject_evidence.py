@@ -23,17 +23,25 @@ _MOST_DECISIONS = 600  # for each keyword, that the ridge regression learns from
 
 class Features:
     def __init__(
-        self, space: Space, vectors: Rows, examples: WeightedTags, circumstances: Circumstances
+        self,
+        space: Space,
+        vectors: Rows,
+        examples: WeightedTags,
+        circumstances: Circumstances,
+        about: Ids | slice = slice(None),
     ) -> None:
+        """`about` are the only rows that will be asked about."""
         self._space, self._vectors, self._examples = space, vectors, examples
         given = sparse.csr_array(examples.tags.given * examples.weights[:, None])
         self._pair_shares = 1 / (given.sum(axis=0) + 5)
-        self._company = (given.T @ examples.tags.carried).toarray(order="C")
-        np.fill_diagonal(self._company, 0)
-        self._company *= self._pair_shares[:, None]
-        columns, closeness = largest(space.meanings @ space.meanings.T, _RELATED_WORDS + 1)
-        closeness[columns == np.arange(len(columns))[:, None]] = 0
-        self._related = as_matrix(columns, (closeness - 0.4).clip(0), len(columns))
+        # These two tables have a row for each keyword that was given to those photos.
+        own = self._own = np.flatnonzero(examples.tags.given[about].sum(axis=0))
+        self._company = (given[:, own].T @ examples.tags.carried).toarray(order="C")
+        self._company[np.arange(len(own)), own] = 0
+        self._company *= self._pair_shares[own, None]
+        columns, closeness = largest(space.meanings[own] @ space.meanings.T, _RELATED_WORDS + 1)
+        closeness[columns == own[:, None]] = 0
+        self._related = as_matrix(columns, (closeness - 0.4).clip(0), len(space.meanings))
         self._timeline = Timeline(examples, circumstances)
         self._mates = ShootMates(examples, circumstances.shoots)
         has_shoots = np.bincount(circumstances.shoots).max() > 1
@@ -96,7 +104,8 @@ class Features:
                 departure -= self._leaks[rows].toarray()
             else:
                 departure = ridge.predict(directions)
-            text, company = space.text_scores(vectors), given @ self._company
+            own = given[:, self._own]
+            text, company = space.text_scores(vectors), own @ self._company
             close, wide = (self._vote(near, width) for width in (CLOSE, WIDE))
             nearby = self._nearby(rows)
 
@@ -131,7 +140,7 @@ class Features:
                     text.take(at),
                     (near.look.astype(np.float32) @ sketched_words.T).take(at),
                     (company.take(at) - carried * weights[photos] * own_pairs).clip(0),
-                    (given @ self._related).toarray().take(at),
+                    (own @ self._related).toarray().take(at),
                     given.sum(axis=1)[photos] - is_given,
                     *(lifts or [np.zeros(len(at), np.float32)] * 3),
                 ),

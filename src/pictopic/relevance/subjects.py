@@ -84,8 +84,9 @@ class SubjectModel:
         rows: Ids,
     ) -> sparse.csr_array:
         examples = _examples(tags, weights, np.ones(len(weights), np.bool_))
+        examples.rates = self.traits_.rate
         neighbours = Neighbours.of(self.space, vectors, rows, examples.rows)
-        features = Features(self.space, vectors, examples, circumstances)
+        features = Features(self.space, vectors, examples, circumstances, rows)
         computed = features.compute(self.ridge_, self.traits_.text_agreement, neighbours)
         return self._conclude(computed, thoroughness[rows])
 

@@ -15,7 +15,7 @@ from pictopic.store.derivations import Derivations
 from pictopic.store.dismissed_merges import DismissedMerges
 from pictopic.store.identities import Identities
 from pictopic.store.keywords import Keywords
-from pictopic.store.learned import LearnedFiles
+from pictopic.store.learned_files import LearnedFiles
 from pictopic.store.lightboxes import Lightboxes
 from pictopic.store.models import FIRST_VECTOR_FILE, FormerModels
 from pictopic.store.models import ModelRecord as ModelRecord

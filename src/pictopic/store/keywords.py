@@ -289,6 +289,11 @@ class Keywords(Terms):
         sql = f"SELECT photo_id FROM carried WHERE term_id IN {ID_LIST}"
         return self._db.ids(sql, id_list(term_ids))
 
+    def some_photos_with(self, term_id: int, limit: int) -> Ids:
+        return self._db.ids(
+            "SELECT photo_id FROM carried WHERE term_id = ? LIMIT ?", term_id, limit
+        )
+
     def photos_concerned(self, branch: Keyword, *, by_name: bool = False) -> Ids:
         """Those that a merge of a branch may change, in their keywords or their verdicts."""
         return self._db.ids(

@@ -1,5 +1,6 @@
 """The vector file: one fixed-size record a photo, a byte a dimension, memory-mapped."""
 
+import mmap
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -85,7 +86,9 @@ class VectorFile:
         rows = self.path.stat().st_size // self._record.itemsize if self.path.exists() else 0
         if not rows:
             return np.zeros(0, self._record)
-        return np.asarray(np.memmap(self.path, self._record, "r", shape=rows))
+        with self.path.open("rb") as file:
+            mapping = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        return np.ndarray(rows, self._record, mapping)
 
     def _write_records(self, ids: Ids, records: NDArray[Any]) -> None:
         if not len(ids):
@@ -106,13 +109,18 @@ class Vectors:
     """The rows that the file held when it was opened."""
 
     def __init__(self, records: NDArray[Any]) -> None:
-        self._codes = records["code"]
+        self._codes, self._mapping = records["code"], records.base
         numbers: Floats = records["numbers"].copy().T.copy()  # one pass over the file
         self._scales, self.baseline_similarities = numbers[0], numbers[1:]
         self.filled = (self._scales > 0) & (np.abs(numbers) < 1 + _ROUNDING).all(axis=0)
 
     def __len__(self) -> int:
         return len(self._codes)
+
+    def release(self) -> None:
+        """Give up the pages that were read, which would count twice beside a newer mapping."""
+        if isinstance(self._mapping, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
+            self._mapping.madvise(mmap.MADV_DONTNEED)
 
     def read(self, ids: Ids) -> Floats:
         vectors = np.empty((len(ids), self._codes.shape[1]), np.float32)

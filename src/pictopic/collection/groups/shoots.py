@@ -15,7 +15,7 @@ def find_shoots(snapshot: Snapshot, ids: Ids) -> list[Cluster]:
 
     Photos with no date and no folder of their own come last.
     """
-    times, shoots = snapshot.circumstances.times, snapshot.shoots
+    times, _, _, shoots = snapshot.circumstances
     files = snapshot.pictures[ids]
     is_known = ~np.isnan(times[files]) | (np.bincount(shoots)[shoots[files]] > 1)
     members: dict[int, list[int]] = {}

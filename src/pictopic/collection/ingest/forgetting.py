@@ -2,6 +2,7 @@
 
 from pictopic.collection.ingest.sources import leave_folder
 from pictopic.collection.state.thumbnails import drop_thumbnails
+from pictopic.collection.state.unlearning import unlearn
 from pictopic.errors import FileError
 from pictopic.store import Store
 from pictopic.store.keywords import FROM_CALLER, FROM_FILE
@@ -23,13 +24,13 @@ def forget(store: Store, path: str) -> int:
     listed = photos.count()
     # In this order, an interruption leaves photos to embed again, never a vector with no photo.
     photos.update(ids.tolist(), embedded=False)
+    unlearn(store, ids)
     store.vectors.erase(ids)
     for former in map(store.vectors_of, store.former_models.all()):
         if former.path.exists():
             former.erase(ids)
     if len(ids):
         drop_thumbnails(store)
-    store.learned.delete_all()  # it names photos and terms by ids that may now be used again
     with store.transaction():
         for volume in volumes:
             photos.delete_volume(volume)

@@ -19,15 +19,25 @@ MIN_KEYWORDS = 1000
 _LABELLED_SHARE = 0.98
 
 
-class Examples:
-    """Rows are the embedded photos, in the order of their ids."""
+def room_for_keywords(photos: int) -> int:
+    return int(np.clip(photos // 5, MIN_KEYWORDS, MAX_KEYWORDS))
 
-    def __init__(self, snapshot: Snapshot) -> None:
+
+class Examples:
+    """Rows are the embedded photos, in the order of their ids.
+
+    `among` takes only those of some photos, and their other versions.
+    """
+
+    def __init__(self, snapshot: Snapshot, among: Ids | None = None) -> None:
         self._store, self._snapshot = snapshot.store, snapshot
-        self.photo_ids: Ids = np.flatnonzero(snapshot.embedded)
-        self._rows, self._terms = self._by_row(*snapshot.store.keywords.pairs())
+        chosen = snapshot.embedded if among is None else snapshot.with_versions(among)
+        self.photo_ids: Ids = np.flatnonzero(chosen & snapshot.embedded)
+        self._only = None if among is None else self.photo_ids
+        self._rows, self._terms = self._by_row(*snapshot.store.keywords.pairs(self._only))
         self.counts = np.bincount(self._terms)
         """Of photos, by term id."""
+        self._known_terms: dict[int, Term] = {}
 
     @property
     def keyworded(self) -> Ids:
@@ -39,7 +49,7 @@ class Examples:
 
         Beyond those, any that the owner decided on or `asked` about.
         """
-        room = int(np.clip(len(self.photo_ids) // 5, MIN_KEYWORDS, MAX_KEYWORDS))
+        room = room_for_keywords(len(self.photo_ids))
         commonest = np.argsort(-self.counts, kind="stable")
         commonest = commonest[self.counts[commonest] > 0]
         rest = commonest[room:]
@@ -50,8 +60,14 @@ class Examples:
         """As the relevance model reads them."""
         decided = self._table(*self._verdicts, term_ids)
         tags = Tags.of(self.tags(term_ids), decided, self.parents(term_ids))
-        where = self._snapshot.circumstances.take(self.photo_ids)
-        return PhotoArrays(self, tags, self._without_label_folders(where, term_ids), self.pictures)
+        where = self._without_label_folders(self.circumstances, term_ids)
+        return PhotoArrays(self, tags, where, self.pictures)
+
+    @cached_property
+    def circumstances(self) -> Circumstances:
+        if self._only is None:
+            return self._snapshot.circumstances.take(self.photo_ids)
+        return self._snapshot.circumstances_among(self._only)
 
     def _without_label_folders(self, where: Circumstances, term_ids: Ids) -> Circumstances:
         """A folder whose name is a keyword of all its photos cannot vouch for that keyword."""
@@ -86,7 +102,7 @@ class Examples:
 
     @cached_property
     def _verdicts(self) -> tuple[Ids, Ids]:
-        return self._by_row(*self._store.decisions.verdict_pairs())
+        return self._by_row(*self._store.decisions.verdict_pairs(self._only))
 
     def _by_row(self, photos: Ids, terms: Ids) -> tuple[Ids, Ids]:
         usable = np.isin(photos, self.photo_ids, kind="table")
@@ -114,15 +130,16 @@ class Examples:
         mixed = (self._terms * 2654435761 % (1 << 31)) ** 2 % 1_000_003
         signatures = np.zeros(self._snapshot.size, np.int64)
         pixels = self._snapshot.vectors.baseline_similarities[0, self.photo_ids].view(np.int32)
-        keywords = np.bincount(self._rows, mixed, len(self.photo_ids))
+        keywords = np.bincount(self._rows, mixed, len(self.photo_ids)).astype(np.float64)
         keywords += np.bincount(self.pictures, keywords)[self.pictures]
-        times = np.nan_to_num(self._snapshot.circumstances.times[self.photo_ids])
+        times = np.nan_to_num(self.circumstances.times)
         signatures[self.photo_ids] = keywords + times + pixels
         return signatures
 
     def terms(self, term_ids: Ids) -> list[Term]:
-        terms = self._store.keywords.terms(term_ids.tolist())
-        return [terms.get(term) or Term(term, ("",)) for term in term_ids.tolist()]
+        ids, known = term_ids.tolist(), self._known_terms
+        known |= self._store.keywords.terms(set(ids) - known.keys())
+        return [known.get(term) or Term(term, ("",)) for term in ids]
 
     def names(self, term_ids: Ids) -> list[str]:
         return [term.spelling for term in self.terms(term_ids)]

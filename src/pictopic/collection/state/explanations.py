@@ -21,7 +21,7 @@ class LearnedPhotos(NamedTuple):
     """By photo id, the state of things at the last learning."""
 
     weights: Floats
-    """As in `RelevanceModel`."""
+    """Those of `RelevanceModel`, with a column for subjects and one for occasions."""
     signatures: Ids
     pictures: NDArray[np.int32]
 
@@ -55,7 +55,7 @@ class Explanations:
     @cached_property
     def _keyworded(self) -> list[Ids]:
         """For subjects and for occasions, how many photos of each shoot served as examples."""
-        return [np.bincount(self._where.shoots, row > 0.5).astype(int) for row in self._weights]
+        return [np.bincount(self._where.shoots, row > 0.5).astype(int) for row in self._weights.T]
 
     @cached_property
     def _areas(self) -> Ids:

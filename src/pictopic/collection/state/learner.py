@@ -81,6 +81,7 @@ class Learner:
                     self._store, self._snapshots, self._words, self._progress, self._asked
                 )
                 learning.run(method, thorough=thorough, word_file=word_file)
+                self._store.learned.sweep()
 
     def _is_stale(self, method: str, thorough: bool) -> bool:
         store = self._store

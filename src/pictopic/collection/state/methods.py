@@ -18,7 +18,11 @@ PAPER_METHODS = (
 METHODS = (DEFAULT, UNLEARNED, *PAPER_METHODS)
 COMPARED = (DEFAULT, UNLEARNED, "c2mr", "rc2mr")
 
-_RECIPE = 6  # raise it when earlier learned files would be read wrongly, or rank worse
+QUICK_PHOTOS = 20_000
+"""Up to here, a full learning is quick enough to follow every decision."""
+FULL_AFTER_SHARE = 0.05
+
+_RECIPE = 7  # raise it when earlier learned files would be read wrongly, or rank worse
 
 
 def learning_digest() -> str:

@@ -78,10 +78,15 @@ class Snapshot:
         stored, size = self.store.circumstances, self.size
         return Circumstances.of(stored.times(size), stored.folders(size), stored.positions(size))
 
-    @property
-    def shoots(self) -> Ids:
-        """By id, a number that the photos of one shoot share. A lone photo has its own."""
-        return self.circumstances.shoots
+    def circumstances_among(self, ids: Ids) -> Circumstances:
+        """A row for each, with the shoots that they would form if there were no others."""
+        stored, size = self.store.circumstances, self.size
+        fields = stored.times(size, ids), stored.folders(size, ids), stored.positions(size, ids)
+        return Circumstances.of(fields[0][ids], fields[1][ids], fields[2][ids])
+
+    def with_versions(self, ids: Ids) -> Mask:
+        """These photos, and the other files of their pictures."""
+        return self.mask(self.pictures[ids[ids < self.size]])[self.pictures]
 
     @cached_property
     def declared_kinds(self) -> dict[Keyword, Kind]:
@@ -134,6 +139,8 @@ class Snapshots:
             if self._store.derivations.is_outdated("baselines", general_digest()):
                 self._renew_baselines()
             self._store.names.catch_up()  # after a migration
+            if snapshot:
+                snapshot.vectors.release()
             snapshot = self._last = Snapshot(self._store, self._words.model)
         return snapshot
 

@@ -1,0 +1,120 @@
+"""A large collection takes in a change without learning in full, or reading all its photos."""
+
+from datetime import datetime, timedelta
+
+import numpy as np
+import pytest
+from colour_world import DIMENSION, unit
+
+from pictopic.collection.state import context, examples, unlearning, updating
+from pictopic.relevance.kernel import Ridge
+from pictopic.relevance.model import RelevanceModel
+from pictopic.relevance.shoots import Circumstances
+
+SUBJECTS = ["red", "green", "XK-7", "QZ-9"]
+OWN = {*SUBJECTS, "Places"}
+PHOTOS, SHOOT = 1200, 20
+
+
+def path(number):
+    return f"/p/{number // SHOOT}/{number}.jpg"
+
+
+def add(collection, numbers, *, keyworded=True):
+    vectors = np.random.default_rng(numbers[0]).normal(0, 0.04, (len(numbers), DIMENSION))
+    vectors[:, 32:] = 0
+    vectors[:, 4] += 0.5
+    vectors[np.arange(len(numbers)), [[0, 1, 5, 6][n % 4] for n in numbers]] += 1
+    keywords = [[SUBJECTS[n % 4], f"Places|town {n // 200}"] * keyworded for n in numbers]
+    taken = [datetime(2020, 1, 1) + timedelta(days=n // SHOOT, minutes=n % SHOOT) for n in numbers]
+    collection.add_vectors(list(map(path, numbers)), unit(vectors), keywords, taken)
+
+
+@pytest.fixture
+def photos(collection, monkeypatch):
+    for module in updating, unlearning:
+        monkeypatch.setattr(module, "QUICK_PHOTOS", 100)
+    monkeypatch.setattr(updating, "_DECIDED_SHARE", 0.01)
+    monkeypatch.setattr(updating, "_FEW_SHARE", 0.02)
+    for name in "_NEAR_A_SHOOT", "_LEAST_SAMPLE", "_LOOK_ALIKES", "_CARRIERS":
+        monkeypatch.setattr(context, name, 30)
+    add(collection, range(PHOTOS - 3))
+    collection.learn()
+    return collection
+
+
+@pytest.fixture
+def fits(photos, monkeypatch):
+    calls, fit = [], RelevanceModel.fit
+    monkeypatch.setattr(RelevanceModel, "fit", lambda *a, **k: calls.append(1) or fit(*a, **k))
+    return calls
+
+
+def offered(photos, number):
+    (offer,) = photos.suggest(path(number), at_least=0.5)
+    return {each.levels[-1]: each.evidence for each in offer.suggestions if each.levels[0] in OWN}
+
+
+def test_new_photos_are_judged_among_a_few_others(photos, fits, monkeypatch):
+    read, getitem = set(), examples.Examples.__getitem__
+    monkeypatch.setattr(
+        examples.Examples,
+        "__getitem__",
+        lambda self, rows: read.update(self.photo_ids[rows]) or getitem(self, rows),
+    )
+    whole = {file: file.stat().st_mtime_ns for file in (photos.folder / "learned").iterdir()}
+    add(photos, [1198], keyworded=False)
+    photos.learn()
+    assert len(read) < PHOTOS / 3
+    add(photos, [1199], keyworded=False)
+    assert offered(photos, 1198).keys() == {"XK-7", "town 5"}
+    assert offered(photos, 1199).keys() == {"QZ-9", "town 5"}
+    assert offered(photos, 1199)["town 5"] == "same shoot as 17 photos with it"
+    assert fits == []
+    assert {file: file.stat().st_mtime_ns for file in whole} == whole
+
+
+def test_a_changed_photo_loses_its_earlier_beliefs(photos, fits):
+    def wrong():
+        return [(each.path, each.keyword) for each in photos.audit() if each.problem == "wrong"]
+
+    vector = photos.vectors(photos.ids(path(2))).vectors
+    for keyword, expected in ("green", [(path(2), "green")]), ("XK-7", []):
+        photos.add_vectors([path(2)], vector, [[keyword, "Places|town 0"]])
+        assert wrong() == expected
+    assert fits == []
+
+
+def test_a_few_decisions_and_a_new_keyword_wait_for_a_thorough_learning(photos, fits):
+    photos.remove_keyword("red", path(0))
+    photos.add_keyword("heron", [path(1), path(5), path(9)])
+    photos.learn(thorough=False)
+    assert path(0) not in {hit.path for hit in photos.search("keyword:red", limit=None)}
+    assert fits == []
+    photos.learn()
+    assert fits == [1]
+
+
+def test_forgetting_leaves_nothing_of_the_photos_in_what_was_learned(photos, fits):
+    add(photos, [1198], keyworded=False)
+    photos.learn()
+    ids = photos.ids("/p/59")
+    before = photos._store.learned.open("default").part(Ridge)
+    assert photos.forget("/p/59") == len(ids) == 18
+    learned = photos._store.learned.open("default")
+    assert not any(np.isin(cells.photos, ids).any() for f in learned.files for cells in f.cells())
+    assert not learned.part(Circumstances).times[ids].any()
+    after = learned.part(Ridge)
+    assert len(before.landmarks) - len(after.landmarks) == 17
+    np.testing.assert_allclose(*(r.predict(before.landmarks) for r in (before, after)), atol=0.02)
+    add(photos, [1202], keyworded=False)
+    assert "XK-7" in offered(photos, 1202)
+    assert (fits, photos.check()) == ([], [])
+
+
+def test_scans_verify_the_vectors_in_turns(photos, folder, monkeypatch):
+    monkeypatch.setattr("pictopic.collection.ingest.checking._VECTORS_A_SCAN", 500)
+    with (photos.folder / "vectors.bin").open("r+b") as file:
+        file.seek(-20, 2)
+        file.write(b"\1\2\3")
+    assert [photos.index(folder).waiting_for_vectors for _ in range(3)] == [0, 0, 1]
