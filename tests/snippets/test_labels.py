@@ -76,6 +76,11 @@ def test_vietnamese_labels():
     assert labels(texts, [[0, 1], [2, 3]]) == ["điện thoại di động", "thị trường chứng khoán"]
 
 
+def test_a_name_ends_before_its_verb_in_a_language_without_a_tagger():
+    texts = ["Die Deutsche Bank steigt", "Die Deutsche Bank sinkt"]
+    assert labels(texts, [[0, 1]], language="de") == ["Deutsche Bank"]
+
+
 def test_labels_differ_and_are_not_the_query():
     texts = ["Jaguar, cars", "Jaguar; car", "jaguars, cars, parts", "Jaguar: parts"]
     assert labels(texts, [[0, 1], [2, 3]], query="jaguar") == ["cars", "parts"]

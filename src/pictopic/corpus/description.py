@@ -14,6 +14,7 @@ USUAL_WEIGHT = 0.6  # Sievert and Shirley's best for relevance
 
 _NAME_CANDIDATES, _NAME_PARTS = 8, 3
 _BOUND = 0.4  # the share of a word's collocations that one pair must have, to be a name
+_STEM_LETTERS = 4
 _FEW_WORDS = 10  # a document's mixture counts for half at this length
 
 
@@ -58,7 +59,8 @@ def _phrases(words: list[str], bound: set[tuple[str, str]]) -> Iterator[str]:
         word = words.pop(0)
         pairs = (pair for other in words for pair in [(word, other), (other, word)])
         phrase = next((pair for pair in pairs if pair in bound), (word,))
-        words = [other for other in words if other not in phrase]
+        repeats = tuple(part for part in phrase if len(part) >= _STEM_LETTERS)  # india, indian
+        words = [w for w in words if w not in phrase and not w.startswith(repeats)]
         yield " ".join(phrase)
 
 

@@ -12,7 +12,7 @@ from pictopic.evaluate.topics import completion_perplexity
 
 USUAL_CANDIDATES = (2, 3, 4, 6, 8, 10, 15, 20, 30, 50, 75, 100, 150, 200)
 
-_GOOD_FIT = 0.95  # of the best trial's gain
+_GOOD_FIT = 0.8  # of the best trial's gain
 _PATIENCE = 3  # trials in a row that fit no better
 
 
@@ -54,7 +54,7 @@ def try_numbers(
 
 
 def best_trial(trials: Sequence[Trial]) -> Trial:
-    """The most coherent of those that fit nearly as well as any. Fit alone asks for too many."""
+    """The most coherent of those with most of the best gain. Fit alone asks for too many."""
     best = max(trial.gain for trial in trials)
     good = (trial for trial in trials if best - trial.gain <= (1 - _GOOD_FIT) * abs(best))
     return max(good, key=lambda trial: trial.coherence)

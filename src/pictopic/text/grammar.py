@@ -32,7 +32,7 @@ _HEAD_FIRST = "[NP][NPD]*A?"
 
 
 class Grammar:
-    """English and Vietnamese are tagged. Elsewhere any word that is no stop word is a noun."""
+    """English and Vietnamese are tagged. In other languages the tags are a guess."""
 
     def __init__(self, analyzer: Analyzer) -> None:
         self._analyzer = analyzer
@@ -45,7 +45,7 @@ class Grammar:
         elif self._analyzer.language == "vi":
             tags = _vietnamese_tags(tokens)
         else:
-            tags = ["P" if token[0].isupper() else "N" for token in tokens]
+            tags = _guessed_tags(tokens)
         for place, token in enumerate(tokens):
             if token in NUMBERS_IN_NAMES:
                 tags[place] = "A"
@@ -113,3 +113,9 @@ def _vietnamese_tags(tokens: Sequence[str]) -> list[str]:
 
     _, tags = ViPosTagger.postagging_tokens([token.replace(" ", "_") for token in tokens])
     return [_VIETNAMESE_TAGS.get(tag, "-") for tag in tags]
+
+
+def _guessed_tags(tokens: Sequence[str]) -> list[str]:
+    """Any word is a noun, except after a name, where it is mostly the verb."""
+    capitals = "".join("P" if token[0].isupper() else "N" for token in tokens)
+    return list(re.sub(r"(?<=.P)N", "-", capitals))

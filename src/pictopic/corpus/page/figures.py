@@ -76,6 +76,6 @@ def trial_table(model: TopicModel) -> str:
     )
     return (
         f"<section><h2>Why {model.n_topics} topics</h2><p>Of the numbers that predict held-out"
-        " documents nearly as well as any (a low perplexity), this is the most coherent.</p>"
+        " documents well (a low perplexity), this is the most coherent.</p>"
         f"<table><tr><th>Topics<th>Perplexity<th>Coherence{rows}</table></section>"
     )
