@@ -193,6 +193,7 @@ class Upkeep:
                 changed = self._index(photos, sources)
             else:
                 photos.learn(thorough=False)  # for photos that came as vectors
+                self.scenes.current(photos)
             self._waiting.pop(0)
             self.error = None
             self.changes += changed
