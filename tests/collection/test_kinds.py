@@ -79,6 +79,29 @@ def test_kinds_are_told_from_evidence_and_headings(collection):
     }
 
 
+@pytest.mark.parametrize(
+    ("keyword", "share", "kind"),
+    [
+        ("blog", lambda number: 0.55 if number < 300 else 0.2, "occasion"),
+        ("portfolio", lambda number: 0.85, "occasion"),
+        ("portfolio", lambda number: 1, "housekeeping"),
+        ("places", lambda number: 0.4, "occasion"),
+        ("Kyoto", lambda number: 0.02, "occasion"),
+        ("reunion 2020", lambda number: 0.02, "occasion"),
+        ("clouds", lambda number: 0.3, "subject"),
+    ],
+)
+def test_a_keyword_that_looks_do_not_explain_may_still_be_suggested(
+    collection, keyword, share, kind
+):
+    def keywords(number):
+        return typed(number) and typed(number) + [keyword] * int(DICE[number, 3] < share(number))
+
+    assert kinds(add(collection, keywords))[keyword] == kind
+    offers = collection.suggest(keyword=keyword, top=1)
+    assert any(offer.suggestions for offer in offers) == (kind != "housekeeping")
+
+
 def test_subjects_follow_looks_and_occasions_follow_shoots(photos):
     bare = NUMBERS[1::2]
     subjects = {(number, SUBJECTS[each]) for number in bare for each in shown(number)}

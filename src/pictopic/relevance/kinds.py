@@ -15,8 +15,8 @@ _EVERYWHERE = 0.9  # of all photos
 _COMMON_SHARE, _COMMON_PHOTOS = 0.05, 20  # enough to be sure that nothing predicts a keyword
 _OFTEN_ALONE = 0.3
 _IN_BULK, _FILLS_SHOOTS, _PATCHY = 0.8, 0.75, 0.25  # coverage
-_PERSON_COVERAGE = 0.5
-_NAMED, _FAINT = 0.4, 1.5  # standard deviations
+_SOME_FRAMES = 0.5  # coverage
+_NAMED, _FAINT, _PLAIN = 0.4, 1.5, 2.0  # standard deviations
 _LOOKS_BEHIND = 0.35  # how much less than the shoot they explain of an occasion
 _SEEN, _TIMED = 3.0, 2.3  # standard errors
 _ENOUGH_SHOOTS = 4
@@ -115,21 +115,23 @@ def tell_kinds(
     everyday = hints.common_noun & ~facts.widely
     drifts = (runs.significance > _HARDLY_TIMED) & (runs.coverage > _HARDLY_COVERED)
     # What the owner gives most photos, one by one, the bare ones will get too.
-    usual = ~facts.widely & (facts.rate > _USUAL) & (facts.rate < _STAMPED) & runs.dated
+    mostly = ~facts.widely & (facts.rate > _USUAL) & runs.dated
+    # The Eiffel Tower, or a California quail: plain to see, and on just some frames of a shoot.
+    landmark = seen & (looks.by_name > _PLAIN) & (runs.coverage < _SOME_FRAMES)
     meaningful = everyday | hints.maybe_place | timed
     rules: list[tuple[Mask, Any]] = [
         (hints.kinds != UNTOLD, hints.kinds),
         (facts.everywhere, HOUSEKEEPING),
-        (hints.maybe_person & (runs.coverage < _PERSON_COVERAGE), PERSON),
+        (hints.maybe_person & (runs.coverage < _SOME_FRAMES), PERSON),
         (hints.common_noun & (seen | (looks.by_name > _NAMED)), SUBJECT),
-        (hints.maybe_place & (drifts | timed | runs.untested), OCCASION),
+        (hints.maybe_place & runs.dated & ~landmark, OCCASION),
         (everyday & ~fills_shoots, SUBJECT),
         (fills_shoots & (runs.coverage > looks.coverage(facts.rate) + _LOOKS_BEHIND), OCCASION),
         (fills_shoots & unnamed, OCCASION),
         (seen, SUBJECT),
         (timed & ~few_shoots, OCCASION),
-        (unnamed & ((runs.coverage > _PATCHY) | runs.untested), OCCASION),
-        (facts.common & (drifts | usual), OCCASION),
+        (unnamed & ((runs.coverage > _PATCHY) | runs.untested | mostly), OCCASION),
+        (facts.common & (drifts | (mostly & (facts.rate < _STAMPED))), OCCASION),
         (facts.common & ~meaningful, HOUSEKEEPING),
     ]
     kinds = np.select([applies for applies, _ in rules], [kind for _, kind in rules], SUBJECT)

@@ -33,8 +33,9 @@ _SOME_PLACES = (
     " Zion National Park, Long Beach, Hyde Park, Bali, Morocco, Finland, Namibia, Nepal"
 )
 _PEOPLE = "person, man, woman, child, baby, couple, family, crowd, portrait"
-_COULD_BE_A_NAME, _LIKE_A_NAME = 0.2, 0.38  # similarity to the mean of the common names
-_LIKE_A_PLACE = 0.33  # the same, to that of the places
+# Similarities to the mean of the common names, and to that of the places.
+_COULD_BE_A_NAME, _LIKE_A_NAME, _PLAINLY_A_NAME = 0.2, 0.38, 0.44
+_LIKE_A_PLACE, _RATHER_A_PLACE = 0.33, 0.07
 _COMMON_NOUN, _CLEARLY_NEARER = 0.6, 0.3  # similarity to an everyday subject, and its lead
 _SAMPLE_PHOTOS = 30
 _PEOPLE_RANK = 15  # among the everyday subjects, on a photo of people
@@ -68,9 +69,12 @@ def hints_for(snapshot: Snapshot, words: WordVectors, examples: Examples, term_i
         full_name = len(parts) > 1 and parts[0].istitle() and parts[-1].istitle()
         if (
             not (kind or common_noun[column])
-            and likeness[column] > place_likeness[column]  # "Santa Barbara" is not
+            and likeness[column] > place_likeness[column] - _RATHER_A_PLACE  # "Santa Barbara"
             and likeness[column] > (_COULD_BE_A_NAME if full_name else _LIKE_A_NAME)
-            and _shows_people(snapshot, words, term)
+            and (
+                (full_name and likeness[column] > _PLAINLY_A_NAME)
+                or _shows_people(snapshot, words, term)
+            )
         ):
             maybe_person[column] = True
             kind = "person" if full_name and likeness[column] > _LIKE_A_NAME else None
