@@ -214,3 +214,26 @@ def test_versions_of_a_picture_suggest_one_anothers_keywords(collection, folder)
 def test_bad_capture_times_are_refused(collection, taken):
     with pytest.raises(PictopicError, match="capture time"):
         collection.add_vectors(["/a.jpg"], np.ones((1, DIMENSION)), taken=taken)
+
+
+def test_looks_alone_order_an_occasion_but_do_not_offer_it(collection):
+    vectors = np.random.default_rng(1).normal(0, 0.1, (200, DIMENSION))
+    vectors[:50, 8] += 1
+    keywords = [[f"Places|{'fjord' if n < 50 else 'town'}"] * (n % 2) for n in range(200)]
+    collection.add_vectors([f"/{n}.jpg" for n in range(200)], unit(vectors), keywords)
+    offers = [each for each in collection.suggest(keyword="fjord", top=1) if each.suggestions]
+    offers.sort(key=lambda offer: -offer.suggestions[0].probability)
+    assert {offer.path for offer in offers[:25]} == {f"/{n}.jpg" for n in range(0, 50, 2)}
+    assert not any(offer.suggestions for offer in collection.suggest(keyword="fjord"))
+
+
+@pytest.mark.real_model
+def test_places_and_names_are_told_by_how_they_read(tmp_path):
+    """None has enough photos for evidence, and the gazetteer has none of these places."""
+    expected = {"Yosemite": "occasion", "Coney Island": "occasion", "Ingrid Nordahl": "person"}
+    vectors = unit(np.random.default_rng(0).normal(size=(60, 768)))
+    keywords = [["tiger", *list(expected)[number : number + 1]] for number in range(30)]
+    taken = [datetime(2020, 1, 1) + timedelta(minutes=number) for number in range(60)]
+    with Collection.open(tmp_path / "real") as photos:
+        photos.add_vectors(list(map(path, range(60))), vectors, keywords + [[]] * 30, taken)
+        assert expected.items() <= kinds(photos).items()
