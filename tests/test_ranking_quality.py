@@ -172,3 +172,32 @@ def test_synonyms_are_told_from_relatives(photos, subset, truth, tmp_path):
         ("Pferd", "horse"),
         ("moutain", "mountains"),
     }
+
+
+def test_an_article_gets_each_of_its_subjects_and_no_figure_of_speech(photos, truth):
+    def proposed(text):
+        return {Path(each.path).name for each in photos.match(text, 12)}
+
+    tour = (
+        "A week away\n\nMares and their foals graze in the meadow behind the house where we slept."
+        "\n\nOn the second day an old steam train took us along the tracks and up into the hills."
+        "\n\nFishing boats lie three deep along the quay, where they wait for the tide to turn."
+    )
+    found = proposed(tour)
+    assert all(found & truth[subject] for subject in ("horses", "train", "boats"))
+    assert proposed("In the evening we watched the sunset over the sea.") & truth["sunset"]
+    assert not proposed("The bear market could wipe out a tenth of share prices.") & truth["bear"]
+
+
+def test_the_labels_of_scenes_hold_for_their_photos(photos, subset, read_table, tmp_path):
+    given = read_table("train")
+    photos.index(subset, tags=write_table(tmp_path / "tags.csv", given))
+    true, words = given | read_table("test"), {word for some in given.values() for word in some}
+    shares = [
+        mean(word in true[Path(photo.path).name] for photo in photos.photos(scene.ids))
+        for scene in photos.scenes()
+        for word in scene.label.split(", ")
+        if word in words
+    ]
+    assert len(shares) >= 20
+    assert mean(share >= 0.5 for share in shares) >= 0.95

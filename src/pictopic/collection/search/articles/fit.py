@@ -21,6 +21,7 @@ _USUAL_LIFT, _LIFT_WEIGHT = 3.3, 0.6
 _BY_CHANCE = [1.0, 2.2]  # the evidence of unrelated prose, among 100 photos and a million
 # The best of ten passages does better by chance alone, and the mean of ten does worse.
 _LUCK = [0.8, -0.25]
+_DOUBT = 0.3  # what a passage may lack, in an article that has photos
 _COHERENCE, _ARTICLE_SHARE = [0.45, 0.75], [0.1, 0.8]
 _SECTION_SHARE, _HEADING_SHARE, _TITLE_SHARE = 0.4, 0.3, 0.2
 _SUBJECT_SHARE, _SUBJECT_AGREEMENT = 0.7, 0.6
@@ -185,10 +186,9 @@ class Fitting:
         best = self._top(points, min(self._leaders, 3))
         evidence = best + _LIFT_WEIGHT * (self._top(lift, self._leaders) - _USUAL_LIFT)
         luck = np.interp(article_share, _ARTICLE_SHARE, _LUCK) * math.log10(self._count)
-        is_visual = (evidence >= by_chance + 2 * min(luck, 0)) & (
-            evidence.max() >= by_chance + luck
-        )
-        is_near = lift > self._top(lift, min(self._leaders, 3))[:, None] - _LIFT_BEHIND
+        is_visual = evidence >= by_chance - _DOUBT + 2 * min(luck, 0)
+        is_visual &= evidence.max() >= by_chance + luck
+        is_near = lift > self._top(lift, min(lift.shape[1], 3))[:, None] - _LIFT_BEHIND
         is_near &= points > np.minimum(best - _POINTS_BEHIND, 0)[:, None]
         return np.asarray(is_visual[:, None] & is_near)
 
