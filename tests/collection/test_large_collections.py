@@ -1,12 +1,15 @@
 """A large collection takes in a change without learning in full, or reading all its photos."""
 
+import os
 from datetime import datetime, timedelta
 
 import numpy as np
 import pytest
-from colour_world import DIMENSION, unit
+from colour_world import DIMENSION, unit, write_photo
 
-from pictopic.collection.state import context, examples, unlearning, updating
+from pictopic.collection.state import context, examples, unlearning, updating, word_vectors
+from pictopic.collection.vocabulary import kept_fits
+from pictopic.collection.vocabulary.suggesting import Matcher
 from pictopic.relevance.kernel import Ridge
 from pictopic.relevance.model import RelevanceModel
 from pictopic.relevance.shoots import Circumstances
@@ -118,3 +121,61 @@ def test_scans_verify_the_vectors_in_turns(photos, folder, monkeypatch):
         file.seek(-20, 2)
         file.write(b"\1\2\3")
     assert [photos.index(folder).waiting_for_vectors for _ in range(3)] == [0, 0, 1]
+
+
+def test_of_many_keywords_the_rarer_are_read_in_one_wording(
+    collection, encoder, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(word_vectors, "_FULLY_WORDED", 2)
+    monkeypatch.setattr(word_vectors, "_SAVED_AT_ONCE", 2)
+    names = ["yellow", "blue", "green", "red"]
+    words, texts, encode = collection._words, [], encoder.encode_texts
+
+    def sentences_lean_one_way(some):
+        texts.extend(some)
+        bare = [text.removeprefix("a photo with ").removesuffix(" in it.") for text in some]
+        in_sentence = np.not_equal(bare, some)[:, None]
+        return np.where(in_sentence, 0.6 * encode(bare) + 0.1, encode(bare)).astype(np.float32)
+
+    monkeypatch.setattr(encoder, "encode_texts", sentences_lean_one_way)
+    monkeypatch.setattr(encoder, "cache_dir", tmp_path)
+    collection.add_vectors(
+        list(map(path, range(4))), np.eye(DIMENSION)[:4], [names[n:] for n in range(4)]
+    )
+    expected = words.of_texts(names)
+    words._from_one_wording(["warm up"])
+    texts.clear()
+    vectors = words.of_terms([collection._store.keywords.term(name).id for name in names])
+    sentence = "a photo with {} in it.".format
+    assert texts == ["red", sentence("red"), "green", *map(sentence, ["green", "blue", "yellow"])]
+    np.testing.assert_allclose(vectors, expected, atol=0.01)
+
+
+def test_an_audit_by_a_vocabulary_matches_only_new_photos_again(photos, tmp_path, monkeypatch):
+    monkeypatch.setattr(kept_fits, "QUICK_PHOTOS", 100)
+    (tmp_path / "terms.txt").write_text("Colours\n\tRed\n\tGreen\n\tBlue\n")
+    photos.index(vocabulary=tmp_path / "terms.txt")
+    matched, fits = [], Matcher.fits
+    monkeypatch.setattr(Matcher, "fits", lambda *a: matched.append(len(a[2])) or fits(*a))
+    photos.audit()
+    photos.add_vectors(["/q/blue.jpg"], [np.eye(DIMENSION)[2] + np.eye(DIMENSION)[4] / 2])
+    assert "/q/blue.jpg" in {each.path for each in photos.audit() if each.levels[-1] == "Blue"}
+    photos.remove_keyword("Colours|Blue", "/q/blue.jpg")
+    assert "/q/blue.jpg" not in {each.path for each in photos.audit() if each.levels[-1] == "Blue"}
+    assert matched == [PHOTOS - 3, 1]
+
+
+def test_previews_are_made_for_new_photos_alone_until_a_forget_drops_them(collection, folder):
+    def previewed():
+        return {os.path.basename(path) for path in collection.keep_previews()}
+
+    write_photo(folder / "a.jpg", "red")
+    write_photo(folder / "sub" / "b.jpg", "green")
+    collection.index(folder)
+    collection.add_vectors(["/elsewhere.jpg"], np.eye(DIMENSION)[:1])
+    assert previewed() == {"a.jpg", "b.jpg"}
+    write_photo(folder / "c.jpg", "blue")
+    collection.index()
+    assert previewed() == {"c.jpg"}
+    collection.forget(folder / "sub")
+    assert previewed() == {"a.jpg", "c.jpg"}

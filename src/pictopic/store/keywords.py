@@ -14,7 +14,7 @@ from pictopic.store.changes import Changes, Column
 from pictopic.store.database import ID_LIST, Database, id_list
 from pictopic.store.decisions import Decisions
 from pictopic.store.replay import Replay, Step
-from pictopic.store.terms import Terms, to_column
+from pictopic.store.terms import Terms, parse_levels, to_column
 from pictopic.store.written import Origins, Written
 
 # Where a photo's keywords came from. Keyword tables use their own, positive, ids.
@@ -224,10 +224,9 @@ class Keywords(Terms):
             " ORDER BY photo_id, source, position",
             id_list(photo_ids),
         )
-        parse = cache(lambda levels: tuple(json.loads(levels)))
         tags = defaultdict(list)
         for photo_id, source, position, levels, overruled in rows:
-            tags[photo_id].append(_Tag(source, position, parse(levels), overruled))
+            tags[photo_id].append(_Tag(source, position, parse_levels(levels), overruled))
         return tags
 
     def in_use(self) -> dict[Keyword, int]:
@@ -237,7 +236,7 @@ class Keywords(Terms):
             f"SELECT id, levels FROM keywords WHERE id IN {ID_LIST}", id_list(counts)
         )
         rows.sort(key=lambda row: (-counts[row[0]], row[0]))
-        return {tuple(json.loads(levels)): counts[keyword_id] for keyword_id, levels in rows}
+        return {parse_levels(levels): counts[keyword_id] for keyword_id, levels in rows}
 
     def counts(self) -> dict[int, int]:
         """For each term id, the listed photos that carry it or a keyword below it."""

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from safetensors.numpy import save
 
-from pictopic.arrays import Floats, Ids, Mask
+from pictopic.arrays import Floats, Ids, Mask, mask_of
 
 UNSETTLED = ""
 """As the decisions of a `Basis`: something else than a decision calls for a full learning."""
@@ -176,8 +176,9 @@ class Learned:
 
 
 def _without(parts: Iterable[LearnedCells], photo_ids: Ids) -> Iterator[LearnedCells]:
+    is_kept = ~mask_of(photo_ids, photo_ids.max(initial=0) + 2)
     for cells in parts:
-        kept = ~np.isin(cells.photos, photo_ids, kind="table") if len(photo_ids) else slice(None)
+        kept = is_kept.take(cells.photos, mode="clip") if len(photo_ids) else slice(None)
         yield LearnedCells._make(field[kept] for field in cells)
 
 

@@ -4,7 +4,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -45,6 +45,11 @@ def from_column(path: str) -> Keyword:
     return tuple(path.split("\n"))
 
 
+@lru_cache(maxsize=1 << 15)
+def parse_levels(levels: str) -> Keyword:
+    return tuple(json.loads(levels))
+
+
 def only_one(text: str, terms: Sequence[Term]) -> Term | None:
     """Of the terms that a text fits, the one that it means. Raises if that is unclear."""
     if len(terms) <= 1:
@@ -71,8 +76,13 @@ class Terms:
             f" FROM terms WHERE id IN {ID_LIST}",
             ids,
         )
-        paths = self._as_spelled({term: tuple(json.loads(levels)) for term, levels, _ in rows})
+        paths = self._as_spelled({term: parse_levels(levels) for term, levels, _ in rows})
         return {term: Term(term, paths[term], bool(shared)) for term, _, shared in rows}
+
+    def folded_paths(self, term_ids: Iterable[int]) -> dict[int, Keyword]:
+        """As they are compared, which is quicker to tell than how they are spelled."""
+        rows = self._db.run(f"SELECT id, path FROM terms WHERE id IN {ID_LIST}", id_list(term_ids))
+        return {term: from_column(path) for term, path in rows}
 
     def ids_in_use(self) -> list[int]:
         return list(self._db.ids("SELECT id FROM terms_in_use").tolist())
@@ -86,10 +96,9 @@ class Terms:
             " WHERE keyword_id = keywords.id AND NOT overruled AND listed)",
             id_list(paths),
         )
-        parse = cache(json.loads)
         variants: dict[int, dict[Keyword, list[int]]] = defaultdict(lambda: defaultdict(list))
         for term, keyword_id, levels in rows:
-            variants[term][tuple(parse(levels)[: len(paths[term])])].append(keyword_id)
+            variants[term][parse_levels(levels)[: len(paths[term])]].append(keyword_id)
         count = f"SELECT count(*) FROM tags WHERE keyword_id IN {ID_LIST} AND NOT overruled"
 
         def commonest(forms: dict[Keyword, list[int]]) -> Keyword:

@@ -66,6 +66,7 @@ class Upkeep:
         self._waiting = [Sources(folders, tags, catalogues, encoding, column)]
         self.scenes, self._watch = KeptScenes(), watch
         self._previews: Iterator[str] | None = None
+        self._has_suggested = False
         self.error: str | None = None
         self.report: IndexReport | None = None
         self.remarks: list[Problem] = []
@@ -225,8 +226,9 @@ class Upkeep:
         if self._watch:
             self._previews = photos.keep_previews()
         self.scenes.current(photos)
-        for photo in islice(photos.photos(), 1):  # a model reads the built-in terms once
-            photos.suggest(photo.path, relearn=False)
+        for photo in () if self._has_suggested else islice(photos.photos(), 1):
+            photos.suggest(photo.path, relearn=False)  # a model reads the built-in terms once
+            self._has_suggested = True
 
     def _is_news(self, report: IndexReport) -> bool:
         counts = report.added, report.updated, report.moved, report.removed, report.embedded

@@ -54,12 +54,18 @@ class Sources:
     ) -> list[Finding]:
         """An audit, with the controlled terms that photos probably lack."""
         term = self._term_named(keyword) if keyword else None
-        ids = np.flatnonzero(self._snapshot.embedded)
-        if (keyword and not term) or not len(ids) or not (controlled := self._controlled()):
+        if (keyword and not term) or not (matcher := self._terms.controlled()):
             return findings
-        beliefs = self._beliefs
+        snapshot, beliefs = self._snapshot, self._beliefs
+        fits = self._terms.kept_fits.of(matcher, snapshot, beliefs, least, MAX_OFFERED, term)
+        lacking = snapshot.mask(np.array(list(fits), np.int64))
+        if beliefs:
+            table = beliefs.table(None, keyword, least)
+            lacking[table.photos[~table.typed]] = True
+        ids = np.flatnonzero(lacking)
         learned = suggestions.from_beliefs(beliefs, ids, keyword, least) if beliefs else None
-        candidates = controlled.candidates(ids, least, MAX_OFFERED, learned, term)
+        terms = TermSuggestions(snapshot, matcher, beliefs, controlled=True)
+        candidates = terms.from_fits(ids, (fits.get(id_, []) for id_ in ids.tolist()), learned)
         missing = [
             Finding(
                 offer.path, each.keyword, "missing", each.probability, each.levels, each.evidence

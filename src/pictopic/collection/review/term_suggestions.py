@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache, cached_property
 from itertools import islice
@@ -41,10 +41,12 @@ class TermSuggestions:
         only: Keyword | None = None,
     ) -> Candidates:
         """`learned` is for the same photos. `only` asks about one term alone."""
-        if only:
-            fits = self._matcher.one(self._snapshot, photo_ids, only, least)
-        else:
-            fits = self._matcher.best(self._snapshot, photo_ids, least, most)
+        fits = self._matcher.fits(self._snapshot, photo_ids, least, most, only)
+        return self.from_fits(photo_ids, fits, learned)
+
+    def from_fits(
+        self, photo_ids: Ids, fits: Iterable[list[TermFit]], learned: Candidates | None
+    ) -> Candidates:
         store = self._snapshot.store
         others = (some for _, some in learned) if learned else (iter(()) for _ in photo_ids)
         rows = zip(photo_ids.tolist(), fits, others, strict=True)

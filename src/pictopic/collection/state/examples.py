@@ -8,7 +8,7 @@ from scipy import sparse
 
 from pictopic.arrays import Floats, Ids
 from pictopic.collection.state.snapshot import Snapshot
-from pictopic.keywords import fold, fold_path
+from pictopic.keywords import Keyword
 from pictopic.relevance.model import PhotoArrays
 from pictopic.relevance.shoots import NO_GROUP, Circumstances
 from pictopic.relevance.tags import Tags
@@ -37,12 +37,6 @@ class Examples:
         self._rows, self._terms = self._by_row(*snapshot.store.keywords.pairs(self._only))
         self.counts = np.bincount(self._terms)
         """Of photos, by term id."""
-        self._known_terms: dict[int, Term] = {}
-
-    @property
-    def keyworded(self) -> Ids:
-        """The ids of the photos that carry any keyword."""
-        return self.photo_ids[np.unique(self._rows)]
 
     def vocabulary(self, asked: Sequence[int] = ()) -> Ids:
         """The terms worth learning: the commonest, as many as the collection's size justifies.
@@ -71,7 +65,7 @@ class Examples:
 
     def _without_label_folders(self, where: Circumstances, term_ids: Ids) -> Circumstances:
         """A folder whose name is a keyword of all its photos cannot vouch for that keyword."""
-        columns = {fold(name): column for column, name in enumerate(self.names(term_ids))}
+        columns = {path[-1]: column for column, path in enumerate(self._paths(term_ids))}
         label = np.full(where.folders.max() + 2, -1)
         for folder, path in self._snapshot.folders.items():
             if folder < len(label) - 1:
@@ -88,9 +82,13 @@ class Examples:
 
     def parents(self, term_ids: Ids) -> Ids:
         """The position of each one's parent among them, or -1."""
-        paths = [fold_path(term.path) for term in self.terms(term_ids)]
+        paths = self._paths(term_ids)
         columns = {path: column for column, path in enumerate(paths)}
         return np.array([columns.get(path[:-1], -1) for path in paths])
+
+    def _paths(self, term_ids: Ids) -> list[Keyword]:
+        paths = self._store.keywords.folded_paths(term_ids.tolist())
+        return [paths.get(term, ("",)) for term in term_ids.tolist()]
 
     @cached_property
     def pictures(self) -> Ids:
@@ -137,9 +135,8 @@ class Examples:
         return signatures
 
     def terms(self, term_ids: Ids) -> list[Term]:
-        ids, known = term_ids.tolist(), self._known_terms
-        known |= self._store.keywords.terms(set(ids) - known.keys())
-        return [known.get(term) or Term(term, ("",)) for term in ids]
+        terms = self._store.keywords.terms(term_ids.tolist())
+        return [terms.get(term) or Term(term, ("",)) for term in term_ids.tolist()]
 
     def names(self, term_ids: Ids) -> list[str]:
         return [term.spelling for term in self.terms(term_ids)]

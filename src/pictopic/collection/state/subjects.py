@@ -27,6 +27,11 @@ def _wordings(text: str) -> list[str]:
     return [text, f"a photo with {text} in it."] if is_name(text) else [text]
 
 
+def as_sentence(subject: str) -> str:
+    """The better of its wordings, if it is to have one alone."""
+    return _wordings(subject)[-1]
+
+
 def encode_subjects(
     encoder: Encoder, subjects: Sequence[str], progress: Progress = no_progress
 ) -> Floats:

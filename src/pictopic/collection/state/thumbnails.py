@@ -19,6 +19,7 @@ Size = Literal["small", "large"]
 BOUNDS: dict[Size, tuple[int, int]] = {"small": (960, 480), "large": (2560, 1600)}
 _FOLDER = "thumbnails"
 _PREVIEW_BOUNDS, _PREVIEW_QUALITY = (360, 240), 50
+_KEPT_UP_TO = "previews kept"  # a revision
 _PHOTOS_AT_ONCE = 500
 _DECODING = threading.Semaphore(core_count())
 
@@ -75,10 +76,15 @@ def keep_previews(store: Store) -> Iterator[str]:
     """Make what stands in for a photo while its drive is away. Yields each path when it is done."""
     from pictopic.media.decode.pixels import jpeg_within
 
-    ids = store.photos.ids(Subset.EMBEDDED).tolist()
+    since, revision = int(store.settings.get(_KEPT_UP_TO) or 0), store.revision
+    if since and (store.folder / _FOLDER).exists():
+        ids = store.changes.since(since).tolist()
+    else:
+        ids = store.photos.ids(Subset.EMBEDDED).tolist()
+        store.settings.set(_KEPT_UP_TO, "0")
     for start in range(0, len(ids), _PHOTOS_AT_ONCE):
         for photo in store.photos.entries(ids[start : start + _PHOTOS_AT_ONCE]):
-            if not photo.fingerprint or photo.state != State.PRESENT:
+            if not (photo.fingerprint and photo.embedded) or photo.state != State.PRESENT:
                 continue
             kept, small = (_kept_at(store, photo.fingerprint, n) for n in ("preview", "small"))
             if not (kept.exists() or small.exists()):
@@ -89,6 +95,8 @@ def keep_previews(store: Store) -> Iterator[str]:
                         jpeg_within(path, _PREVIEW_BOUNDS, min(_PREVIEW_BOUNDS), _PREVIEW_QUALITY),
                     )
             yield photo.path
+    if store.settings.get(_KEPT_UP_TO):  # unless they were dropped meanwhile
+        store.settings.set(_KEPT_UP_TO, str(revision))
 
 
 def _unchanged(path: str, indexed_as: bytes | None) -> Path:
@@ -120,6 +128,7 @@ def _file_identity(path: str) -> bytes:
 
 def drop_thumbnails(store: Store) -> None:
     """The index's folder may hold the user's own files, so only our names go."""
+    store.settings.set(_KEPT_UP_TO, "")
     for name in "small", "preview":
         for path in (store.folder / _FOLDER).glob(f"??/*-{name}.jpg"):
             with suppress(OSError):

@@ -68,6 +68,14 @@ class Matcher:
         match = self.names.match(keyword)
         return match.term if match and match.sure else None
 
+    def fits(
+        self, snapshot: Snapshot, photo_ids: Ids, least: float, most: int, only: Keyword | None
+    ) -> Iterator[list[TermFit]]:
+        """For each photo. `only` asks about one term alone."""
+        if only:
+            return self.one(snapshot, photo_ids, only, least)
+        return self.best(snapshot, photo_ids, least, most)
+
     def best(
         self, snapshot: Snapshot, photo_ids: Ids, least: float, most: int
     ) -> Iterator[list[TermFit]]:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from pictopic.collection.progress import Progress
 from pictopic.collection.state.model import IndexModel
+from pictopic.collection.vocabulary.kept_fits import KeptFits
 from pictopic.collection.vocabulary.suggesting import Matcher
 from pictopic.collection.vocabulary.vectors import TermVectors, wording
 from pictopic.keywords import Keyword, fold_path
@@ -19,6 +20,7 @@ class Terms:
     def __init__(self, store: Store, model: IndexModel, progress: Progress) -> None:
         self._store, self._model = store, model
         self.vectors = TermVectors(store, model, progress)
+        self.kept_fits = KeptFits()
         self._controlled: tuple[str, Matcher | None] = "", None
 
     @property
