@@ -100,6 +100,7 @@ def index(
         "moved": report.moved,
         "removed": report.removed,
         "embedded": report.embedded,
+        "retagged": report.retagged,
     }
     if as_json:
         unreadable = file_problems(report.unreadable)

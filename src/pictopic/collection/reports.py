@@ -65,6 +65,8 @@ class IndexReport:
     moved: int
     removed: int
     embedded: int
+    retagged: int
+    """Photos whose rows in a table or catalogue are new, changed or gone."""
     unreadable: list[Problem]
     """Folders, tables and catalogues that were out of reach. What they gave before is kept."""
     unmatched_rows: list[UnmatchedRow]

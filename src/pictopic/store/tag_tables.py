@@ -163,8 +163,8 @@ class TagTables:
 
     def replace_rows(
         self, table_id: int, before: Mapping[str, TableRow], after: Mapping[str, TableRow]
-    ) -> None:
-        """Write the rows that differ, and the keywords of the photos that they bear on."""
+    ) -> set[int]:
+        """Write the rows that differ and their photos' keywords. Returns those photos' ids."""
         old = {name: row for name, row in before.items() if after.get(name) != row}
         new = {name: row for name, row in after.items() if before.get(name) != row}
         sql = "DELETE FROM table_rows WHERE table_id = ? AND name = ?"
@@ -181,7 +181,9 @@ class TagTables:
             ),
         )
         changed = (*old.values(), *new.values())
-        self._renew_tags(table_id, {each for row in changed for each in row.photos + row.copies})
+        photo_ids = {each for row in changed for each in row.photos + row.copies}
+        self._renew_tags(table_id, photo_ids)
+        return photo_ids
 
     def _renew_tags(self, table_id: int, photo_ids: Collection[int]) -> None:
         carried: dict[int, list[Keyword]] = {photo_id: [] for photo_id in photo_ids}

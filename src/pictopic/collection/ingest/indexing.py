@@ -72,6 +72,7 @@ def index_folders(
         moved=scan.counts["moved"],
         removed=scan.counts["removed"],
         embedded=embedded,
+        retagged=len(tables.retagged),
         unreadable=[
             Problem(e.path, e.reason)
             for e in scan.unreadable + tables.unreadable + terms.unreadable

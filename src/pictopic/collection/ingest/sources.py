@@ -32,6 +32,7 @@ class SourceUpdate:
         self.unmatched: list[UnmatchedRow] = []
         self.unreadable: list[FileError] = []
         self.warnings: list[Problem] = []
+        self.retagged: set[int] = set()
         self._given = {source.path: self._read(source) for source in given}
 
     def _read(self, source: Source, folders: Sequence[str] | None = None) -> _Given:
@@ -116,7 +117,7 @@ class SourceUpdate:
         bound = bind_rows(
             rows, earlier, matches.photos, self._store.identities.renumbered(), layout
         )
-        self._tables.replace_rows(table.id, earlier, bound)
+        self.retagged |= self._tables.replace_rows(table.id, earlier, bound)
         unlisted = set(photos.ids(Subset.UNLISTED).tolist())
         self._tables.set_left_out(table.id, _left_out(bound, matches, unlisted))
 
