@@ -47,9 +47,11 @@ def shoots_to_review(snapshot: Snapshot, beliefs: Beliefs) -> list[Shoot]:
     starts = np.searchsorted(shoots[ids], np.arange(shoots.max(initial=0) + 2))
     missing = defaultdict(list)
     for term, lacking, photos, chances in _missing_occasions(snapshot, beliefs):
-        distinct, firsts, counts = np.unique(shoots[photos], return_index=True, return_counts=True)
+        distinct, counts = np.unique(shoots[photos], return_counts=True)
         means = np.bincount(shoots[photos], chances)[distinct] / counts
-        reasons = beliefs.evidence(term, photos[firsts])
+        # The median photo speaks for its shoot; the likeliest often has a reason of its own.
+        medians = np.lexsort((chances, shoots[photos]))[counts.cumsum() - 1 - counts // 2]
+        reasons = beliefs.evidence(term, photos[medians])
         for shoot, count, mean, why in zip(distinct.tolist(), counts, means, reasons, strict=True):
             members = ids[starts[shoot] : starts[shoot + 1]]
             without = members[lacking[members]].tolist()

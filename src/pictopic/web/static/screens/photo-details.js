@@ -46,7 +46,7 @@ function facts(photo) {
   const rows = {
     Taken: taken && readableTime(taken),
     People: photo.people.join(", "),
-    Place: photo.place,
+    Place: placeOf(photo),
     Position: latitude !== null && `${latitude.toFixed(5)}, ${longitude?.toFixed(5)}`,
     Creator: photo.creator,
     Rights: photo.rights,
@@ -59,6 +59,13 @@ function facts(photo) {
   };
   const row = ([name, text]) => text && [h("dt", name), h("dd", text)];
   return h("dl", Object.entries(rows).map(row));
+}
+
+/** What was typed, and the areas that follow from the position. */
+function placeOf({ place, city, region, country }) {
+  const areas = [city, region, country];
+  const spots = place.split(", ").filter((name) => !areas.includes(name));
+  return [...new Set([...spots, ...areas])].filter(Boolean).join(", ");
 }
 
 /** By the camera's own clock, not in this computer's zone. A date alone stays as it is. */

@@ -107,7 +107,8 @@ function card(pair, onMerge, onDismiss, signal) {
 /** Fetched when they come into view. */
 function examples(keyword, signal) {
   const strip = h(".squares");
-  const question = { q: `${keyword} ${filter("keyword", keyword)}`, all: true, limit: EXAMPLES };
+  const q = `${keyword} ${filter("keyword", keyword)}`;
+  const question = { q, all: true, stack: true, limit: EXAMPLES };
   const watcher = new IntersectionObserver((entries) => {
     if (!entries.at(-1).isIntersecting) return;
     watcher.disconnect();

@@ -34,7 +34,9 @@ export function search(signal, state) {
     const hasReasons = !results.length || results.some((hit) => hit.why !== NO_REASON);
     if (asked && !state.has("sort")) order.value = asked;
     hasLessLikely = question.isRanked && hasReasons && (order.value === "relevance" || !total);
-    fill(tally, counted(total, question.goesOn ? "likely photo" : "photo"));
+    const isEverything = !question.isRanked && !question.filters && question.parameters.stack;
+    const files = isEverything && server.photos > total && ` in ${number(server.photos)} files`;
+    fill(tally, counted(total, question.goesOn ? "likely photo" : "photo"), files);
     if (JSON.stringify(understood) === drawn) return;
     drawn = JSON.stringify(understood);
     fill(chipRow, chips(question, understood));
