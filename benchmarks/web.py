@@ -202,6 +202,7 @@ def routes(index=None):
         report("/keywords/tree", stack=True, limit=10_000)
         report("/scenes")
         report("/history")
+        report("/sidecars/first")
         report("/sidecars")
         report("/undo", {})
         client.ask("/decisions", {"decisions": [d | {"keyword": "new"} for d in decisions]})

@@ -1,8 +1,10 @@
-"""Adding folders, tables and catalogues through the API."""
+"""Adding and forgetting folders, tables and catalogues through the API."""
 
 import pytest
 from catalogue_files import Lightroom
 from colour_world import write_photo
+
+from pictopic.web.upkeep import Sources
 
 
 def test_only_the_tokens_holder_adds_and_not_when_read_only(site, serve, folder):
@@ -16,6 +18,9 @@ def test_only_the_tokens_holder_adds_and_not_when_read_only(site, serve, folder)
             "/api/sources/choices", params={"folder": folder}, headers=headers
         )
         assert listing.status_code == status
+        old = {"path": str(folder)}
+        answer = server.http.post("/api/sources/forget", json=old, headers=headers)
+        assert answer.status_code == status
 
 
 @pytest.mark.parametrize(
@@ -53,3 +58,22 @@ def test_a_catalogue_describes_the_folders(serve, folder, tmp_path):
     site.post("/sources", kind="catalogue", path=str(catalogue.path))
     site.wait_until(lambda status: status["catalogues"] and not status["activity"])
     assert site.keywords_of("one.jpg") == ["harbour"]
+
+
+def test_a_changed_table_is_news(serve, folder):
+    write_photo(folder / "one.jpg")
+    (table := folder / "tags.csv").write_text("file,keywords\none.jpg,harbour\n")
+    site = serve(folder)
+    site.post("/sources", kind="table", path=str(table))
+    before = site.wait_until(lambda status: status["tables"] and not status["activity"])
+    table.write_text("file,keywords\none.jpg,quay\n")
+    site.upkeep.add(Sources())
+    site.wait_until(lambda status: status["changes"] > before["changes"])
+    assert (site.upkeep.report.retagged, site.keywords_of("one.jpg")) == (1, ["quay"])
+
+
+def test_the_first_sidecar_changes_are_those_of_the_preview(own_site):
+    for name in "red-3.jpg", "blue-2.jpg", "green-1.jpg":
+        own_site.decide(name, "barn")
+    first = own_site.get("/sidecars/first", limit=2)["results"]
+    assert (len(first), first) == (2, own_site.get("/sidecars")["results"][:2])

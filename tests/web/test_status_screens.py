@@ -49,6 +49,14 @@ def test_a_newcomer_adds_a_folder_and_a_table(serve, tmp_path, visit, monkeypatc
     expect(page.locator(".group", has_text="Rows without a photo")).to_contain_text("lost.jpg")
     assert site.get("/photos/1")["keywords"] == ["lawn"]
 
+    for kind, path in ("table", folder / "tags.csv"), ("folder", folder):
+        page.get_by_role("button", name=f"Remove {path}", exact=True).click()
+        page.get_by_role("button", name=f"Remove the {kind}").click()
+        expect(page.locator(".source small", has_text=kind)).to_have_count(0)
+        expect(page.get_by_text("lost.jpg")).to_be_hidden()
+        assert site.get("/keywords")["total"] == 0
+    assert (site.get("/status")["photos"], len(os.listdir(folder))) == (0, 3)
+
 
 def test_status_lists_every_problem_and_follows_a_download(serve, folder, visit):
     write_photo(folder / "red.jpg")
@@ -83,6 +91,18 @@ def test_a_grid_in_use_follows_a_drive(serve, folder, visit):
         expect(page.locator(".tile .tag")).to_have_count(offline)
         expect(page.locator(".tile .loaded")).to_have_count(2)
         expect(page.locator(".tile > a").first).to_be_focused()
+
+
+def test_a_ballot_follows_a_drive_and_keeps_its_marks(own_site, visit):
+    page = visit(own_site, "/review")
+    page.locator(".vote .face").first.click()
+    folder, away = own_site.folder, own_site.folder.with_name("away")
+    for source, target, offline in (folder, away, page.locator(".vote").count()), (away, folder, 0):
+        source.rename(target)
+        own_site.photos.index()
+        page.evaluate(ASK_SERVER)
+        expect(page.locator(".vote .offline")).to_have_count(offline)
+        expect(page.locator(".vote.flipped")).to_have_count(1)
 
 
 def test_offline_photos_that_nobody_has_seen_have_previews(serve, folder):
@@ -141,12 +161,13 @@ def test_a_person_meets_no_json_and_no_validation_text(site, visit):
 @pytest.mark.skipif(not (shutil.which("bash") and shutil.which("curl")), reason="needs curl")
 def test_the_examples_of_the_api_run(own_site, visit, tmp_path):
     (tmp_path / "terms.txt").write_text("greens\n")
-    own_site.photos.index(vocabulary=tmp_path / "terms.txt")
+    (table := own_site.folder / "example.csv").write_text("file,keywords\nred-1.jpg,barn\n")
+    own_site.photos.index(vocabulary=tmp_path / "terms.txt", tags=table)
     page = visit(own_site, "/docs")
     cards = page.locator(".operation")
     cards.first.click()
     cards.first.get_by_role("button", name="Run").click()
-    expect(cards.first.get_by_role("status")).to_contain_text('"total"')
+    expect(cards.first.get_by_role("status").first).to_contain_text('"total"')
     cards.evaluate_all("cards => cards.forEach(card => { card.open = true })")
     expect(page.locator(".command")).to_have_count(cards.count())
     write_photo(tmp_path / "example.jpg")

@@ -127,6 +127,15 @@ class Upkeep:
             self._activity, self._shown_from, self.error = Activity("Scanning"), 0.0, None
             self._news.notify()
 
+    def forget(self, photos: Collection, path: str) -> int:
+        """The scan that follows brings the lists of problems up to date."""
+        with self.between_scans():
+            dropped = photos.forget(path)
+        self.remarks = [remark for remark in self.remarks if remark.path != path]
+        self.changes += 1
+        self.add(Sources())
+        return dropped
+
     @contextmanager
     def between_scans(self) -> Iterator[None]:
         if not self._scanning.acquire(timeout=_SECONDS_TO_WAIT_FOR_SCAN):
@@ -193,6 +202,7 @@ class Upkeep:
             if sources.folders or photos.status().folders:
                 changed = self._index(photos, sources)
             else:
+                self.report = None
                 photos.learn(thorough=False)  # for photos that came as vectors
                 self.scenes.current(photos)
             self._waiting.pop(0)
@@ -232,4 +242,5 @@ class Upkeep:
 
     def _is_news(self, report: IndexReport) -> bool:
         counts = report.added, report.updated, report.moved, report.removed, report.embedded
-        return any(counts) or self.report is None or report.status != self.report.status
+        is_new = self.report is None or report.status != self.report.status
+        return is_new or any(counts) or report.retagged > 0

@@ -17,6 +17,7 @@ from pictopic.store.photos import State
 
 if TYPE_CHECKING:
     from pictopic.collection.decisions.writing_back import SidecarReport
+    from pictopic.media.sidecars import SidecarChange
 
 
 class Deciding(Reviewing):
@@ -131,6 +132,12 @@ class Deciding(Reviewing):
                 log.back_up_written(store, [photo.id for photo in written if photo])
         self._previews = {} if apply else {(report.plan, embed): report}
         return report
+
+    def first_sidecar_changes(self, count: int) -> "list[SidecarChange]":
+        """The start of what `write_sidecars` would list, for which only `count` photos are read."""
+        from pictopic.collection.decisions.writing_back import first_changes
+
+        return first_changes(self._store, count)
 
     def sidecar_content(self, path: PathLike) -> bytes:
         """A photo's sidecar with the index's keywords and all its other metadata, unwritten."""

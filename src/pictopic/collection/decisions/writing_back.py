@@ -1,6 +1,7 @@
 """Bring the sidecars, or on request the photos, in line with the keywords in the index."""
 
 import hashlib
+import heapq
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
@@ -47,6 +48,14 @@ def write_sidecars(
         if not apply:
             return report
         return replace(report, changes=_apply(store, progress, writer, planned, failed, reread))
+
+
+def first_changes(store: Store, count: int) -> list[SidecarChange]:
+    """How a preview begins. No more than `count` photos are read."""
+    photos = store.photos.entries(store.keywords.photos_unlike_their_files().tolist())
+    first = heapq.nsmallest(count, photos, key=lambda photo: photo.path)
+    planned, _ = _plan(store, lambda *_: None, SidecarWriter(_darktable_libraries(store)), first)
+    return [change for change in planned.values() if change]
 
 
 def sidecar_content(store: Store, path: PathLike) -> bytes:

@@ -24,6 +24,7 @@ from pictopic.web.api.common import (
 
 if TYPE_CHECKING:
     from pictopic.collection.decisions.writing_back import SidecarReport
+    from pictopic.media.sidecars import SidecarChange
 
 Relearn = Annotated[
     bool, Query(description="False answers at once, from what was last learned in the background.")
@@ -49,6 +50,11 @@ class Proposals:
 @dataclass(frozen=True)
 class PhotoSidecarEdit(SidecarEdit):
     id: int
+
+
+@dataclass(frozen=True)
+class FirstSidecars:
+    results: list[PhotoSidecarEdit]
 
 
 @dataclass(frozen=True)
@@ -155,12 +161,16 @@ def dismiss_synonyms(request: Request, body: Dismissal) -> Json:
     return Json(body.model_dump())
 
 
+def _edits(photos: Collection, changes: "Sequence[SidecarChange]") -> list[PhotoSidecarEdit]:
+    return [
+        PhotoSidecarEdit(id=photos.ids(change.photo)[0], **vars(sidecar_edit(change)))
+        for change in changes
+    ]
+
+
 def _sidecars(photos: Collection, report: "SidecarReport", offset: int, limit: int) -> Json:
     changes, failed = report.changes, file_problems(report.failed)
-    edits = [
-        PhotoSidecarEdit(id=photos.ids(change.photo)[0], **vars(sidecar_edit(change)))
-        for change in changes[offset : offset + limit]
-    ]
+    edits = _edits(photos, changes[offset : offset + limit])
     readers = Counter(program for change in changes for program in change.read_by)
     read_by = [program for program, count in readers.items() if count == len(changes)]
     return Json(Sidecars(edits, len(changes), failed, report.plan, read_by))
@@ -173,6 +183,13 @@ def preview_sidecars(
     """How XMP sidecars must change to hold the index's keywords."""
     photos = service(request).photos
     return _sidecars(photos, photos.write_sidecars(plan=plan), offset, limit)
+
+
+@routes.get("/sidecars/first", response_model=FirstSidecars)
+def first_sidecars(request: Request, limit: Limit = 20) -> Json:
+    """How that preview begins. It reads only `limit` photos, where the preview reads them all."""
+    photos = service(request).photos
+    return Json(FirstSidecars(_edits(photos, photos.first_sidecar_changes(limit))))
 
 
 @routes.post("/sidecars", response_model=Sidecars)

@@ -1,4 +1,4 @@
-"""Adding folders, tables and catalogues by their paths on the server's machine."""
+"""Adding and forgetting folders, tables and catalogues by their paths on the server's machine."""
 
 import os
 import re
@@ -10,7 +10,7 @@ from pydantic import Field
 
 from pictopic.errors import FileError, PictopicError
 from pictopic.files import as_file_error, resolved
-from pictopic.web.api.common import Body, Json, Limit, Offset, page, router, service
+from pictopic.web.api.common import SLOW, Body, Json, Limit, Offset, page, router, service
 from pictopic.web.upkeep import Sources
 
 Kind = Literal["folder", "table", "catalogue"]
@@ -33,6 +33,17 @@ class NewSource(Body):
     kind: Kind
     path: PathText
     """A whole path, or one that begins with ~."""
+
+
+class OldSource(Body):
+    path: PathText
+    """As `status` lists it."""
+
+
+@dataclass(frozen=True)
+class Forgotten:
+    path: str
+    photos: int
 
 
 @dataclass(frozen=True)
@@ -100,3 +111,10 @@ def add_source(request: Request, body: NewSource) -> Json:
     shared.photos.check_sources(added.tags, added.catalogue)
     shared.upkeep.add(added)
     return Json(Choice(path, body.kind))
+
+
+@routes.post("/sources/forget", response_model=Forgotten, dependencies=SLOW)
+def forget_source(request: Request, body: OldSource) -> Json:
+    """Drop a folder's photos with their decisions, or a table's keywords. No file is touched."""
+    shared, path = service(request), _whole(body.path)
+    return Json(Forgotten(path, shared.upkeep.forget(shared.photos, path)))

@@ -1,9 +1,12 @@
 // A batch of photos, each marked yes or no for one keyword. The user flips the exceptions.
 
+import { withPhotos } from "../api.js";
 import { button, counted, fill, h, iconButton, key, readable, shortcuts } from "../dom.js";
 import { decide, offerUndo, onEdit, underCurrentName, undoAction } from "../edits.js";
+import { onDrives } from "../server-state.js";
 import { keep, settle } from "./batches.js";
 import { Grid } from "./grid.js";
+import { attempt } from "./notices.js";
 import { groundsFor, voteTile } from "./vote-tile.js";
 
 export const BATCH = 30;
@@ -80,6 +83,15 @@ export function ballot(batch, { words, note, onConfirm, onSkip, extra, signal })
     }
   }
 
+  /** The marks stay, also those that are made while this waits. */
+  async function renewPhotos() {
+    for (const { id, photo } of await withPhotos(items, signal)) {
+      const place = grid.placeOf(id);
+      if (photo.offline !== items[place].photo.offline) items[place] = { ...items[place], photo };
+    }
+    grid.show(items);
+  }
+
   function save(name) {
     const decided = items.filter((item) => item.applies !== null);
     if (!decided.length) return { action: null };
@@ -101,6 +113,7 @@ export function ballot(batch, { words, note, onConfirm, onSkip, extra, signal })
   shortcuts(document, { a: accept, r: reject, s: onSkip }, signal);
   shortcuts(grid.element, { Enter: confirm });
   onEdit(follow, signal);
+  onDrives(() => attempt(renewPhotos), signal);
   for (const type of ["focusin", "pointerover"]) grid.element.addEventListener(type, showGrounds);
   fill(grounds, groundsFor(items[0]));
   grid.show(items);

@@ -1,10 +1,11 @@
-// Adding a folder, a table or a catalogue, chosen among the files of the server's machine.
+// Adding a folder, a table or a catalogue from the server's machine, and taking one out again.
 
 import { get, post } from "../api.js";
 import { button, fileName, fill, form, h, iconButton, number, sentence } from "../dom.js";
 import { icon } from "../icons.js";
 import { askServer, server } from "../server-state.js";
-import { loader, toast } from "./notices.js";
+import { attempt, loader, toast } from "./notices.js";
+import { openPanel } from "./panel.js";
 
 const ADVICE = {
   folder: "Its photos and those of its subfolders are read where they are, and never changed.",
@@ -14,6 +15,39 @@ const ADVICE = {
 
 export function addSourceButton(kind, selector = "") {
   return !server.read_only && button(selector, () => choose(kind), icon("plus"), `Add a ${kind}`);
+}
+
+export function removeSourceButton(kind, path) {
+  const ask = () => openPanel(`Remove ${fileName(path)}?`, (close) => removal(kind, path, close));
+  const properties = { type: "button", ariaLabel: `Remove ${path}`, onclick: ask };
+  return !server.read_only && h("button.quiet", properties, "Remove");
+}
+
+function removal(kind, path, close) {
+  const loss =
+    kind === "folder"
+      ? "Its photos leave the index and your lightboxes. Keywords that you gave them here are " +
+        "lost, unless you have written their sidecars. This cannot be undone."
+      : "Its keywords leave the index, until you add it again. Your own decisions stay.";
+  async function remove({ currentTarget: pressed }) {
+    pressed.disabled = true;
+    await attempt(async () => {
+      await post("/sources/forget", { path });
+      close();
+      toast(`Removed ${fileName(path)}`);
+      askServer();
+    });
+    pressed.disabled = false;
+  }
+  return [
+    h("p", loss),
+    h("p.hint", "No file is touched."),
+    h(
+      ".row.answers",
+      button("", close, "Keep it"),
+      button(".danger", remove, `Remove the ${kind}`),
+    ),
+  ];
 }
 
 function choose(kind) {

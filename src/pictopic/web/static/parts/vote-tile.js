@@ -24,6 +24,7 @@ export function voteTile(item, words, onFlip) {
     face,
     h(".tools", tileButton("zoom", "View large (V)", enlarge)),
     item.chance !== undefined && h("span.tag", `${percent(item.chance)} likely`),
+    item.photo.offline && h("span.tag.offline", "Offline"),
   );
 
   function flip() {

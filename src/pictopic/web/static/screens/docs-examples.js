@@ -39,8 +39,10 @@ async function valuesFor({ path, method }, samples, signal) {
   const term = path === "/vocabulary/merge" ? await firstOf("/vocabulary") : null;
   const isOwn = method === "post" && path !== "/synonyms/dismiss";
   const merges = [{ keyword: OWN.keyword, into: term?.keyword ?? NEW_KEYWORD }];
+  const folder = server.folders[0] ?? "~/Pictures";
   const special = {
     "/sources": { kind: "folder" },
+    "/sources/forget": { path: `${folder}/example.csv` },
     "/synonyms/dismiss": { options: { undo: true } },
     "/vocabulary/merge": { options: { merges } },
   };
@@ -55,7 +57,7 @@ async function valuesFor({ path, method }, samples, signal) {
     text: `A story about ${samples.q}.`,
     texts: TEXTS,
     against: TEXTS,
-    path: server.folders[0] ?? "~/Pictures",
+    path: folder,
     ...(isOwn && OWN),
     ...special[path],
   };

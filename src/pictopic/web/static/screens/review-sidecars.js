@@ -10,12 +10,14 @@ import { ignoreFurtherClicks } from "../stray-input.js";
 
 const PAGE = 100;
 const KEYWORDS_SHOWN = 12;
+const ONLY_SIDECARS = "Only .xmp files are written. Photos are never modified.";
 
 export function sidecars(signal) {
   const place = h("");
   const load = loader(place, signal);
 
   async function preview(round, warning) {
+    await showBeginning(round);
     const first = await get("/sidecars", { limit: PAGE }, round);
     const { total, failed, plan } = first;
     const callout = warning && h("p.callout.stale", { role: "alert" }, sentence(warning));
@@ -33,7 +35,7 @@ export function sidecars(signal) {
         h(
           "",
           h("h2", `${counted(total, "sidecar")} would change`),
-          h("p", "Only .xmp files are written. Photos are never modified. ", readers(first)),
+          h("p", ONLY_SIDECARS, " ", readers(first)),
         ),
         button(".primary", start, "Write sidecars"),
       ),
@@ -41,6 +43,14 @@ export function sidecars(signal) {
       leftAlone(failed),
       pages(first, round),
     ];
+  }
+
+  /** Something to read while all the files are compared. Nothing can be written before that. */
+  async function showBeginning(round) {
+    const { results } = await get("/sidecars/first", {}, round);
+    if (!results.length || round.aborted) return;
+    const heading = h("", h("h2", "Comparing the index with the files"), h("p", ONLY_SIDECARS));
+    fill(place, h(".toolbar", heading, h(".spinner")), h("ul.changes", results.map(change)));
   }
 
   /** Every page is of the same plan. */

@@ -4,7 +4,7 @@ import { get } from "../api.js";
 import { fill, h, number, readable } from "../dom.js";
 import { activityText } from "../parts/header.js";
 import { pagedProblems } from "../parts/problems.js";
-import { addSourceButton } from "../parts/sources.js";
+import { addSourceButton, removeSourceButton } from "../parts/sources.js";
 import { onServer, server } from "../server-state.js";
 
 const NOT_VISUAL_SHOWN = 12;
@@ -77,9 +77,9 @@ function sums(photos, waiting, offline, vocabulary) {
 
 function sources(folders, tables, catalogues) {
   const kinds = { folder: folders, table: tables, catalogue: catalogues };
-  const entries = Object.entries(kinds).map(([kind, paths]) =>
-    paths.map((path) => h("li", h("strong", path), " ", h("small", kind))),
-  );
+  const entry = (kind) => (path) =>
+    h("li.source", h("", h("strong", path), " ", h("small", kind)), removeSourceButton(kind, path));
+  const entries = Object.entries(kinds).map(([kind, paths]) => paths.map(entry(kind)));
   const buttons = Object.keys(kinds).map((kind) => addSourceButton(kind));
   return h("section.group", h("h2", "Sources"), h("ul.list", entries), h(".row", buttons));
 }
