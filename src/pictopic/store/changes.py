@@ -43,8 +43,10 @@ class Changes:
     def by_id(
         self, column: Column, size: int, photo_ids: Ids | None = None, *, absent: float = 0
     ) -> np.ndarray:
-        """For a column with one value a photo at most."""
+        """For one value a photo at most. Sorted `photo_ids` get a row each instead."""
         ids, values = self.pairs(column, photo_ids)
+        if photo_ids is not None:
+            ids, size = photo_ids.searchsorted(ids), len(photo_ids)
         numbers, end = np.full(size, absent), ids.searchsorted(size)
         numbers[ids[:end]] = values[:end]
         return numbers

@@ -19,7 +19,7 @@ _MICRODEGREES = 1e6
 
 
 class StoredCircumstances:
-    """The arrays are indexed by photo id, up to `size`. Given `ids`, only those are read."""
+    """The arrays are indexed by photo id, up to `size`. Sorted `ids` get a row each instead."""
 
     def __init__(self, database: Database, changes: Changes) -> None:
         self._db, self._changes = database, changes

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,8 @@ from pictopic.parallel import on_all_cores
 _BLOCK_ROWS = 4096
 _SCAN_ROWS = 50_000
 _ROUNDING = 0.01  # of a vector's length
+
+_opened: dict[Path, WeakValueDictionary[int, "Vectors"]] = {}
 
 
 def _hartley_transform(vectors: Floats) -> Floats:
@@ -74,7 +77,14 @@ class VectorFile:
         self._write_records(ids, np.zeros(len(ids), self._record))
 
     def open(self) -> "Vectors":
-        return Vectors(self._map())
+        """Earlier mappings give up their pages, which would otherwise count twice."""
+        earlier = _opened.setdefault(self.path, WeakValueDictionary())
+        for reference in earlier.valuerefs():
+            if (older := reference()) is not None:
+                older.release()
+        vectors = Vectors(self._map())
+        earlier[id(vectors)] = vectors
+        return vectors
 
     def sound_rows(self, start: int = 0, end: int | None = None) -> Ids:
         """Those of a range that are filled, and as they were written."""
@@ -118,7 +128,7 @@ class Vectors:
         return len(self._codes)
 
     def release(self) -> None:
-        """Give up the pages that were read, which would count twice beside a newer mapping."""
+        """Unmap its pages until they are read again."""
         if isinstance(self._mapping, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
             self._mapping.madvise(mmap.MADV_DONTNEED)
 

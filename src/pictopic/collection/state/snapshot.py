@@ -79,10 +79,11 @@ class Snapshot:
         return Circumstances.of(stored.times(size), stored.folders(size), stored.positions(size))
 
     def circumstances_among(self, ids: Ids) -> Circumstances:
-        """A row for each, with the shoots that they would form if there were no others."""
+        """For sorted ids: a row each, with the shoots that they would form alone."""
         stored, size = self.store.circumstances, self.size
-        fields = stored.times(size, ids), stored.folders(size, ids), stored.positions(size, ids)
-        return Circumstances.of(fields[0][ids], fields[1][ids], fields[2][ids])
+        return Circumstances.of(
+            stored.times(size, ids), stored.folders(size, ids), stored.positions(size, ids)
+        )
 
     def with_versions(self, ids: Ids) -> Mask:
         """These photos, and the other files of their pictures."""
@@ -139,8 +140,6 @@ class Snapshots:
             if self._store.derivations.is_outdated("baselines", general_digest()):
                 self._renew_baselines()
             self._store.names.catch_up()  # after a migration
-            if snapshot:
-                snapshot.vectors.release()
             snapshot = self._last = Snapshot(self._store, self._words.model)
         return snapshot
 
