@@ -116,5 +116,6 @@ def test_damaged_metadata_never_costs_the_photo(collection, folder):
     assert (status.photos, status.failed) == (ROUNDS, [])
     collection.add_keyword("checked", folder)
     report = collection.write_sidecars(apply=True)
-    assert all(path.endswith(".xmp") for path, _ in report.failed)
+    for path, reason in report.failed:
+        assert path.endswith(".xmp") or reason.endswith("could hide some of its keywords")
     assert len(report.changes) + len(report.failed) == ROUNDS
