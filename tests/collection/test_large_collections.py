@@ -100,7 +100,8 @@ def test_a_few_decisions_and_a_new_keyword_wait_for_a_thorough_learning(photos, 
 
 def test_forgetting_leaves_nothing_of_the_photos_in_what_was_learned(photos, fits):
     add(photos, [1198], keyworded=False)
-    photos.learn()
+    photos.remove_keyword("red", path(0))
+    photos.learn(thorough=False)
     ids = photos.ids("/p/59")
     before = photos._store.learned.open("default").part(Ridge)
     assert photos.forget("/p/59") == len(ids) == 18

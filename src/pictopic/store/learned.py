@@ -28,6 +28,8 @@ class Basis(NamedTuple):
     decisions: str
     photos_changed: int
     """Since the last full learning."""
+    photos_edited: int = 0
+    """Of those, the ones that may teach something: not mere arrivals, nor those that went."""
 
 
 class LearnedTable(NamedTuple):

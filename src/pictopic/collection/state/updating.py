@@ -30,10 +30,12 @@ class Update:
         known = before.part(LearnedPhotos)
         touched = self._store.changes.since(before.basis.revision) if self._is_large else None
         self._touched = Examples(snapshot, touched)
-        differs = snapshot.padded(known.signatures) != self._touched.signatures
+        signatures = snapshot.padded(known.signatures)
+        differs = signatures != self._touched.signatures
         if touched is not None:
             differs &= snapshot.with_versions(touched)
         self._changed = np.flatnonzero(differs)
+        self._edited = int(np.count_nonzero(differs & (signatures != 0) & snapshot.embedded))
         self._had_examples = [kind.any() for kind in known.weights.T]
         self._weights = snapshot.padded(known.weights.T)
         self._weights[:, self._changed] = 0
@@ -41,11 +43,15 @@ class Update:
     def run(self, now: Basis, asked: Sequence[int], *, thorough: bool) -> bool:
         """Returns False, and does nothing, if the model has to be fitted again."""
         changed, photos, before = self._changed, self._photos, self._before.basis
-        basis = Basis(now.revision, before.decisions, before.photos_changed + len(changed))
-        if len(changed) and self._has_new_keyword():
-            basis = basis._replace(decisions=UNSETTLED)
+        has_new_keyword = len(changed) and self._has_new_keyword()
+        basis = Basis(
+            now.revision,
+            UNSETTLED if has_new_keyword else before.decisions,
+            before.photos_changed + len(changed),
+            before.photos_edited + (len(changed) if has_new_keyword else self._edited),
+        )
         worth_learning = (
-            thorough or not self._is_large or basis.photos_changed > _DECIDED_SHARE * photos
+            thorough or not self._is_large or basis.photos_edited > _DECIDED_SHARE * photos
         )
         if (
             (len(changed) and photos < _ALWAYS_FULL_PHOTOS)
