@@ -216,3 +216,17 @@ def test_a_request_is_explained_counted_and_completed(site):
     assert [each["count"] for each in answer["facets"]["orientation"]] == [answer["total"]]
     assert site.get("/search", q="horizontal", literal=True)["understood"] == []
     assert site.get("/search/completions", q='red -"gre')["results"][0]["query"] == "red -green"
+
+
+def test_the_first_sidecar_changes_are_those_of_the_preview(own_site):
+    for name in "red-3.jpg", "blue-2.jpg", "green-1.jpg":
+        own_site.decide(name, "barn")
+    first = own_site.get("/sidecars/first", limit=2)["results"]
+    assert (len(first), first) == (2, own_site.get("/sidecars")["results"][:2])
+
+
+def test_the_history_tells_a_new_name_from_a_merge(own_site):
+    for keyword, into in ("red", "scarlet"), ("scarlet", "Scarlet"), ("Scarlet", "blue"):
+        own_site.post("/keywords/merge", keywords=[keyword], into=into)
+    labels = [action["label"] for action in own_site.get("/history")["results"]]
+    assert [label.split()[0] for label in labels] == ["merge", "rename", "rename"]

@@ -93,7 +93,12 @@ class DecisionMaker:
     def merge(self, names: Sequence[str], into: str) -> int:
         """Returns the number of photos that change."""
         sources, target = naming.to_merge(self._store, names, into)
-        label = f"merge {', '.join(names)} into {into}"
+        is_taken = len(sources) > 1 or any(
+            fold_path(term.path) != fold_path(sources[0])
+            for term in self._store.keywords.terms_named("|".join(("", *target)))
+        )
+        given = ", ".join(names)
+        label = f"merge {given} into {into}" if is_taken else f"rename {given} to {into}"
         return self.merge_paths(dict.fromkeys(sources, target), label)
 
     def merge_paths(self, targets: Mapping[Keyword, Keyword], label: str) -> int:
