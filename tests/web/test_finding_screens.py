@@ -120,6 +120,13 @@ def test_a_narrow_tile_can_be_ticked_and_shows_its_credits(archive, visit, width
     expect(page.get_by_role("dialog")).to_contain_text("CreatorMaria RossiRightsCC BY 4.0")
 
 
+def test_a_finger_can_tick_a_tile(archive, visit):
+    phone = {"viewport": {"width": 390, "height": 700}, "has_touch": True, "is_mobile": True}
+    tick = visit(archive, "/?q=name:tall", **phone).locator(".tile .mark")
+    tick.tap()
+    expect(tick).to_have_attribute("aria-pressed", "true")
+
+
 def test_results_keep_their_place(crowd, visit):
     page = visit(crowd, "/?q=red", viewport={"width": 1280, "height": 720})
     expect(page.locator(".tally")).to_have_text("260 photos")

@@ -1,7 +1,7 @@
 // The bar at the top: the search field, the screens, and what the server is doing.
 
 import { address } from "../api.js";
-import { fill, form, h, iconButton, number, shortcuts } from "../dom.js";
+import { fill, form, h, iconButton, isPhone, number, shortcuts } from "../dom.js";
 import { icon } from "../icons.js";
 import { go, here, parameters } from "../router.js";
 import { onServer, server } from "../server-state.js";
@@ -80,7 +80,8 @@ export function activityText({ stage, done, total }) {
 
 function showState(state, banner) {
   const { activity, photos, lost, error } = server;
-  input.placeholder = photos > 1 ? `Search ${number(photos)} photos` : "Search photos";
+  input.placeholder =
+    photos > 1 && !isPhone() ? `Search ${number(photos)} photos` : "Search photos";
   const troubled = server.offline || Object.values(server.problem_counts).some(Boolean);
   state.title = state.ariaLabel =
     activity && !lost ? `Status: ${activityText(activity)}` : "Status";
