@@ -31,8 +31,10 @@ def test_keywords_are_renamed_moved_merged_and_deleted(own_site, visit):
 
 def test_keywords_are_merged_into_the_vocabulary(own_site, visit, tmp_path):
     (tmp_path / "terms.txt").write_text("Hues\n\tscarlet\n\t\t{red}\n\tgreen\n")
-    own_site.photos.index(vocabulary=tmp_path / "terms.txt")
     page = visit(own_site, "/keywords?tab=vocabulary")
+    page.get_by_role("button", name="Add a vocabulary").click()
+    page.get_by_label("type its path").fill(str(tmp_path / "terms.txt"))
+    page.keyboard.press("Enter")
     page.get_by_label("Find a keyword").fill("red")
     expect(page.locator(".line")).to_contain_text(["Hues", "scarlet also red"])
     page.get_by_role("link", name="Outside it").click()

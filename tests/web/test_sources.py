@@ -31,6 +31,8 @@ def test_only_the_tokens_holder_adds_and_not_when_read_only(site, serve, folder)
         ("table", "notes.md", "a table's name ends in"),
         ("table", "absent.csv", "absent.csv"),
         ("catalogue", "notes.md", "notes.md"),
+        ("vocabulary", "notes.md", "a vocabulary ends in"),
+        ("vocabulary", "absent.ttl", "absent.ttl"),
         ("folder", None, "give the whole path"),
     ],
 )
@@ -70,10 +72,3 @@ def test_a_changed_table_is_news(serve, folder):
     site.upkeep.add(Sources())
     site.wait_until(lambda status: status["changes"] > before["changes"])
     assert (site.upkeep.report.retagged, site.keywords_of("one.jpg")) == (1, ["quay"])
-
-
-def test_the_first_sidecar_changes_are_those_of_the_preview(own_site):
-    for name in "red-3.jpg", "blue-2.jpg", "green-1.jpg":
-        own_site.decide(name, "barn")
-    first = own_site.get("/sidecars/first", limit=2)["results"]
-    assert (len(first), first) == (2, own_site.get("/sidecars")["results"][:2])

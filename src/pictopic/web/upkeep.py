@@ -44,6 +44,7 @@ class Sources(NamedTuple):
     catalogue: Sequence[PathLike] = ()
     encoding: str | None = None
     column: str | None = None
+    vocabulary: Sequence[str] = ()
 
 
 class _CutOff(BaseException):

@@ -84,9 +84,15 @@ class Indexing(CollectionBase):
         """Refuse at once the folders that `index` would refuse."""
         checked_roots(self._store, list(map(resolved, several(folders))))
 
-    def check_sources(self, tags: Paths | None = None, catalogue: Paths | None = None) -> None:
-        """Refuse at once the tables and catalogues that `index` would refuse."""
+    def check_sources(
+        self,
+        tags: Paths | None = None,
+        catalogue: Paths | None = None,
+        vocabulary: Paths | None = None,
+    ) -> None:
+        """Refuse at once the tables, catalogues and vocabularies that `index` would refuse."""
         SourceUpdate(self._store, self._sources(tags, catalogue))
+        VocabularyUpdate(self._store, list(map(resolved, several(vocabulary))))
 
     def _sources(
         self,

@@ -69,7 +69,8 @@ class Export:
         try:
             fingerprint(Path(photo.path))
         except FileError as error:
-            reason = "it is offline" if photo.offline else error.reason
+            reason = error.reason if os.path.lexists(photo.path) else "its file is gone"
+            reason = "it is offline" if photo.offline else reason
             self.left_out.append(Unavailable(photo.id, photo.path, reason))
             return False
         return True

@@ -1,4 +1,4 @@
-"""Adding and forgetting folders, tables and catalogues by their paths on the server's machine."""
+"""Adding and forgetting sources, such as folders and tables, by their paths on this machine."""
 
 import os
 import re
@@ -13,11 +13,12 @@ from pictopic.files import as_file_error, resolved
 from pictopic.web.api.common import SLOW, Body, Json, Limit, Offset, page, router, service
 from pictopic.web.upkeep import Sources
 
-Kind = Literal["folder", "table", "catalogue"]
+Kind = Literal["folder", "table", "catalogue", "vocabulary"]
 PathText = Annotated[str, Field(min_length=1, max_length=4096, pattern=r"^[^\x00]*$")]
 
 # Rows that match no photo are shown, so no other kind of file may pass for a table.
 _TABLE = re.compile(r"\.(csv|tsv|txt|xlsx|jsonl?|ndjson)(\.(gz|xz|bz2))?$", re.IGNORECASE)
+_VOCABULARY = re.compile(r"\.(txt|json|jsonld|rdf|ttl|xml)$", re.IGNORECASE)
 _CATALOGUE = re.compile(r"(\.lrcat|\.photoslibrary|^digikam4\.db|^library\.db)$", re.IGNORECASE)
 
 
@@ -72,7 +73,9 @@ def _kind(entry: os.DirEntry[str]) -> Kind | None:
         return "catalogue"
     if os.path.isdir(entry):
         return "folder"
-    return "table" if _TABLE.search(entry.name) else None
+    if _TABLE.search(entry.name):
+        return "table"
+    return "vocabulary" if _VOCABULARY.search(entry.name) else None
 
 
 @routes.get("/sources/choices", response_model=Listing)
@@ -82,7 +85,7 @@ def source_choices(
     offset: Offset = 0,
     limit: Limit = 1000,
 ) -> Json:
-    """The folders, tables and catalogues in a folder of the server's machine."""
+    """The folders, tables, catalogues and vocabularies in a folder of the server's machine."""
     folder = _whole(folder)
     with as_file_error(folder), os.scandir(folder) as entries:
         shown = (entry for entry in entries if not entry.name.startswith("."))
@@ -95,7 +98,7 @@ def source_choices(
 
 @routes.post("/sources", response_model=Choice)
 def add_source(request: Request, body: NewSource) -> Json:
-    """Index a folder, or apply a table or a catalogue to all folders. `status` follows the work."""
+    """Index a folder, or apply another source to all folders. `status` follows the work."""
     shared, path = service(request), _whole(body.path)
     if body.kind == "folder":
         shared.photos.check_folders(path)
@@ -104,17 +107,21 @@ def add_source(request: Request, body: NewSource) -> Json:
         raise PictopicError(f"add the folder with the photos first, and then their {body.kind}")
     elif body.kind == "catalogue":
         added = Sources(catalogue=[path])
+    elif body.kind == "vocabulary":
+        if not _VOCABULARY.search(path):
+            raise FileError(path, "a vocabulary ends in .txt, .rdf, .xml, .ttl, .json or .jsonld")
+        added = Sources(vocabulary=[path])
     elif _TABLE.search(path):
         added = Sources(tags=[path])
     else:
         raise FileError(path, "a table's name ends in .csv, .tsv, .txt, .xlsx, .json or .jsonl")
-    shared.photos.check_sources(added.tags, added.catalogue)
+    shared.photos.check_sources(added.tags, added.catalogue, added.vocabulary)
     shared.upkeep.add(added)
     return Json(Choice(path, body.kind))
 
 
 @routes.post("/sources/forget", response_model=Forgotten, dependencies=SLOW)
 def forget_source(request: Request, body: OldSource) -> Json:
-    """Drop a folder's photos with their decisions, or a table's keywords. No file is touched."""
+    """Drop a folder's photos and their decisions, or what another source gave. Files stay."""
     shared, path = service(request), _whole(body.path)
     return Json(Forgotten(path, shared.upkeep.forget(shared.photos, path)))

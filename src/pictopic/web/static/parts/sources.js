@@ -1,4 +1,4 @@
-// Adding a folder, a table or a catalogue from the server's machine, and taking one out again.
+// Adding a source, such as a folder or a table, from the server's machine, and taking one out again.
 
 import { get, post } from "../api.js";
 import { button, fileName, fill, form, h, iconButton, number, sentence } from "../dom.js";
@@ -11,7 +11,9 @@ const ADVICE = {
   folder: "Its photos and those of its subfolders are read where they are, and never changed.",
   table: "A CSV, Excel or JSON file with a column of file names and one of keywords.",
   catalogue: "From Lightroom Classic, digiKam, darktable or Apple Photos. It is only read.",
+  vocabulary: "A Lightroom keyword list, a SKOS file, or a list with a term on each line.",
 };
+const TABLE_OR_VOCABULARY = /\.(txt|json)$/i;
 
 export function addSourceButton(kind, selector = "") {
   return !server.read_only && button(selector, () => choose(kind), icon("plus"), `Add a ${kind}`);
@@ -28,7 +30,7 @@ function removal(kind, path, close) {
     kind === "folder"
       ? "Its photos leave the index and your lightboxes. Keywords that you gave them here are " +
         "lost, unless you have written their sidecars. This cannot be undone."
-      : "Its keywords leave the index, until you add it again. Your own decisions stay.";
+      : "What it gave leaves the index, until you add it again. Your own decisions stay.";
   async function remove({ currentTarget: pressed }) {
     pressed.disabled = true;
     await attempt(async () => {
@@ -71,10 +73,12 @@ function choose(kind) {
 
   function choices({ folder, parent, results, total }) {
     const entry = (symbol, text, action) => h("li", button(".quiet", action, icon(symbol), text));
+    const fits = (each) =>
+      each.kind === kind || (kind === "vocabulary" && TABLE_OR_VOCABULARY.test(each.path));
     const choice = (each) =>
       each.kind === "folder"
         ? entry("folder", fileName(each.path), () => open(each.path))
-        : each.kind === kind && entry("table", fileName(each.path), () => pick(each.path));
+        : fits(each) && entry("table", fileName(each.path), () => pick(each.path));
     const rest = total - results.length;
     return [
       h("p.hint", folder),

@@ -6,25 +6,34 @@ import { edit, onEdit } from "../edits.js";
 import { icon } from "../icons.js";
 import { keywordField } from "../parts/completion.js";
 import { attempt, loader, notice } from "../parts/notices.js";
+import { addSourceButton } from "../parts/sources.js";
 import { foldingTree } from "../parts/tree.js";
 import { keywordSearch } from "../router.js";
-import { server } from "../server-state.js";
+import { onServer, server } from "../server-state.js";
 
 const SHOWN = 500;
 
 const exporter = (text) =>
   button("", () => attempt(() => download("/vocabulary/export")), icon("download"), text);
 
-function noVocabulary() {
-  const advice =
-    "Give a Lightroom keyword list or a SKOS file to: pictopic index --vocabulary FILE";
-  const own = exporter("Your keywords as a list");
-  return notice("keywords", "There is no controlled vocabulary", advice, own);
+/** Gives way to `screen` once there is one. */
+function noVocabulary(screen, signal) {
+  const advice = "With one, pictopic suggests its terms and finds the keywords outside it.";
+  const actions = [addSourceButton("vocabulary", ".primary"), exporter("Your keywords as a list")];
+  const place = h("", notice("keywords", "There is no controlled vocabulary", advice, actions));
+  const waiting = new AbortController();
+  const follow = () => {
+    if (!server.vocabulary_files?.length || server.activity) return;
+    waiting.abort();
+    loader(place, signal)(screen);
+  };
+  onServer(follow, AbortSignal.any([signal, waiting.signal]));
+  return place;
 }
 
 export async function vocabulary(signal) {
   const terms = await getAll("/vocabulary", {}, signal);
-  if (!terms.length) return noVocabulary();
+  if (!terms.length) return noVocabulary(vocabulary, signal);
   const row = ({ keyword, levels, synonyms, photos }) => [
     h(
       "span",
@@ -40,7 +49,8 @@ export async function vocabulary(signal) {
 }
 
 export async function outside(signal) {
-  if (!(await get("/vocabulary", { parent: "|", limit: 0 }, signal)).total) return noVocabulary();
+  const { total } = await get("/vocabulary", { parent: "|", limit: 0 }, signal);
+  if (!total) return noVocabulary(outside, signal);
   const place = h("");
   const load = loader(place, signal);
 

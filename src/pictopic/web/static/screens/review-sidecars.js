@@ -17,10 +17,10 @@ export function sidecars(signal) {
   const load = loader(place, signal);
 
   async function preview(round, warning) {
-    await showBeginning(round);
+    const callout = warning && h("p.callout.stale", { role: "alert" }, sentence(warning));
+    await showBeginning(round, callout);
     const first = await get("/sidecars", { limit: PAGE }, round);
     const { total, failed, plan } = first;
-    const callout = warning && h("p.callout.stale", { role: "alert" }, sentence(warning));
     if (!total) {
       const advice = "Keywords that you change in pictopic wait here until you write them.";
       return [callout, notice("review", "Nothing to write", advice), leftAlone(failed)];
@@ -46,11 +46,16 @@ export function sidecars(signal) {
   }
 
   /** Something to read while all the files are compared. Nothing can be written before that. */
-  async function showBeginning(round) {
+  async function showBeginning(round, callout) {
     const { results } = await get("/sidecars/first", {}, round);
     if (!results.length || round.aborted) return;
     const heading = h("", h("h2", "Comparing the index with the files"), h("p", ONLY_SIDECARS));
-    fill(place, h(".toolbar", heading, h(".spinner")), h("ul.changes", results.map(change)));
+    fill(
+      place,
+      h(".toolbar", heading, h(".spinner")),
+      callout,
+      h("ul.changes", results.map(change)),
+    );
   }
 
   /** Every page is of the same plan. */

@@ -44,7 +44,10 @@ export function status(signal) {
     h(".heading", h("h1", "Status"), h("a.button", { href: "/docs" }, "REST API")),
     part(() => [server.activity], progress),
     part(() => [server.photos, server.awaiting_embedding, server.offline, server.vocabulary], sums),
-    part(() => [server.folders, server.tables, server.catalogues], sources),
+    part(
+      () => [server.folders, server.tables, server.catalogues, server.vocabulary_files],
+      sources,
+    ),
     Object.entries(PROBLEMS).map(problems),
     part(() => [server.unread_formats], skippedFormats),
   );
@@ -75,8 +78,8 @@ function sums(photos, waiting, offline, vocabulary) {
   ];
 }
 
-function sources(folders, tables, catalogues) {
-  const kinds = { folder: folders, table: tables, catalogue: catalogues };
+function sources(folders, tables, catalogues, vocabularies) {
+  const kinds = { folder: folders, table: tables, catalogue: catalogues, vocabulary: vocabularies };
   const entry = (kind) => (path) =>
     h("li.source", h("", h("strong", path), " ", h("small", kind)), removeSourceButton(kind, path));
   const entries = Object.entries(kinds).map(([kind, paths]) => paths.map(entry(kind)));
