@@ -31,7 +31,7 @@ def test_reviewing_from_start_to_sidecar(pictopic, tiny_model, folder, tmp_path)
     pictopic("keyword", "add", "=1+1", first)
     assert "will not be offered" in pictopic("keyword", "dismiss", "red", "green")
     pictopic("keyword", "merge", "red", "crimson")
-    assert "merge" in pictopic("keyword", "undo")
+    assert "rename red to crimson" in pictopic("keyword", "undo")
     pictopic("list", "--csv", tmp_path / "list.csv")
     rows = list(csv.DictReader((tmp_path / "list.csv").read_text("utf-8-sig").splitlines()))
     assert rows[0]["keywords"] == "'=1+1"

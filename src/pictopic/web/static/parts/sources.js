@@ -20,7 +20,8 @@ export function addSourceButton(kind, selector = "") {
 }
 
 export function removeSourceButton(kind, path) {
-  const ask = () => openPanel(`Remove ${fileName(path)}?`, (close) => removal(kind, path, close));
+  const ask = () =>
+    openPanel(`Remove the ${kind} “${fileName(path)}”?`, (close) => removal(kind, path, close));
   const properties = { type: "button", ariaLabel: `Remove ${path}`, onclick: ask };
   return !server.read_only && h("button.quiet", properties, "Remove");
 }
