@@ -65,4 +65,4 @@ export const pathOf = (levels) => (levels.length > 1 ? levels.join("|") : `|${le
 
 /** A name or a path, for reading. */
 export const readable = (keyword) => keyword.split("|").filter(Boolean).join(" › ");
-export const sentence = (text) => text[0].toUpperCase() + text.slice(1);
+export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -44,7 +44,8 @@ export function notice(symbol, heading, advice, ...actions) {
 export const loading = (text = "Loading") => h(".loading", { role: "status" }, h(".spinner"), text);
 
 export function failure(error, retry) {
-  return notice("warning", "That did not work", error.message, button("", retry, "Try again"));
+  const again = button("", retry, "Try again");
+  return notice("warning", "That did not work", sentence(error.message), again);
 }
 
 /**
