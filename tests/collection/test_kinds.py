@@ -225,6 +225,7 @@ def test_looks_alone_order_an_occasion_but_do_not_offer_it(collection):
     offers.sort(key=lambda offer: -offer.suggestions[0].probability)
     assert {offer.path for offer in offers[:25]} == {f"/{n}.jpg" for n in range(0, 50, 2)}
     assert not any(offer.suggestions for offer in collection.suggest(keyword="fjord"))
+    assert not any("inferred" in hit.why for hit in collection.search("fjord"))
 
 
 @pytest.mark.real_model
