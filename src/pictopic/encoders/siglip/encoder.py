@@ -41,6 +41,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
     from PIL.Image import Image
 
+_FEW_TEXTS = 4
+
 
 class SiglipEncoder:
     """A `RegionEncoder` and `BatchEncoder` whose towers are each loaded when first used."""
@@ -87,6 +89,8 @@ class SiglipEncoder:
             return np.empty((0, self.dimension), np.float32)
         # A core a text is the faster way, if there are enough of them.
         in_parallel = len(texts) >= core_count() > 1
+        if len(texts) <= _FEW_TEXTS and self._text.keys() == {ALL_CORES}:
+            in_parallel = False  # opening a second session would cost more than it saves
         text_input, session = self._text_tower(1 if in_parallel else ALL_CORES)
 
         def encode(text: str) -> Floats:
