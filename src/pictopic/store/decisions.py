@@ -99,10 +99,6 @@ class Decisions:
         sql = "SELECT DISTINCT photo_id FROM decisions WHERE photo_id IS NOT NULL"
         return list(self._db.ids(sql).tolist())
 
-    def reviewed_photos(self) -> list[int]:
-        """Those with a keyword that was ruled in or out."""
-        return list(self._db.ids("SELECT DISTINCT photo_id FROM verdicts").tolist())
-
     def bearing_on(self, photo_ids: Collection[int]) -> Collection[int]:
         """Those of the photos that some decision may change."""
         if self._db.value("SELECT 1 FROM decisions WHERE photo_id IS NULL LIMIT 1"):
