@@ -194,6 +194,15 @@ READINGS = {
         "place:Tromsø date:2019 orientation:portrait -people rating:3"
     ),
     "Kenyan lions": "place:Kenya OR Kenyan",
+    "lions in Africa": "place:Africa",
+    "European horses": "place:Europe OR European",
+    "Asian elephant": "",
+    "lions, South Africa": "",
+    "no people lion": "-people",
+    "lion, no people walking": '-"people walking"',
+    "frames 40 to 45": "name:40..45",
+    "photos 2018-2020": "date:2018..2020",
+    "IMG_0042-2": "name:IMG_0042-2",
     "Ana Berg": 'person:"Anna Berg"',
     "hosres": "horses",
     "Acme Travle": "Acme Travel",
@@ -221,6 +230,13 @@ FOUND = {
     "top 10 lion": "lion",
     "Nairobi de Kenya, cheers": "lion",
     "lion but definitely no horses, upright if you have them": "lion",
+    "photos from Europe": "IMG_0042 IMG_0042-Edit IMG_2012",
+    "place:africa": "lion",
+    "horses not in Europe": "scan",
+    "IMG_0040-0045": "IMG_0042 IMG_0042-Edit",
+    "IMG_0043 to IMG_2012": "IMG_2012",
+    "DSC_0040-0045": "",
+    "horses, frames 1-100": "IMG_0042",
     "place:bergen": "IMG_0042 IMG_0042-Edit",
     "place:vestland": "IMG_0042 IMG_0042-Edit",
     "Kenya": "lion",  # not the photo whose typed place says otherwise
@@ -308,6 +324,20 @@ def test_rejected_photos_are_marked_and_come_last_in_any_order(photos, sort, ord
 def test_a_mistyped_filter_gets_a_message(photos, text, message):
     with pytest.raises(QueryError, match=message):
         photos.search(text)
+
+
+def test_an_exclusion_ends_before_a_date_even_if_no_photo_has_one(collection, folder):
+    write(folder / "a.jpg", "red", keywords=["people"])
+    collection.index(folder)
+    assert reading(collection, "red without people since 2020") == "-people"
+
+
+def test_a_continent_holds_the_keywords_of_its_countries(collection, folder):
+    write(folder / "a.jpg", "red", keywords=["Places|USA|Georgia"])
+    write(folder / "b.jpg", "blue", keywords=["Places|Georgia|Tbilisi"])
+    collection.index(folder)
+    assert names(collection.search("photos from North America")) == ["a"]
+    assert names(collection.search("photos from Asia")) == ["b"]
 
 
 def test_a_word_finds_its_plural_but_not_all_that_has_its_stem(collection, folder):

@@ -8,6 +8,7 @@ from pictopic.store.database import ID_LIST, Database, id_list
 from pictopic.store.words import plain
 
 _FROM_CAMERA = re.compile(r"(?:[A-Z_]{3,4}|img|dsc\w?|\d{3}_)_?(\d{4,5})(?!\d)")
+_RANGE = re.compile(r"(\D*)([0-9]{1,7})\.\.([0-9]{1,7})")
 _YEAR = re.compile(r"(?:18|19|20)\d\d")
 
 
@@ -51,7 +52,14 @@ class FileNames:
         )
 
     def matching(self, pattern: str) -> Ids:
-        """`*` and `?` are wildcards. Without them, any part of the name will do."""
+        """`*` and `?` are wildcards. Without them, any part of the name will do.
+
+        "IMG_40..45" is a range of frames, in names that start so.
+        """
+        if frames := _RANGE.fullmatch(plain(pattern)):
+            start, first, last = frames.groups()
+            condition = "frame BETWEEN ? AND ? AND instr(stem, ?) = 1"
+            return self._where(condition, int(first), int(last), start)
         glob = plain(pattern).replace("[", "[[]")
         glob = glob if "*" in glob or "?" in glob else f"*{glob}*"
         return self._where("stem GLOB ?1 OR stem || '.' || suffix GLOB ?1", glob)

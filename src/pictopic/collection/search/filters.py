@@ -9,8 +9,10 @@ from pictopic.collection.search.request import values
 from pictopic.collection.search.request.conditions import AnyOf, Condition, Filter, Typed
 from pictopic.collection.search.request.lexicon import Lexicon
 from pictopic.collection.state.snapshot import Snapshot
-from pictopic.store.names import PLACES, NameField
+from pictopic.store.names import PLACES, NameField, key_of
 from pictopic.store.words import plain
+
+CONTINENTS = "africa", "antarctica", "asia", "europe", "north america", "oceania", "south america"
 
 
 def passing(lexicon: Lexicon, condition: Condition) -> Mask:
@@ -99,7 +101,29 @@ def _with_name(snapshot: Snapshot, text: str, *fields: NameField) -> Mask:
 
 def _at(lexicon: Lexicon, place: str) -> Mask:
     terms = [term for term in lexicon.terms(place) if lexicon.kind(term) == "occasion"]
+    if key_of(place) in CONTINENTS:
+        return _on_continent(lexicon, key_of(place)) | lexicon.carrying(terms)
     return _with_name(lexicon.snapshot, place, *PLACES) | lexicon.carrying(terms)
+
+
+def _on_continent(lexicon: Lexicon, continent: str) -> Mask:
+    from pictopic.media.gazetteer import countries
+
+    snapshot, of_country = lexicon.snapshot, {key_of(k): key_of(v) for k, v in countries().items()}
+    names = [
+        name
+        for name in snapshot.columns.names.values()
+        if name.field in PLACES
+        and (of_country.get(name.key) if name.field == "country" else name.key) == continent
+    ]
+    # The first country of a path counts, so that "USA|Georgia" is not in Asia.
+    terms = [
+        term
+        for term in lexicon.of_kind("occasion")
+        if next(filter(None, (of_country.get(key_of(level)) for level in term.path)), "")
+        == continent
+    ]
+    return snapshot.mask(snapshot.store.names.photos_with(names)) | lexicon.carrying(terms)
 
 
 def _showing(lexicon: Lexicon, person: str, *, for_sure: bool = False) -> Mask:

@@ -28,10 +28,10 @@ def place_at(latitude: float, longitude: float) -> Place:
 
 
 @cache
-def countries() -> frozenset[str]:
+def countries() -> dict[str, str]:
+    """Each with its continent."""
     with np.load(_TOWNS) as stored:
-        areas = stored["areas"].tobytes().decode().split("\n")
-    return frozenset(area.partition("\t")[2] for area in areas)
+        return dict(line.split("\t") for line in stored["countries"].tobytes().decode().split("\n"))
 
 
 def well_known_places() -> set[str]:

@@ -38,10 +38,11 @@ _NOT_CUE = (
 )
 _ITEM_WORD = (
     rf"(?:¶|(?!(?:{PREPOSITION}|and|or|nor|but|no|not|is|are|please|visible|around"
-    rf"|wanted|needed|allowed|only|ideally"
-    rf"|preferably)(?![^ ])){WORD})"
+    r"|wanted|needed|allowed|only|ideally|preferably|since|before|after|between|until|till"
+    rf"|{TAKEN})(?![^ ])){WORD})"
 )
-_ITEM = rf"{_ITEM_WORD}(?: {_ITEM_WORD}){{0,2}}"
+# A noun after "people" is no part of them, as in "no people landscape"; "people walking" is one.
+_ITEM = rf"{_ITEM_WORD}(?:(?:(?<!\bpeople)|(?= [a-z]+ing\b)) {_ITEM_WORD}){{0,2}}"
 _SCENE = rf"(?:{PHOTOS}|(?:back|fore)ground|scene|way)"
 _IN_SIGHT = rf"(?: (?:(?:in|on) (?:it|them|sight|view|(?:the )?{_SCENE})|visible|around|at all))?"
 _PEOPLE = r"(?:any|some)(?:one|body)|persons?|humans?|(?:a )?soul|one|body"

@@ -5,11 +5,16 @@ import re
 import numpy as np
 
 from pictopic.arrays import Ids
+from pictopic.collection.search.request.conditions import Filter
 from pictopic.collection.search.request.sentence import Found, Part, Sentence
 from pictopic.media.suffixes import PHOTO_SUFFIXES
 
 _FROM_CAMERA = re.compile(r"(?i)_?(?:img|mg|dsc\w?|dji|pxl)_?[0-9]{4}")
 _NUMBER = re.compile("[0-9]{1,7}")
+_FRAMES = (
+    r"(?:(?P<cue>frames?|files|images|photos|shots|numbers) )?(?:from )?(?P<start>_?[a-z]+_?)?"
+    r"(?P<a>[0-9]{1,7})(?: ?(?:-|–|\.\.) ?| (?:to|through|thru) )(?P=start)?(?P<b>[0-9]{1,7})"
+)
 
 
 def read_files(sentence: Sentence) -> list[Ids]:
@@ -66,6 +71,8 @@ def read_files(sentence: Sentence) -> list[Ids]:
             sentence.replace(first, last, Part("file", text))
         return True
 
+    if sentence.has_any("[0-9]"):
+        sentence.rewrite(_FRAMES, lambda found: _range(sentence, found))
     parts = sentence.parts
     if parts and all(part.role in ("word", "phrase") for part in parts):
         whole = " ".join(part.text for part in parts)
@@ -81,6 +88,18 @@ def read_files(sentence: Sentence) -> list[Ids]:
         if part.role in ("word", "phrase"):
             take(at, at + 1, part.bare.rstrip(","), alone=False)
     return named
+
+
+def _range(sentence: Sentence, found: Found) -> Part | None:
+    """Not "IMG_0042-2", which is an edit, nor "photos 2018-2020"."""
+    first, last, lexicon = found["a"], found["b"], sentence.lexicon
+    are_years = re.fullmatch("((?:19|20)[0-9]{2}) (?:19|20)?[0-9]{2}", f"{first} {last}")
+    is_cued = found["cue"].startswith("frame") or (found["cue"] and not are_years)
+    if not (is_cued or _FROM_CAMERA.fullmatch(found["start"] + first)) or int(last) <= int(first):
+        return None
+    if lexicon.terms(found.text_of()) or len(lexicon.store.names.files.called(found.text_of())):
+        return None
+    return Part("filter", condition=Filter("name", f"{found['start']}{first}..{last}"))
 
 
 def _is_year_of_photo(found: Found) -> bool:
