@@ -73,9 +73,19 @@ def quantise(rows: Floats, limit: int = 127) -> tuple[Codes, Floats]:
     return np.rint(rows / scales[:, None]).astype(np.int8), scales
 
 
-def quantised_dot(codes: Codes, scales: Floats, query_codes: Codes, query_scales: Floats) -> Floats:
+def quantised_dot(
+    codes: Codes,
+    scales: Floats,
+    query_codes: Codes,
+    query_scales: Floats,
+    out: Floats | None = None,
+) -> Floats:
     """The products of quantised queries and rows, as queries x rows, on one core."""
     import numkong
 
-    products = numkong.cdist(codes, query_codes, metric="dot", out_dtype="float32")
-    return np.asarray(products).T * scales * query_scales[:, None]
+    products = np.asarray(numkong.cdist(codes, query_codes, metric="dot", out_dtype="float32"))
+    out = np.empty(products.shape[::-1], np.float32) if out is None else out
+    for row, column, query_scale in zip(out, products.T, query_scales, strict=True):
+        np.multiply(column, scales, out=row)  # a query at a time, as NumPy is slow on short rows
+        row *= query_scale
+    return out

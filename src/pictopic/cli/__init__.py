@@ -85,3 +85,5 @@ def main() -> None:
     except (PictopicError, OSError) as error:  # such as a full disk under standard output
         note(f"pictopic: {error}")
         sys.exit(1)
+    finally:
+        gc.freeze()  # or Python looks for garbage once more as it exits

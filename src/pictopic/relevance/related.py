@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from pictopic.arrays import Floats, Mask, blocks, unit_rows
+from pictopic.arrays import AnyFloats, Floats, Mask, blocks, unit_rows
 from pictopic.relevance.ranking import FULL_BELIEF
 from pictopic.relevance.space import Rows
 
@@ -35,7 +35,7 @@ class RelatedKeywords(NamedTuple):
     """From 0 to 1: whether the image-text model takes the word for what its photos show."""
     photos: Floats
     centre: Floats
-    sample: NDArray[np.float16]
+    sample: AnyFloats
     """Some photos less the centre, to measure a direction's spread on."""
     belief_weight: Floats
     """One number: the points that a unit of a familiar keyword's log-odds is worth."""
@@ -76,6 +76,10 @@ class RelatedKeywords(NamedTuple):
             np.array([weight], np.float32),
         )
 
+    def widened(self) -> Self:
+        """Half precision keeps the file small, but converting it took longer than the sums."""
+        return self._replace(sample=self.sample.astype(np.float32))
+
     def addition(self, departure: Floats, step: float, own: int | None) -> Floats:
         """What to add to a query's vector less the neutral word; `step` of it earns a point.
 
@@ -89,12 +93,12 @@ class RelatedKeywords(NamedTuple):
             weights *= self.familiarity[own]
             weights[own] = 0
         near = np.flatnonzero(weights)
-        others = (weights[near, None] * self.meanings[near]).sum(axis=0) / (weights.sum() + 0.5)
+        others = np.einsum("k,kd", weights[near], self.meanings[near]) / (weights.sum() + 0.5)
         expanded = unit_rows(departure / length + _EXPANSION * others) * length
 
         if own is not None:
             weights[own], near = 1, np.append(near, own)
-        direction = (weights[near, None] * self.directions[near]).sum(axis=0)
+        direction = np.einsum("k,kd", weights[near], self.directions[near])
         spread = np.vecdot(self.sample, direction).std() + 1e-9
         examples = np.vecdot(weights, self.photos)
         points = _RIDGE_POINTS * examples / (examples + _HALF_WEIGHT_PHOTOS)

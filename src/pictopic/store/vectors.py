@@ -145,10 +145,13 @@ class Vectors:
         quantised = quantise(_hartley_transform(queries))
         products = np.empty((len(queries), len(self if ids is None else ids)), np.float32)
 
-        def scan(start: int) -> None:
-            part = slice(start, start + _SCAN_ROWS)
-            rows = part if ids is None else ids[part]
-            products[:, part] = quantised_dot(self._codes[rows], self._scales[rows], *quantised)
+        # Rows that are picked out are copied first, and a small copy stays in the cache.
+        step = _SCAN_ROWS if ids is None else _BLOCK_ROWS
 
-        on_all_cores(scan, range(0, products.shape[1], _SCAN_ROWS))
+        def scan(start: int) -> None:
+            part = slice(start, start + step)
+            rows = part if ids is None else ids[part]
+            quantised_dot(self._codes[rows], self._scales[rows], *quantised, out=products[:, part])
+
+        on_all_cores(scan, range(0, products.shape[1], step))
         return products

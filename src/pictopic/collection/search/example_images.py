@@ -39,7 +39,7 @@ class ExampleImages:
     def same_pictures(self) -> Mask:
         """The examples themselves, with their copies and versions."""
         pictures = self._snapshot.pictures
-        return np.isin(pictures, pictures[self._same])
+        return np.isin(pictures, pictures[self._same], kind="table")
 
     def penalty(self, hits: Mask, liked: Self | None) -> Floats:
         """For being like them in what sets them apart from the liked images, or from most hits."""

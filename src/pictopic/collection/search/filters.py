@@ -73,7 +73,8 @@ def in_folder(snapshot: Snapshot, name: str) -> Ids:
     if os.path.isabs(name) or name.split("/")[0] in (".", ".."):
         return photos.ids_under(os.path.realpath(name) if "\0" not in name else name)
     wanted = "/" + plain(name).replace("\\", "/").strip("/") + "/"
-    return photos.ids_in(each for each, path in snapshot.folders.items() if wanted in plain(path))
+    folders = snapshot.columns.plain_folders
+    return photos.ids_in(each for each, path in folders.items() if wanted in path)
 
 
 def _taken_in(days: Ids, first: int, last: int) -> Mask:

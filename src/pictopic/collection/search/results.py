@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import product
+from operator import or_
 from typing import cast
 
 import numpy as np
@@ -47,7 +48,8 @@ class Answer:
         )
         asks = request.preferences or request.sort or liked
         asks = asks or any(query != Query() for query in request.queries)
-        open_to = self._snapshot.listed & bool(not cut_off or (asks and not request.only_files))
+        is_open = not cut_off or (asks and not request.only_files)
+        open_to = self._snapshot.listed if is_open else np.zeros(self._snapshot.size, np.bool_)
         cut_off &= not request.words_only_rank
         self._searches: list[tuple[Search, Mask]] = []
         for query in request.queries:
@@ -59,7 +61,7 @@ class Answer:
                     others = [other for other in query.excluded if other != text]
                     found = search(replace(query, excluded=others))
                     self._searches.append((found, found.matching(cut_off) & lacking))
-        self.matching: Mask = np.logical_or.reduce([mask for _, mask in self._searches])
+        self.matching: Mask = reduce(or_, (mask for _, mask in self._searches)).copy()
         self._named = [self._snapshot.mask(ids) & self._snapshot.listed for ids in request.files]
         for named, condition in product(self._named, request.written_filters):
             named &= passing(lexicon, condition)
@@ -84,8 +86,9 @@ class Answer:
         def first(limit: int | None) -> Ids:
             ids = np.zeros(0, np.int64)
             for tier in tiers:
-                if limit is None or len(ids) < limit:
-                    ids = np.append(ids, best_first(scores, tier, limit and limit - len(ids)))
+                if limit is not None and len(ids) >= limit:
+                    break
+                ids = np.append(ids, best_first(scores, tier, limit and limit - len(ids)))
             return ids
 
         return first
@@ -110,7 +113,7 @@ class Answer:
         ids, rejected = ids[offset:], self._snapshot.columns.rejected
         others = other_files(self._snapshot.store, ids.tolist()) if stack else {}
         hits = self._hits(ids)
-        for photo in ids[np.logical_or.reduce([rejected, *self._named])[ids]].tolist():
+        for photo in ids[reduce(or_, (each[ids] for each in (rejected, *self._named)))].tolist():
             if hit := hits.get(photo):
                 why = "file name" if any(named[photo] for named in self._named) else hit.why
                 hits[photo] = replace(hit, why=why, rejected=bool(rejected[photo]))

@@ -108,7 +108,7 @@ class Beliefs:
 
     @cached_property
     def related(self) -> RelatedKeywords | None:
-        return self.learned.part(RelatedKeywords) if self.is_default else None
+        return self.learned.part(RelatedKeywords).widened() if self.is_default else None
 
     def familiarity(self, term: Term) -> float:
         """From 0 to 1: how far the image-text model takes the word for what its photos show."""

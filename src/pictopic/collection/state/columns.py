@@ -1,5 +1,6 @@
 """What filters, sorting and facets read of every photo, as arrays by id. Each is read once."""
 
+import os
 from functools import cached_property
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -71,6 +72,11 @@ class Columns:
     @cached_property
     def folder_paths(self) -> dict[int, str]:
         return self._store.photos.folders()
+
+    @cached_property
+    def plain_folders(self) -> dict[int, str]:
+        """Their paths as a filter compares them."""
+        return {each: plain(path).replace(os.sep, "/") for each, path in self.folder_paths.items()}
 
     @cached_property
     def names(self) -> dict[int, Name]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pictopic.arrays import Floats, Ids
+from pictopic.arrays import Floats, Ids, distinct
 from pictopic.collection.state.snapshot import Snapshot
 from pictopic.relevance.shoots import AREA, DAY, NO_GROUP, Circumstances
 from pictopic.relevance.traits import OCCASION
@@ -62,7 +62,7 @@ class Explanations:
         return self._where.areas(AREA)
 
     def _read_carriers(self, term_id: int) -> _Carriers:
-        ids = np.unique(self._snapshot.store.keywords.photos_with(term_id))
+        ids = distinct(self._snapshot.store.keywords.photos_with(term_id))
         ids = ids[ids < len(self._pictures)]
         times, folders, _, shoots = self._where.take(ids)
         dated = times[~np.isnan(times)]

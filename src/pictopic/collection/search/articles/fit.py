@@ -82,7 +82,7 @@ class Fitting:
         suits = looks.copy()
         for at, some in enumerate(mentions):
             own = [each.reason for each in texts.mentions[at]]
-            has = [np.isin(photos, each.photos) for each in some]
+            has = [self._snapshot.mask(each.photos)[photos] for each in some]
             for each, carriers in zip(some, has, strict=True):
                 scores[at, carriers] += each.points * (1 if each.reason in own else _INHERITED)
             suits[at] |= _named(some, has, points[at], set() if looks[at].any() else themes)

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from pictopic.arrays import Ids, Mask
+from pictopic.arrays import Ids, Mask, distinct
 from pictopic.collection.search.articles.figurative import without_figures
 from pictopic.collection.search.filters import passing
 from pictopic.collection.search.request.conditions import Condition, filters_in, written
@@ -47,7 +47,7 @@ class Mentions:
     def __init__(self, lexicon: Lexicon, beliefs: Beliefs | None, offered_as: Ids) -> None:
         """`offered_as` gives, by id, the file that stands for the photo's picture, or 0."""
         self._lexicon, self._beliefs, self._offered_as = lexicon, beliefs, offered_as
-        self._pictures = np.count_nonzero(np.unique(offered_as))
+        self._pictures = np.count_nonzero(distinct(offered_as))
         self._filter = cache(self._of_filter)
         self._keywords: dict[str, Mention | None] = {}
 
@@ -102,7 +102,7 @@ class Mentions:
 
     def _mention(self, kind: Kind, files: Mask, reason: str) -> Mention | None:
         """What holds for more than a tenth of the photos says less, unless it is a name."""
-        photos = np.setdiff1d(self._offered_as[files], 0)
+        photos = distinct(self._offered_as[files & (self._offered_as > 0)])
         if not len(photos):
             return None
         rarity = 1 if kind == "name" else min(math.log10(self._pictures / len(photos)), 1)
