@@ -217,6 +217,17 @@ def test_added_vectors_need_no_files_and_outlive_a_scan(collection, folder):
     assert found(collection, "blue") == ["y.jpg"]
 
 
+def test_a_file_whose_vector_was_added_is_not_embedded_until_it_changes(
+    collection, folder, encoder
+):
+    collection.add_vectors([write_photo(folder / "x.jpg", "blue")], np.eye(DIMENSION)[[2]])
+    collection.index(folder)
+    assert encoder.images_seen == 0
+    write_photo(folder / "x.jpg", "red")
+    collection.index(folder)
+    assert found(collection, "red") == ["x.jpg"]
+
+
 @pytest.mark.parametrize(
     ("vectors", "cause"),
     [

@@ -205,7 +205,8 @@ class Placing:
             self.counts.update(moved=-1, added=1, updated=1)
         else:
             photo_id = occupant.id
-            self._photos.update([photo_id], embedded=False)
+            if occupant.fingerprint:  # or else its vector came from the caller, before any scan
+                self._photos.update([photo_id], embedded=False)
             self._refresh(photo_id, reading)
         if occupant.fingerprint:
             self._identities.add_former_fingerprint(photo_id, occupant.fingerprint)
