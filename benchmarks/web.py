@@ -84,15 +84,21 @@ class Client:
 
 
 @contextmanager
-def serving(index, *arguments):
-    """Yields the port."""
+def server_process(index, *arguments):
+    """Yields it, and its port."""
     command = [*PICTOPIC, "serve", *arguments, "--index", index, "--port", 0, "--no-browser"]
     with subprocess.Popen(list(map(str, command)), stderr=subprocess.PIPE, text=True) as server:
         try:
-            yield int(re.search(r":(\d+)/", server.stderr.readline())[1])
+            yield server, int(re.search(r":(\d+)/", server.stderr.readline())[1])
         finally:
             server.send_signal(signal.SIGINT)
             print(server.stderr.read(), end="")
+
+
+@contextmanager
+def serving(index, *arguments):
+    with server_process(index, *arguments) as (_, port):
+        yield port
 
 
 @contextmanager

@@ -48,6 +48,15 @@ def distinct(values: Ids) -> Ids:
     return ordered[np.diff(ordered, prepend=ordered[:1] - 1) != 0]
 
 
+def is_among(values: Ids, ordered: Ids) -> Mask:
+    """As `np.isin`, which would sort the two together."""
+    found = np.zeros(len(values), np.bool_)
+    if len(ordered):
+        asked = values[order := np.argsort(values)]  # in order, they are found in the cache
+        found[order] = ordered.take(ordered.searchsorted(asked), mode="clip") == asked
+    return found
+
+
 def mask_of(ids: NDArray[np.integer[Any]], size: int) -> Mask:
     """Ids from `size` up belong to photos that were added a moment ago, and are left out."""
     mask = np.zeros(size, np.bool_)

@@ -19,7 +19,9 @@ def photos(collection, folder):
     return collection
 
 
-def test_what_photos_have_is_what_their_keywords_say(photos, folder):
+@pytest.mark.parametrize("few_terms", [0, 100])
+def test_what_photos_have_is_what_their_keywords_say(photos, folder, monkeypatch, few_terms):
+    monkeypatch.setattr("pictopic.store.keywords._FEW_TERMS", few_terms)
     for number, keyword in enumerate(["|red", "Colours", "Moods|Red|deep", "|deep"]):
         photos.add_keyword(keyword, folder / f"blue-{number + 10}.jpg")
     store = photos._store.keywords
@@ -38,6 +40,13 @@ def test_queues_count_the_findings_also_before_a_merge_is_learned(photos):
         assert {each.problem for each in queues} >= {"missing"}
         assert set(queues) == set(queues_of(photos.audit(relearn=False)))
         photos.merge_keywords(queues[0].keyword, "Other|name")
+
+
+@pytest.mark.parametrize("problem", [None, "wrong", "missing"])
+def test_a_page_of_the_audit_is_part_of_the_whole(photos, problem):
+    whole = [each for each in photos.audit(at_least=0.01) if problem in (None, each.problem)]
+    page = photos.audit_page(1, 2, problem=problem, at_least=0.01)
+    assert (page.results, page.total) == (whole[1:3], len(whole))
 
 
 def test_a_name_is_followed_through_renames_while_they_stand(photos):

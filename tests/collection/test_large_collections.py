@@ -7,7 +7,17 @@ import numpy as np
 import pytest
 from colour_world import DIMENSION, unit, write_photo
 
-from pictopic.collection.state import context, examples, unlearning, updating, word_vectors
+from pictopic import Collection
+from pictopic.collection.state import (
+    context,
+    examples,
+    fitting,
+    learning,
+    sampling,
+    unlearning,
+    updating,
+    word_vectors,
+)
 from pictopic.collection.vocabulary import kept_fits
 from pictopic.collection.vocabulary.suggesting import Matcher
 from pictopic.relevance.kernel import Ridge
@@ -35,10 +45,9 @@ def add(collection, numbers, *, keyworded=True):
 
 @pytest.fixture
 def photos(collection, monkeypatch):
-    for module in updating, unlearning:
+    for module in learning, updating, unlearning:
         monkeypatch.setattr(module, "QUICK_PHOTOS", 100)
     monkeypatch.setattr(updating, "_DECIDED_SHARE", 0.01)
-    monkeypatch.setattr(updating, "_FEW_SHARE", 0.02)
     for name in "_NEAR_A_SHOOT", "_LEAST_SAMPLE", "_LOOK_ALIKES", "_CARRIERS":
         monkeypatch.setattr(context, name, 30)
     add(collection, range(PHOTOS - 3))
@@ -114,6 +123,93 @@ def test_forgetting_leaves_nothing_of_the_photos_in_what_was_learned(photos, fit
     add(photos, [1202], keyworded=False)
     assert "XK-7" in offered(photos, 1202)
     assert (fits, photos.check()) == ([], [])
+
+
+@pytest.fixture
+def by_blocks(monkeypatch):
+    monkeypatch.setattr(fitting, "_AT_ONCE_PHOTOS", 500)
+    monkeypatch.setattr(fitting, "_BLOCK_PHOTOS", 400)
+    monkeypatch.setattr(fitting, "_MARGIN", 20)
+    for name in "_BY_CHANCE", "_FOR_KEYWORDS":
+        monkeypatch.setattr(sampling, name, 160)
+
+
+@pytest.mark.usefixtures("by_blocks")
+def test_a_model_that_is_fitted_on_a_sample_judges_every_photo(collection, monkeypatch):
+    add(collection, range(PHOTOS))
+    changed = {n: [f"Places|town {n // 200}"] for n in (3, 402, 1199)} | {801: ["red"]}
+    vectors = collection.vectors([collection.ids(path(n))[0] for n in changed]).vectors
+    collection.add_vectors(list(map(path, changed)), vectors, list(changed.values()))
+    sizes, fit = [], RelevanceModel.fit
+    monkeypatch.setattr(
+        RelevanceModel, "fit", lambda *a, **k: sizes.append(len(a[1].vectors)) or fit(*a, **k)
+    )
+    assert {(each.path, each.problem, each.keyword) for each in collection.audit()} == {
+        *((path(n), "missing", SUBJECTS[n % 4]) for n in changed),
+        (path(801), "wrong", "red"),
+        (path(801), "missing", "town 4"),
+    }
+    add(collection, [PHOTOS + 2], keyworded=False)
+    assert "XK-7" in offered(collection, PHOTOS + 2)
+    assert len(sizes) == 1
+    assert sizes[0] <= 320
+
+
+@pytest.mark.usefixtures("by_blocks")
+def test_a_sample_has_every_keyword_and_decision_and_stands_for_the_whole(collection):
+    add(collection, range(PHOTOS))
+    rare = {name: collection.ids(path(n))[0] for name, n in {"heron": 7, "lynx": 700}.items()}
+    vectors = collection.vectors(list(rare.values()))
+    collection.add_vectors(vectors.paths, vectors.vectors, [[name] for name in rare])
+    collection.remove_keyword("red", path(1000))
+    snapshot = collection._snapshots.current()
+    ordered, terms = sampling.in_order_of_shoots(snapshot), examples.vocabulary(snapshot)
+    ids, stands_for = sampling.draw_sample(snapshot, ordered, terms)
+    assert {*rare.values(), *collection.ids(path(1000))} <= set(ids)
+    assert stands_for[list(rare.values())].tolist() == [1, 1]
+    assert stands_for[ids].sum() == pytest.approx(PHOTOS, rel=0.15)
+
+
+def test_a_full_learning_that_is_put_off_holds_up_no_new_photo(photos, fits):
+    photos.learn_in((jobs := []).append)
+    photos.add_keyword("heron", list(map(path, range(1, 200, 4))))
+    add(photos, [1198], keyworded=False)
+    assert offered(photos, 1198).keys() == {"XK-7", "town 5"}
+    assert photos.forget("/p/3") == SHOOT
+    assert (fits, photos.status().vocabulary.not_yet) == ([], 1)
+    for job in jobs.copy():
+        job()
+    assert (fits, photos.status().vocabulary.not_yet) == ([1], 0)
+
+
+def test_a_learning_starts_again_if_photos_are_forgotten_meanwhile(photos, monkeypatch):
+    ids, fit, paths = photos.ids("/p/3"), RelevanceModel.fit, ["/p/3"]
+
+    def forget_and_fit(*arguments, **options):
+        with Collection.open(photos.folder, model=photos._model.encoder) as other:
+            other.learn_in(lambda job: None)
+            while paths:
+                other.forget(paths.pop())
+        return fit(*arguments, **options)
+
+    monkeypatch.setattr(RelevanceModel, "fit", forget_and_fit)
+    photos.remove_keyword("red", path(0))
+    photos.learn()
+    learned = photos._store.learned.open("default")
+    assert not any(np.isin(cells.photos, ids).any() for f in learned.files for cells in f.cells())
+
+
+@pytest.mark.parametrize("keyword", ["red", "town 1", "Places|town 2", "yellow"])
+def test_a_page_of_suggestions_is_part_of_them_all(photos, keyword):
+    add(photos, range(PHOTOS, PHOTOS + 30), keyworded=False)
+    photos.remove_keyword("red", path(PHOTOS))
+    photos.add_keyword("yellow", path(5))
+    photos.undo()
+    offers = photos.suggest(keyword=keyword, top=1)
+    chances = sorted((each.probability for one in offers for each in one.suggestions), reverse=True)
+    page = photos.suggestion_page(keyword, 3, 10)
+    assert page.total == len(chances)
+    assert [each.probability for each in page.results] == pytest.approx(chances[3:13])
 
 
 def test_scans_verify_the_vectors_in_turns(photos, folder, monkeypatch):

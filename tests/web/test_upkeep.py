@@ -15,8 +15,10 @@ from colour_world import ColourEncoder, write_photo
 from tiny_model import write_tiny_model
 
 from pictopic import Collection
+from pictopic.collection.state import learning, updating
 from pictopic.errors import ModelError, PictopicError
-from pictopic.web import upkeep
+from pictopic.relevance.model import RelevanceModel
+from pictopic.web import scenes, upkeep
 from pictopic.web.server import listen
 
 
@@ -153,6 +155,42 @@ def test_decisions_are_learned_from_in_the_background(own_site):
     after = own_site.wait_until(lambda status: status["changes"] > before["changes"])
     assert after["last_learning"] != before["last_learning"]
     own_site.wait_until(lambda _: own_site.get("/audit", keyword="brand", relearn=False)["total"])
+
+
+@pytest.mark.usefixtures("eager")
+def test_nothing_waits_for_the_full_learning_of_a_large_collection(serve, monkeypatch):
+    site = serve(watch=True)
+    for module in learning, updating:
+        monkeypatch.setattr(module, "QUICK_PHOTOS", 50)
+    gate, fit = threading.Event(), RelevanceModel.fit
+    monkeypatch.setattr(RelevanceModel, "fit", lambda *a, **k: gate.wait(60) and fit(*a, **k))
+    try:
+        for number in range(12):
+            site.decide(f"yellow-{number}.jpg", "brand")
+        site.wait_until(lambda status: (status["activity"] or {}).get("stage") == "Learning")
+        write_photo(site.folder / "late.jpg", "green")
+        site.wait_until(lambda status: (status["photos"], status["awaiting_embedding"]) == (81, 0))
+        found = site.get("/audit", keyword="green", problem="missing")["results"]
+        assert str(site.folder / "late.jpg") in {each["path"] for each in found}
+        assert not site.get("/audit", keyword="brand")["total"]
+    finally:
+        gate.set()
+    site.wait_until(lambda _: site.get("/audit", keyword="brand", relearn=False)["total"])
+
+
+def test_a_large_collection_keeps_its_scenes_until_many_photos_come_or_one_goes(
+    collection, monkeypatch
+):
+    monkeypatch.setattr(scenes, "QUICK_PHOTOS", 50)
+    kept, vectors = scenes.KeptScenes(), collection._model.encoder.encode_texts(["red"] * 203)
+
+    def sorted_photos(numbers):
+        collection.add_vectors([f"/{n}/a.jpg" for n in numbers], vectors[numbers])
+        return sum(len(scene.ids) for scene in kept.current(collection))
+
+    assert [sorted_photos(range(end)) for end in (200, 202, 203)] == [200, 200, 203]
+    collection.forget("/202")
+    assert sorted_photos([]) == 202
 
 
 @pytest.mark.usefixtures("eager")

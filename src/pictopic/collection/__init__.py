@@ -8,7 +8,7 @@ from pictopic.collection.lightboxes.lists import Lightbox
 from pictopic.collection.lightboxes.selection import Unavailable
 from pictopic.collection.photo_vectors import PhotoVectors
 from pictopic.collection.reports import IndexReport, Status, Vocabulary
-from pictopic.collection.review.audit import Finding, Queue
+from pictopic.collection.review.audit import Finding, Findings, Queue
 from pictopic.collection.review.keyword_list import ListedKeyword
 from pictopic.collection.review.shoots import Occasion, Shoot
 from pictopic.collection.review.suggestions import Suggested, Suggestion
@@ -31,6 +31,7 @@ __all__ = [
     "FacetValue",
     "Facets",
     "Finding",
+    "Findings",
     "Group",
     "Hit",
     "Illustration",

@@ -21,8 +21,8 @@ def originals(space: Space, vectors: Rows, tags: sparse.csr_array, neighbours: N
     own = np.arange(len(vectors))
     labels = tags @ np.random.default_rng(0).integers(1, 1 << 40, tags.shape[1]).astype(float)
     rows, ranks = np.nonzero(neighbours.similarity > _SAME_PICTURE)
-    others = neighbours.photos[rows, ranks]
-    alike = (labels[rows] == labels[others]) & (labels[rows] > 0)
+    rows, others = neighbours.rows[rows], neighbours.photos[rows, ranks]
+    alike = (labels[rows] == labels[others]) & (labels[rows] > 0) & np.isin(others, neighbours.rows)
     links = sparse.coo_array((alike[alike], (rows[alike], others[alike])), shape=(len(own),) * 2)
     bursts = connected_components(links, directed=False)[1]
     first = np.unique(bursts, return_index=True)[1][bursts]

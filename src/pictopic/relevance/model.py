@@ -1,6 +1,6 @@
 """The one learned model of photo against keyword, behind search, audit and suggestions."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -12,8 +12,9 @@ from pictopic.relevance.occasion_evidence import OccasionFeatures
 from pictopic.relevance.occasions import OccasionModel, occasion_weights
 from pictopic.relevance.shoots import Circumstances
 from pictopic.relevance.space import Rows, Space
+from pictopic.relevance.subject_evidence import ExampleBlock
 from pictopic.relevance.subject_traits import UNPROVEN, Standing
-from pictopic.relevance.subjects import SubjectModel
+from pictopic.relevance.subjects import SubjectModel, Whole
 from pictopic.relevance.tags import Tags, WeightedTags
 from pictopic.relevance.thoroughness import Thoroughness
 from pictopic.relevance.traits import HOUSEKEEPING, OCCASION, SUBJECT, KeywordTraits
@@ -40,6 +41,14 @@ class PhotoArrays(NamedTuple):
         )
 
 
+class Population(NamedTuple):
+    """The collection of which some photos are a sample."""
+
+    stands_for: Floats
+    """For each photo of the sample, a number of photos."""
+    blocks: Iterable[PhotoArrays]
+
+
 class RelevanceModel:
     """Estimates which keywords each photo truly deserves, given pixels, shoots and noisy tags.
 
@@ -61,8 +70,12 @@ class RelevanceModel:
         *,
         neutral_word: Floats,
         hints: Hints | None = None,
+        population: Population | None = None,
     ) -> Self:
-        """`neutral_word` is the mean of many subjects' vectors."""
+        """`neutral_word` is the mean of many subjects' vectors.
+
+        With a `population`, the photos are a sample, and `judge` gives the log-odds.
+        """
         vectors, tags, circumstances, pictures = photos
         hints = hints or Hints.none(len(word_vectors))
         self.space_ = Space.of(vectors, word_vectors, neutral_word)
@@ -80,14 +93,24 @@ class RelevanceModel:
         )
         tables = {}
         if self._columns(SUBJECT).any():
-            tables[SUBJECT] = self._fit_subjects(pooled, thoroughness.subjects, hints)[pictures]
+            whole = population and Whole(population.stands_for, self._examples(population.blocks))
+            tables[SUBJECT] = self._fit_subjects(pooled, thoroughness.subjects, hints, whole)
         if self._columns(OCCASION).any():
-            tables[OCCASION] = self._fit_occasions(pooled, thoroughness.occasions)[pictures]
-        self.log_odds_ = self._joined(tables, tags.carried, carried[pictures])
+            rows = np.arange(0 if population else len(vectors))
+            tables[OCCASION] = self._fit_occasions(pooled, thoroughness.occasions, rows)
+        if not population:
+            tables = {kind: table[pictures] for kind, table in tables.items()}
+            self.log_odds_ = self._joined(tables, tags.carried, carried[pictures])
         return self
 
+    def _examples(self, blocks: Iterable[PhotoArrays]) -> Iterator[ExampleBlock]:
+        for vectors, tags, _, pictures in blocks:
+            tags = tags.pooled(pictures)
+            carried = tags.columns(self._columns(SUBJECT)).carried
+            yield vectors, carried, Thoroughness.of(tags, self.division_).subjects
+
     def _fit_subjects(
-        self, photos: PhotoArrays, thoroughness: Floats, hints: Hints
+        self, photos: PhotoArrays, thoroughness: Floats, hints: Hints, whole: Whole | None
     ) -> sparse.csr_array:
         vectors, tags, circumstances, _ = photos
         chosen = self._columns(SUBJECT)
@@ -95,7 +118,7 @@ class RelevanceModel:
         standing = Standing(declared, self.division_.meaningful[chosen])
         self.subjects_ = SubjectModel(self.space_.of_keywords(chosen), self.without)
         log_odds, self.weights_[SUBJECT] = self.subjects_.fit(
-            vectors, tags.columns(chosen), circumstances, thoroughness, standing
+            vectors, tags.columns(chosen), circumstances, thoroughness, standing, whole
         )
         traits, found = self.traits_, self.subjects_.traits_
         traits.kinds[chosen] = np.where(found.visual > 0.5, SUBJECT, HOUSEKEEPING)
@@ -105,7 +128,10 @@ class RelevanceModel:
         traits.proven[chosen] = found.proven.clip(max=np.where(places, UNPROVEN, 1))
         return log_odds
 
-    def _fit_occasions(self, photos: PhotoArrays, thoroughness: Floats) -> sparse.csr_array:
+    def _fit_occasions(
+        self, photos: PhotoArrays, thoroughness: Floats, rows: Ids
+    ) -> sparse.csr_array:
+        """Returns the log-odds of `rows`."""
         chosen, shoots = self._columns(OCCASION), photos.circumstances.shoots
         self.weights_[OCCASION] = occasion_weights(
             photos.tags.columns(chosen), thoroughness, shoots
@@ -113,7 +139,7 @@ class RelevanceModel:
         features = self._occasion_features(photos, self.weights_[OCCASION])
         self.occasions_ = OccasionModel.fit(features, self.traits_.text_agreement[chosen], shoots)
         self.traits_.rate[chosen], self.traits_.proven[chosen] = features.examples.rates, 1
-        return self.occasions_.predict(features, thoroughness, np.arange(len(shoots)))
+        return self.occasions_.predict(features, thoroughness, rows)
 
     def _occasion_features(
         self, photos: PhotoArrays, weights: Floats, *, fitted: bool = False
@@ -132,14 +158,25 @@ class RelevanceModel:
 
         `weights` is `weights_` for the rows that are as they were, and zero for the others.
         """
+        return self._predict(photos, weights, rows, SubjectModel.predict)
+
+    def judge(self, photos: PhotoArrays, sample: Ids, rows: Ids) -> tuple[sparse.csr_array, Floats]:
+        """`log_odds_` and `weights_` for some rows of the population. `sample` are the fit's."""
+        weights = np.array(Thoroughness.of(photos.tags.pooled(photos.pictures), self.division_))
+        weights[:, sample] = self.weights_
+        return self._predict(photos, weights, rows, SubjectModel.judge), weights[:, rows]
+
+    def _predict(
+        self, photos: PhotoArrays, weights: Floats, rows: Ids, by: Callable[..., sparse.csr_array]
+    ) -> sparse.csr_array:
         pooled = photos._replace(tags=photos.tags.pooled(photos.pictures))
         vectors, tags, circumstances, _ = pooled
         thoroughness, pictures = Thoroughness.of(tags, self.division_), photos.pictures[rows]
         tables = {}
         if self.subjects_:
-            own = tags.columns(self._columns(SUBJECT))
-            tables[SUBJECT] = self.subjects_.predict(
-                vectors, own, circumstances, thoroughness.subjects, weights[SUBJECT], pictures
+            subjects = vectors, tags.columns(self._columns(SUBJECT)), circumstances
+            tables[SUBJECT] = by(
+                self.subjects_, *subjects, thoroughness.subjects, weights[SUBJECT], pictures
             )
         if self.occasions_:
             # Unlike a subject, an occasion on a new photo counts at once for its shoot.

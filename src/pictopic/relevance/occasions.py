@@ -49,6 +49,8 @@ class OccasionModel(NamedTuple):
         self, features: OccasionFeatures, thoroughness: Floats, rows: Ids
     ) -> sparse.csr_array:
         """The log-odds of each row's typed cells, and of its likeliest others."""
+        if not len(rows):
+            return sparse.csr_array((0, len(self.coverage)))
         parts = [
             sparse.csr_array(
                 (self._log_odds(cells, thoroughness), (cells.photos, cells.keywords)),

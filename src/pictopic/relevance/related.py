@@ -122,10 +122,10 @@ def _consistency(typed: "sparse.csr_array", meanings: Floats, all_tags: int) -> 
     It is near 1 where each thing has one name. With free tagging, a keyword says how one person
     put it, and what is learned from it is narrower than what the word means.
     """
-    same = (meanings @ meanings.T > _SAME).astype(np.float32)
-    either = np.zeros(len(same))
-    for part in blocks(typed.shape[0], len(same)):
-        either += (typed[part] @ same > 0).sum(axis=0)
+    either = np.zeros(len(meanings))
+    for part in blocks(len(meanings), max(typed.shape)):
+        same = (meanings @ meanings[part].T > _SAME).astype(np.float32)
+        either[part] = (typed @ same > 0).sum(axis=0)
     own = typed.sum(axis=0)
     presumed = 0.05 * all_tags + 20  # a few familiar words do not speak for a private vocabulary
     return float((own @ (own / either.clip(1)) + presumed) / (own.sum() + presumed))

@@ -1,6 +1,6 @@
 """Gather the evidence for each photo's likeliest subjects."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from scipy import sparse
@@ -20,6 +20,9 @@ LEAST_SPREAD = np.float32(1e-3)
 _RELATED_WORDS = 8
 _MOST_DECISIONS = 600  # for each keyword, that the ridge regression learns from
 
+ExampleBlock = tuple[Rows, sparse.csr_array, Floats]
+"""Some photos' vectors, tags and weights."""
+
 
 class Features:
     def __init__(
@@ -36,32 +39,32 @@ class Features:
         self._pair_shares = 1 / (given.sum(axis=0) + 5)
         # These two tables have a row for each keyword that was given to those photos.
         own = self._own = np.flatnonzero(examples.tags.given[about].sum(axis=0))
-        self._company = (given[:, own].T @ examples.tags.carried).toarray(order="C")
-        self._company[np.arange(len(own)), own] = 0
-        self._company *= self._pair_shares[own, None]
-        columns, closeness = largest(space.meanings[own] @ space.meanings.T, _RELATED_WORDS + 1)
-        closeness[columns == own[:, None]] = 0
-        self._related = as_matrix(columns, (closeness - 0.4).clip(0), len(space.meanings))
+        self._company = sparse.csr_array(given[:, own].T @ examples.tags.carried)
+        keywords = own.repeat(np.diff(self._company.indptr))
+        self._company.data *= self._pair_shares[keywords] * (self._company.indices != keywords)
+        self._related = _related_words(space.meanings, own)
+        self._leaks = sparse.csr_array(given.shape, dtype=np.float32)
         self._timeline = Timeline(examples, circumstances)
         self._mates = ShootMates(examples, circumstances.shoots)
         has_shoots = np.bincount(circumstances.shoots).max() > 1
         self._has_circumstances = has_shoots or not np.isnan(circumstances.times).all()
 
-    def fit_ridge(self) -> RidgeFit:
-        examples, weights = self._examples, self._examples.weights
+    def fit_ridge(self, to: Iterable[ExampleBlock] | None = None) -> RidgeFit:
+        """By default to the examples, from which the landmarks come in any case."""
+        examples = self._examples
+        to = to or [(self._vectors, examples.tags.carried, examples.weights)]
         shuffled = np.random.default_rng(0).permutation(examples.rows)
         # Tagged photos first, so that a keyword with few examples is not left without a landmark.
         untagged = examples.carrying[shuffled].sum(axis=1) < 0.5
         chosen = shuffled[np.argsort(untagged, kind="stable")[:LANDMARKS]]
-        parts = (examples.rows[part] for part in blocks(len(examples.rows), LANDMARKS))
-        fit = RidgeFit.of(
-            self._directions(chosen),
-            examples.rates,
-            (
-                (self._directions(rows), examples.tags.carried[rows], weights[rows])
-                for rows in parts
-            ),
-        )
+
+        def parts() -> Iterator[tuple[Floats, sparse.csr_array, Floats]]:
+            for vectors, tags, weights in to:
+                used = np.flatnonzero(weights)
+                for rows in (used[part] for part in blocks(len(used), LANDMARKS)):
+                    yield self._space.directions(vectors[rows]), tags[rows], weights[rows]
+
+        fit = RidgeFit.of(self._directions(chosen), examples.rates, parts())
         return self._with_decisions(fit)
 
     def _with_decisions(self, fit: RidgeFit) -> RidgeFit:
@@ -94,7 +97,7 @@ class Features:
         spread = (ridge.ridge if isinstance(ridge, RidgeFit) else ridge).spread + LEAST_SPREAD
         text_weights = 0.7 * (agreement + 0.5).clip(0.3, 1.3)
         head_start = 0.3 * np.log(rates + 1e-4)
-        for part in blocks(len(about.rows), max(count, LANDMARKS)):
+        for part in blocks(len(about.rows), max(4 * count, LANDMARKS)):
             near = about.part(part)
             rows, vectors = near.rows, self._vectors[near.rows]
             given, weights = examples.tags.given[rows], examples.weights[rows]
@@ -105,7 +108,7 @@ class Features:
             else:
                 departure = ridge.predict(directions)
             own = given[:, self._own]
-            text, company = space.text_scores(vectors), own @ self._company
+            text, company = space.text_scores(vectors), (own @ self._company).toarray()
             close, wide = (self._vote(near, width) for width in (CLOSE, WIDE))
             nearby = self._nearby(rows)
 
@@ -162,3 +165,13 @@ class Features:
             self._mates.tally(rows),
             timeline.tally(around, around.within(3 * DAY)),
         ]
+
+
+def _related_words(meanings: Floats, own: Ids) -> sparse.csr_array:
+    """For these keywords, how close the nearest others are."""
+    parts = [sparse.csr_array((0, len(meanings)), dtype=np.float32)]
+    for some in (own[part] for part in blocks(len(own), len(meanings))):
+        columns, closeness = largest(meanings[some] @ meanings.T, _RELATED_WORDS + 1)
+        closeness[columns == some[:, None]] = 0
+        parts.append(as_matrix(columns, (closeness - 0.4).clip(0), len(meanings)))
+    return sparse.csr_array(sparse.vstack(parts))

@@ -52,13 +52,14 @@ def fit_traits(
     counts, rate, spread = examples.counts, examples.rates, spread + LEAST_SPREAD
     weights = cells.weights * cells.stands_for
 
-    def total(values: Floats) -> Floats:
+    def total(values: Floats | Mask) -> Floats:
         return np.bincount(cells.keywords, weights * values, len(rate)).astype(np.float32)
 
     ridge = cells.evidence.ridge / spread[cells.keywords]
+    own_ridge = total(cells.typed * ridge.clip(max=5)) / total(cells.typed).clip(1e-9)
     proof = np.maximum(
         _significance(agreement * (counts + DOUBTING_PHOTOS), counts, rate),
-        _significance(total(cells.typed * ridge.clip(max=5)), counts, rate) / 1.3,
+        _significance(own_ridge * counts, counts, rate) / 1.3,
     )
     proven = np.maximum(expit(3 * (proof - 2.6)), standing.declared)
     visual = np.maximum(proven, np.where(standing.meaningful, 1, expit(7 - counts / 2)))

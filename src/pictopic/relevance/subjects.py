@@ -1,6 +1,7 @@
 """The model of subjects: keywords for what a photo shows."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import chain
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -16,7 +17,7 @@ from pictopic.relevance.kernel import Ridge
 from pictopic.relevance.look_alikes import Neighbours
 from pictopic.relevance.shoots import Circumstances
 from pictopic.relevance.space import Rows, Space
-from pictopic.relevance.subject_evidence import Features
+from pictopic.relevance.subject_evidence import ExampleBlock, Features
 from pictopic.relevance.subject_traits import Standing, SubjectTraits, fit_traits
 from pictopic.relevance.tags import Tags, WeightedTags, background
 from pictopic.relevance.trust import Trust
@@ -26,7 +27,15 @@ _NOTABLE_JUNK = 0.04
 _NOTABLE_ECHOES = 0.05
 _ENOUGH_COUNTER_EXAMPLES = 100
 _SAMPLE_PER_PHOTO = 12  # untyped cells to calibrate on
-_SAMPLE_LIMITS = 60_000, 2_000_000
+_SAMPLE_LIMITS = 60_000, 500_000
+_KEPT_PHOTOS = 10_000  # of a sample, to tell whether its labels are exclusive
+
+
+class Whole(NamedTuple):
+    """What a sample of photos stands for. The ridge regression can afford to read it all."""
+
+    stands_for: Floats
+    examples: Iterable[ExampleBlock]
 
 
 class SubjectModel:
@@ -40,38 +49,52 @@ class SubjectModel:
         circumstances: Circumstances,
         thoroughness: Floats,
         standing: Standing,
+        whole: Whole | None = None,
     ) -> tuple[sparse.csr_array, Floats]:
-        """The log-odds, and how far each photo was believed. Of a burst, only the first is."""
+        """The log-odds, and how far each photo was believed. Of a burst, only the first is.
+
+        A sample of a `whole` gets no log-odds.
+        """
         counter_examples = thoroughness.sum() - tags.given.sum(axis=0).max()
         faint = background(thoroughness < 1, counter_examples, _ENOUGH_COUNTER_EXAMPLES)
         weights = np.maximum(thoroughness, faint)
-        examples, neighbours, first = self._outside_bursts(vectors, tags, weights)
-        quota = np.clip(_SAMPLE_PER_PHOTO * len(examples.rows), *_SAMPLE_LIMITS) / len(
-            examples.rows
-        )
+        rows = np.arange(len(weights))
+        examples, neighbours, first = self._outside_bursts(vectors, tags, weights, rows)
+        cells_wanted = np.clip(_SAMPLE_PER_PHOTO * len(examples.rows), *_SAMPLE_LIMITS)
+        quota = cells_wanted / len(examples.rows)
+        shares, blocks, keep = np.ones_like(weights), None, len(weights)
+        if whole:
+            blocks, keep = chain(whole.examples, [(vectors, tags.carried, faint)]), _KEPT_PHOTOS
+            if (keyworded := thoroughness > 0).any():
+                shares[keyworded] = whole.stands_for[keyworded] / whole.stands_for[keyworded].mean()
+            examples.rates = examples.rates_with(shares)
 
         def fit_features(examples: WeightedTags) -> tuple[list[Cells], Cells]:
             features = Features(self.space, vectors, examples, circumstances)
-            fit, agreement = (
-                features.fit_ridge(),
-                self.space.text_agreement(vectors, examples.carrying),
+            self._fit = fit = features.fit_ridge(blocks)
+            agreement = self.space.text_agreement(vectors, examples.carrying)
+            computed, kept = (
+                features.compute(fit, agreement, neighbours, round(quota)),
+                list[Cells](),
             )
-            computed = list(features.compute(fit, agreement, neighbours, round(quota)))
-            sample = Cells.sample(computed, examples.rates, quota)
+            sample = Cells.sample(_keeping(computed, kept, keep), examples.rates, quota)
+            sample.weights[:] *= shares[sample.photos]
             self.ridge_ = fit.ridge
             self.traits_ = fit_traits(examples, fit.ridge.spread, agreement, sample, standing)
-            return computed, sample
+            return kept, sample
 
         computed, sample = fit_features(examples)
         stray_rates = self.traits_.unsupported
         trust = self._fit_trust(sample, stray_rates, len(weights))
-        if self.trust_.junk_share > _NOTABLE_JUNK:
+        if self.trust_.junk_share > _NOTABLE_JUNK and not whole:
             del computed, sample
-            examples = _examples(tags, examples.weights * trust, first == np.arange(len(first)))
+            examples = _examples(tags, examples.weights * trust, first == rows)
             computed, sample = fit_features(examples)
             self._fit_trust(sample, stray_rates, len(weights))
         self.calibration_ = Calibration.of(sample, self.traits_, self.without)
         self._fit_exclusion(exclusive_labels(tags), computed)
+        if whole:
+            return sparse.csr_array((0, tags.carried.shape[1])), examples.weights
         return self._conclude(computed, thoroughness)[first], examples.weights
 
     def predict(
@@ -90,18 +113,36 @@ class SubjectModel:
         computed = features.compute(self.ridge_, self.traits_.text_agreement, neighbours)
         return self._conclude(computed, thoroughness[rows])
 
+    def judge(
+        self,
+        vectors: Rows,
+        tags: Tags,
+        circumstances: Circumstances,
+        thoroughness: Floats,
+        weights: Floats,
+        rows: Ids,
+    ) -> sparse.csr_array:
+        """As `predict`, for rows of the `Whole`: the ridge regression has to leave each out."""
+        own = np.unique(rows)
+        examples, neighbours, first = self._outside_bursts(vectors, tags, weights, own)
+        examples.rates = self.traits_.rate
+        features = Features(self.space, vectors, examples, circumstances, own)
+        computed = features.compute(self._fit, self.traits_.text_agreement, neighbours)
+        return self._conclude(computed, thoroughness[own])[own.searchsorted(first[rows])]
+
     def _outside_bursts(
-        self, vectors: Rows, tags: Tags, weights: Floats
+        self, vectors: Rows, tags: Tags, weights: Floats, rows: Ids
     ) -> tuple[WeightedTags, Neighbours, Ids]:
-        """Only the first of a burst is an example, and it is judged for them all."""
-        rows = np.arange(len(vectors))
-        examples = _examples(tags, weights, rows >= 0)
+        """Among `rows`, only the first of a burst is an example, and it is judged for them all."""
+        examples = _examples(tags, weights, np.ones(len(weights), np.bool_))
         neighbours = Neighbours.of(self.space, vectors, rows, examples.rows)
         first = originals(self.space, vectors, tags.carried, neighbours)
-        examples = _examples(tags, weights, first == rows)
-        if np.mean(first != rows) > _NOTABLE_ECHOES:  # they crowd out the other neighbours
+        is_echo = first != np.arange(len(first))
+        examples = _examples(tags, weights, ~is_echo)
+        if is_echo[rows].mean() > _NOTABLE_ECHOES:  # they crowd out the other neighbours
+            del neighbours
             neighbours = Neighbours.of(self.space, vectors, rows, examples.rows)
-        neighbours.similarity[(first != rows)[neighbours.photos]] = -np.inf
+        neighbours.similarity[is_echo[neighbours.photos]] = -np.inf
         return examples, neighbours, first
 
     def _fit_trust(self, cells: Cells, stray_rates: Floats, photos: int) -> Floats:
@@ -189,6 +230,13 @@ def _examples(tags: Tags, weights: Floats, counted: Mask) -> WeightedTags:
     only_accepted = tags.given.count_nonzero(axis=1) == 0
     certain = tags.decided.maximum(tags.carried * only_accepted[:, None])
     return WeightedTags(tags, weights * counted, certain * counted[:, None])
+
+
+def _keeping(blocks: Iterable[Cells], kept: list[Cells], photos: int) -> Iterator[Cells]:
+    """Adds to `kept` the blocks of the first `photos`."""
+    for block in blocks:
+        kept += [block] * bool(block.photos[0] < photos)
+        yield block
 
 
 def _has_given(cells: Cells, photos: int) -> Mask:

@@ -91,6 +91,11 @@ class WeightedTags:
         self.rows: Ids = np.flatnonzero(weights + self.extra.sum(axis=1))
         """The photos that have a say on any keyword."""
 
+    def rates_with(self, shares: Floats) -> Floats:
+        """`rates`, where each photo counts so many times."""
+        totals = (shares @ self.weights + shares @ self.extra).clip(1e-6)
+        return np.asarray(shares @ self.carrying / totals)
+
     def cell_weights(self, rows: Ids) -> Floats:
         weights: Floats = self.extra[rows].toarray() + self.weights[rows, None]
         return weights

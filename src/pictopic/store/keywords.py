@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pictopic.arrays import Ids, Mask
+from pictopic.arrays import Ids, Mask, distinct, is_among
 from pictopic.keywords import Keyword, fold_path, merge_keywords
 from pictopic.store.changes import Changes, Column
 from pictopic.store.database import ID_LIST, Database, id_list
@@ -23,6 +23,7 @@ FROM_CALLER = -1
 _FROM_DECISIONS = 1 << 40  # listed last
 
 _PHOTOS_AT_ONCE = 5000
+_FEW_TERMS = 20  # for more, the column of all is kept
 _KEYWORDS = Column("keyword_id", "NOT overruled", "tags", "photo_id")
 _TERMS = Column("term_id", table="carried", photo="photo_id")
 # A flat keyword gives way to a path that ends in its name.
@@ -55,8 +56,8 @@ class _History(NamedTuple):
         """Its keywords before any decision."""
         own = self.origins.before_decisions(self.in_file) if self.origins else self.in_file
         others = [t.keyword for t in self.tags if t.source not in (FROM_FILE, _FROM_DECISIONS)]
-        distinct = set(map(fold_path, merge_keywords(own + others)))
-        return [each for each in dict.fromkeys(own + others) if fold_path(each) in distinct]
+        merged = set(map(fold_path, merge_keywords(own + others)))
+        return [each for each in dict.fromkeys(own + others) if fold_path(each) in merged]
 
 
 class Keywords(Terms):
@@ -268,20 +269,36 @@ class Keywords(Terms):
         """Each photo id with each term id that it carries, once."""
         return self._changes.pairs(_TERMS, photo_ids)
 
+    def pairs_in_parts(self) -> Iterator[tuple[Ids, Ids]]:
+        return self._changes.pairs_in_parts(_TERMS)
+
     def have(self, photo_ids: Ids, term_ids: Ids) -> tuple[Mask, Mask]:
         """For each photo and its term: whether that is one of its keywords, and `has_already`."""
-        cells = self._db.ids(
-            "SELECT (photo_id << 32 | carried.term_id) << 1 | (keywords.term_id = carried.term_id)"
-            f" FROM carried JOIN keywords ON id = keyword_id WHERE carried.term_id IN {ID_LIST}"
-            " UNION ALL SELECT (photo_id << 32 | flat.id) << 1 FROM terms AS flat"
+        terms, asked = distinct(term_ids).tolist(), photo_ids << 32 | term_ids
+
+        def found(sql: str, among: Sequence[int]) -> Mask:
+            return is_among(asked, np.sort(self._db.ids(sql, id_list(among))))
+
+        pairs = "SELECT photo_id << 32 | term_id FROM"
+        if len(terms) > _FEW_TERMS:
+            carried = self._changes.has(_TERMS, photo_ids, term_ids)
+        else:
+            carried = found(f"{pairs} carried WHERE term_id IN {ID_LIST}", terms)
+        sql = f"SELECT DISTINCT parent_id FROM terms WHERE parent_id IN {ID_LIST}"
+        parents = self._db.ids(sql, id_list(terms))
+        own = carried & ~np.isin(term_ids, parents, kind="table")
+        own |= found(
+            f"{pairs} keywords JOIN tags ON keyword_id = id"
+            f" WHERE NOT overruled AND term_id IN {ID_LIST}",
+            parents.tolist(),
+        )
+        as_namesake = found(
+            "SELECT photo_id << 32 | flat.id FROM terms AS flat"
             " CROSS JOIN terms AS other USING (name) CROSS JOIN carried ON term_id = other.id"
             f" WHERE flat.id IN {ID_LIST} AND flat.parent_id IS NULL AND other.id != flat.id",
-            *[id_list(np.unique(term_ids).tolist())] * 2,
+            terms,
         )
-        cells.sort()
-        asked = (photo_ids << 32 | term_ids) << 1
-        start, middle, end = np.searchsorted(cells, [asked, asked + 1, asked + 2])
-        return middle < end, start < end
+        return own, carried | as_namesake
 
     def photos_with(self, *term_ids: int) -> Ids:
         """The photos that carry any of the terms, or a keyword below one. Some may repeat."""

@@ -4,18 +4,20 @@ Readers keep a file mapped, and Windows neither replaces nor deletes such a file
 gets a new name, the catalogue says which counts, and the others go when they can.
 """
 
+import json
 import os
 import re
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from weakref import WeakValueDictionary
 
-from safetensors import SafetensorError
-
-from pictopic.files import as_file_error, replacing
+from pictopic.arrays import Ids
+from pictopic.files import as_file_error, flush_to_disk, replacing
+from pictopic.store.array_files import Contents, write_arrays
 from pictopic.store.database import Database
-from pictopic.store.learned import Arrays, Basis, Learned, LearnedFile, arrays_of, file_content
+from pictopic.store.learned import Basis, Learned, LearnedFile
+from pictopic.store.spooled_table import SpooledTable
 
 _VERIFIED_BYTES = 4 << 20  # larger files would slow a search, and wait for `index` or `check`
 _OWN_NAME = re.compile(r"(default|lsi|lowrank|r?c2mr)(\+svm)?(-[0-9a-f]{16})?\.safetensors")
@@ -24,6 +26,7 @@ _OWN_NAME = re.compile(r"(default|lsi|lowrank|r?c2mr)(\+svm)?(-[0-9a-f]{16})?\.s
 class LearnedFiles:
     def __init__(self, database: Database, folder: Path) -> None:
         self._db, self._folder = database, folder
+        self._large = WeakValueDictionary[str, LearnedFile]()  # shared by all who read one
 
     def stamp(self, method: str) -> tuple[str, ...]:
         """The names of its files, which change whenever the method is learned."""
@@ -40,17 +43,35 @@ class LearnedFiles:
         if not (names := self.stamp(method)):
             return None
         try:
-            files = [LearnedFile(self._folder / name) for name in names]
-            small = (file for file in files if file.path.stat().st_size <= _VERIFIED_BYTES)
-            return Learned(*files) if all(file.is_sound() for file in small) else None
-        except (OSError, SafetensorError, ValueError, KeyError, TypeError):
+            return Learned(*map(self._file, names))
+        except (OSError, ValueError, KeyError, TypeError):
             return None if names == self.stamp(method) else self.open(method)
 
-    def save(self, method: str, source: str, basis: Basis, parts: Iterable[NamedTuple]) -> None:
-        content = file_content(basis, arrays_of(parts))
-        with self._db.transaction():
+    def _file(self, name: str) -> LearnedFile:
+        file = LearnedFile(path := self._folder / name)
+        if path.stat().st_size > _VERIFIED_BYTES:
+            return self._large.setdefault(name, file)
+        if not file.is_sound():
+            raise ValueError(f"{path} is damaged")
+        return file
+
+    @contextmanager
+    def spooled_table(self, term_ids: Ids) -> Iterator[SpooledTable]:
+        from tempfile import TemporaryFile
+
+        with as_file_error(self._folder):
+            self._folder.mkdir(0o700, exist_ok=True)
+            with TemporaryFile(dir=self._folder) as file:
+                yield SpooledTable(file, term_ids)
+
+    def save(
+        self, method: str, source: str, basis: Basis, contents: Contents, check: Callable[[], None]
+    ) -> None:
+        """`check` is called at the last moment, and raises if nothing is to be stored."""
+        with self._written(method, basis, contents) as put_in_place, self._db.transaction():
+            check()
             sql = "INSERT OR REPLACE INTO learned (method, file, source) VALUES (?, ?, ?)"
-            self._db.run(sql, method, self._write(method, content), source)
+            self._db.run(sql, method, put_in_place(), source)
         self.sweep()
 
     def amend(
@@ -58,29 +79,44 @@ class LearnedFiles:
         method: str,
         before: Learned,
         basis: Basis,
-        changes: Arrays | None,
-        whole: Arrays | None = None,
+        changes: Contents | None,
+        whole: Contents | None = None,
     ) -> bool:
         """Replace one of its files or both, unless another process has. Returns whether it did."""
-        given = {"changes": changes, "file": whole}
-        contents = {column: file_content(basis, some) for column, some in given.items() if some}
-        with self._db.transaction():
-            if self.stamp(method) != tuple(file.path.name for file in before.files):
-                return False
-            for column, content in contents.items():
-                sql = f"UPDATE learned SET {column} = ? WHERE method = ?"
-                self._db.run(sql, self._write(method, content), method)
+        with ExitStack() as files:
+            written = {
+                column: files.enter_context(self._written(method, basis, contents))
+                for column, contents in {"changes": changes, "file": whole}.items()
+                if contents
+            }
+            with self._db.transaction():
+                if unchanged := self.stamp(method) == tuple(f.path.name for f in before.files):
+                    for column, put_in_place in written.items():
+                        sql = f"UPDATE learned SET {column} = ? WHERE method = ?"
+                        self._db.run(sql, put_in_place(), method)
         self.sweep()
-        return True
+        return unchanged
 
-    def _write(self, method: str, content: bytes) -> str:
-        """Inside a transaction, or another process might sweep it away."""
+    @contextmanager
+    def _written(
+        self, method: str, basis: Basis, contents: Contents
+    ) -> Iterator[Callable[[], str]]:
+        """Yields a call that gives the file its name, and returns that.
+
+        Writing holds up no decision. Naming needs a transaction, or the file might be swept away.
+        """
         path = self._folder / f"{method}-{os.urandom(8).hex()}.safetensors"
-        with as_file_error(path):
+
+        def put_in_place() -> str:
+            unfinished.close()
+            return path.name
+
+        with as_file_error(path), ExitStack() as unfinished:
             self._folder.mkdir(0o700, exist_ok=True)
-            with replacing(path, 0o600) as file:
-                file.write(content)
-        return path.name
+            file = unfinished.enter_context(replacing(path, 0o600))
+            write_arrays(file, contents, {"basis": json.dumps(basis)})
+            flush_to_disk(file)
+            yield put_in_place
 
     def methods(self) -> list[str]:
         return [name for (name,) in self._db.run("SELECT method FROM learned WHERE file != ''")]

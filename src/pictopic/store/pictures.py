@@ -122,17 +122,6 @@ class Pictures:
         sets, ids = np.divmod(np.array(rows, np.int64).ravel(), 1 << 32)
         return ids, sets
 
-    def successive(self, seconds: int) -> Ids:
-        """Rows of a photo and the next from its camera, if that came within these seconds."""
-        packed = self._db.ids(
-            "SELECT last << 32 | id FROM (SELECT id, lag(id) OVER frames AS last,"
-            "   strftime('%s', taken) - strftime('%s', lag(taken) OVER frames) AS gap"
-            f"  FROM photos WHERE {_HAS_TIME} AND listed"
-            "   WINDOW frames AS (PARTITION BY camera ORDER BY taken, name)) WHERE gap <= ?",
-            seconds,
-        )
-        return np.stack(np.divmod(packed, 1 << 32), axis=1)
-
     def add_matches(self, compared: Iterable[int], matches: Iterable[Match]) -> None:
         self._db.run_many(
             "INSERT OR REPLACE INTO matches VALUES (?, ?, ?, ?, ?)",

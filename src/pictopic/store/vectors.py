@@ -1,6 +1,7 @@
 """The vector file: one fixed-size record a photo, a byte a dimension, memory-mapped."""
 
 import mmap
+import threading
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -19,6 +20,7 @@ _SCAN_ROWS = 50_000
 _ROUNDING = 0.01  # of a vector's length
 
 _opened: dict[Path, WeakValueDictionary[int, "Vectors"]] = {}
+_opening = threading.Lock()
 
 
 def _hartley_transform(vectors: Floats) -> Floats:
@@ -77,13 +79,13 @@ class VectorFile:
         self._write_records(ids, np.zeros(len(ids), self._record))
 
     def open(self) -> "Vectors":
-        """Earlier mappings give up their pages, which would otherwise count twice."""
-        earlier = _opened.setdefault(self.path, WeakValueDictionary())
-        for reference in earlier.valuerefs():
-            if (older := reference()) is not None:
-                older.release()
-        vectors = Vectors(self._map())
-        earlier[id(vectors)] = vectors
+        """Earlier ones move to the new mapping, or the file's pages would count twice."""
+        with _opening:
+            earlier, records = _opened.setdefault(self.path, WeakValueDictionary()), self._map()
+            for older in earlier.values():
+                older.move_to(records)
+            vectors = Vectors(records)
+            earlier[id(vectors)] = vectors
         return vectors
 
     def sound_rows(self, start: int = 0, end: int | None = None) -> Ids:
@@ -119,7 +121,7 @@ class Vectors:
     """The rows that the file held when it was opened."""
 
     def __init__(self, records: NDArray[Any]) -> None:
-        self._codes, self._mapping = records["code"], records.base
+        self._codes = records["code"]
         numbers: Floats = records["numbers"].copy().T.copy()  # one pass over the file
         self._scales, self.baseline_similarities = numbers[0], numbers[1:]
         self.filled = (self._scales > 0) & (np.abs(numbers) < 1 + _ROUNDING).all(axis=0)
@@ -127,10 +129,9 @@ class Vectors:
     def __len__(self) -> int:
         return len(self._codes)
 
-    def release(self) -> None:
-        """Unmap its pages until they are read again."""
-        if isinstance(self._mapping, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
-            self._mapping.madvise(mmap.MADV_DONTNEED)
+    def move_to(self, records: NDArray[Any]) -> None:
+        if (codes := records["code"][: len(self)]).shape == self._codes.shape:
+            self._codes = codes
 
     def read(self, ids: Ids) -> Floats:
         vectors = np.empty((len(ids), self._codes.shape[1]), np.float32)

@@ -1,4 +1,4 @@
-"""The background thread that indexes, looks for changed files, and learns from decisions."""
+"""The background threads that index, look for changed files, and learn from decisions."""
 
 import logging
 import math
@@ -80,20 +80,28 @@ class Upkeep:
         self._stopping = False
         self._news, self._scanning = threading.Condition(), threading.Lock()
         self._thread: threading.Thread | None = None
+        self._long_learning = threading.Thread(target=self._learn_at_length, daemon=True)
+        self._put_off: Callable[[], None] | None = None
+        self._long_activity: Activity | None = None
 
     @property
     def activity(self) -> Activity | None:
         if download := under_way():
             done, total = (size // 1_000_000 for size in download)
             return Activity("Downloading", done, max(done, total))
-        return self._activity if time.monotonic() >= self._shown_from else None
+        return (
+            self._activity if time.monotonic() >= self._shown_from else None
+        ) or self._long_activity
 
     def progress(self, stage: str, done: int, total: int) -> None:
         """For `Collection.open`."""
-        if threading.current_thread() is not self._thread:
+        if threading.current_thread() not in (self._thread, self._long_learning):
             return
         if self._stopping:
             raise _CutOff
+        if threading.current_thread() is self._long_learning:
+            self._long_activity = Activity(stage, done, total)
+            return
         if stage == EMBEDDING and len(self._waiting) > 1:
             # What was added meanwhile need not wait for hours. Its run embeds the rest.
             self._waiting.pop(0)
@@ -103,20 +111,22 @@ class Upkeep:
 
     def start(self, photos: Collection) -> None:
         self._thread = threading.Thread(target=self._run, args=[photos], daemon=True)
+        photos.learn_in(self._take_on)
         self._thread.start()
+        self._long_learning.start()
 
     def stop(self) -> None:
         with self._news:
             self._stopping = True
-            self._news.notify()
-        if self._thread:
-            self._thread.join(_SECONDS_TO_STOP)
+            self._news.notify_all()
+        for thread in (self._thread, self._long_learning) if self._thread else ():
+            thread.join(_SECONDS_TO_STOP)
 
     def learn_soon(self) -> None:
         """Once the edits have paused."""
         with self._news:
             self._learn_at = time.monotonic() + _SECONDS_TO_SETTLE
-            self._news.notify()
+            self._news.notify_all()
 
     @property
     def awaits_folders(self) -> bool:
@@ -126,7 +136,7 @@ class Upkeep:
         with self._news:
             self._waiting.append(sources)
             self._activity, self._shown_from, self.error = Activity("Scanning"), 0.0, None
-            self._news.notify()
+            self._news.notify_all()
 
     def forget(self, photos: Collection, path: str) -> int:
         """The scan that follows brings the lists of problems up to date."""
@@ -151,19 +161,48 @@ class Upkeep:
             photos.search("a first search, which loads the model", limit=1)
         while job := self._next_job():
             try:
-                job(photos)
+                with self._reporting_errors():
+                    job(photos)
             except _CutOff:
                 continue
-            except PictopicError as error:
-                if str(error) != self.error:
-                    _log.warning("%s", error)
-                self.error = str(error)
-            except Exception as error:
-                _log.exception("background work failed")
-                self.error = f"background work failed ({error!r}); the terminal has the details"
             with self._news:
                 if not self._has_additions():
                     self._activity, self._shown_from = None, math.inf
+
+    def _take_on(self, learning: Callable[[], None]) -> None:
+        with self._news:
+            self._put_off = learning
+            self._news.notify_all()
+
+    def _learn_at_length(self) -> None:
+        """A large collection's full learning takes minutes, for which no scan is to wait."""
+        while True:
+            with self._news:
+                self._news.wait_for(lambda: self._stopping or self._put_off)
+                learning, self._put_off = self._put_off, None
+            if self._stopping or not learning:
+                return
+            learned = False
+            with suppress(_CutOff), self._reporting_errors():
+                learning()
+                learned = True
+            self.changes += self._long_activity is not None
+            self._long_activity = None
+            if not learned:
+                with self._news:
+                    self._news.wait_for(lambda: self._stopping, _MOST_SECONDS_BETWEEN_SCANS)
+
+    @contextmanager
+    def _reporting_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except PictopicError as error:
+            if str(error) != self.error:
+                _log.warning("%s", error)
+            self.error = str(error)
+        except Exception as error:
+            _log.exception("background work failed")
+            self.error = f"background work failed ({error!r}); the terminal has the details"
 
     def _has_additions(self) -> bool:
         """After an error, the run is tried again only when its time has come."""

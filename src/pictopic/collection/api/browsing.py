@@ -74,10 +74,8 @@ class Browsing(CollectionBase):
         from pictopic.collection.groups.scenes import find_scenes, varied
 
         snapshot = self._snapshots.current()
-        beliefs, every = (
-            self._learner.beliefs(snapshot, DEFAULT),
-            np.setdiff1d(offered_files(snapshot), 0),
-        )
+        beliefs = self._learner.beliefs(snapshot, DEFAULT)
+        every = np.flatnonzero(snapshot.mask(offered_files(snapshot))[1:]) + 1
         scenes = []
         for label, ids in find_scenes(snapshot, self._words, beliefs, every, MAX_SCENES):
             typical = ids[: np.clip(len(ids) // 4, COVERS, 100)]

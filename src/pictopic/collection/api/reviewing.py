@@ -9,7 +9,18 @@ from pictopic.collection.api.base import CollectionBase
 from pictopic.collection.decisions.deciding import photos_at
 from pictopic.collection.decisions.naming import current_name, in_use
 from pictopic.collection.review import suggestions
-from pictopic.collection.review.audit import LIKELY, Finding, Queue, audit, queues, queues_of
+from pictopic.collection.review.audit import (
+    LIKELY,
+    Finding,
+    Findings,
+    Kind,
+    Queue,
+    audit,
+    audit_page,
+    doubts,
+    queues,
+    queues_of,
+)
 from pictopic.collection.review.keyword_list import ListedKeyword, keyword_tree, list_keywords
 from pictopic.collection.review.shoots import Shoot, shoots_to_review
 from pictopic.collection.review.sources import Sources
@@ -18,6 +29,7 @@ from pictopic.collection.review.teaching import Proposal, propose
 from pictopic.collection.state.beliefs import Beliefs
 from pictopic.collection.state.methods import DEFAULT
 from pictopic.files import PathLike, Paths, several
+from pictopic.keywords import Keyword
 from pictopic.vocabularies import as_vocabulary
 
 if TYPE_CHECKING:
@@ -41,6 +53,25 @@ class Reviewing(CollectionBase):
         findings = audit(self._store, beliefs, keyword, limit, at_least) if beliefs else []
         sources = Sources(self._snapshots.current(), beliefs, self._terms)
         return sources.with_missing_terms(findings, keyword, limit, at_least)
+
+    def audit_page(
+        self,
+        offset: int,
+        limit: int,
+        *,
+        problem: Kind | None = None,
+        keyword: str | None = None,
+        at_least: float = LIKELY,
+        relearn: bool = True,
+    ) -> Findings:
+        """Part of the `audit`, at the cost of that part."""
+        page = slice(offset, offset + limit)
+        if self._terms.controlled() or not (beliefs := self._beliefs(relearn, keyword)):
+            findings = self.audit(keyword=keyword, at_least=at_least, relearn=relearn)
+            wanted = [each for each in findings if problem in (None, each.problem)]
+            return Findings(wanted[page], len(wanted))
+        table = doubts(self._store, beliefs, keyword, at_least)
+        return audit_page(self._store, beliefs, table, problem, page)
 
     def audit_by_keyword(self, *, relearn: bool = True) -> list[Queue]:
         """How many findings each keyword has for each problem, the most first."""
@@ -110,6 +141,26 @@ class Reviewing(CollectionBase):
             for each in suggestions.offer(snapshot, candidates, most)
         ]
         return sorted(offers, key=lambda each: each.path)
+
+    def suggestion_page(
+        self, keyword: str, offset: int, limit: int, *, relearn: bool = True
+    ) -> Findings:
+        """Some of the photos that may lack a keyword, the likeliest first. It can be a new one."""
+        beliefs = self._beliefs(relearn, keyword)
+        if not (snapshot := self._snapshots.current()).embedded.any():
+            return Findings([], 0)
+        sources = Sources(snapshot, beliefs, self._terms)
+        return sources.page_of_keyword(keyword, self._words, slice(offset, offset + limit))
+
+    def suggestion_counts(
+        self, at_least: float = LIKELY, *, relearn: bool = True
+    ) -> list[tuple[str, Keyword, int]]:
+        """Each keyword that is suggested, its levels and its number of photos; the most first."""
+        beliefs = self._beliefs(relearn)
+        if not (snapshot := self._snapshots.current()).embedded.any():
+            return []
+        counts = Sources(snapshot, beliefs, self._terms).counts(at_least)
+        return [(*keyword, photos) for keyword, photos in counts.most_common()]
 
     def propose(self, keyword: str, limit: int | None = None) -> list[Proposal]:
         """The unjudged photos most like those that have a keyword, at once: nothing is learned."""

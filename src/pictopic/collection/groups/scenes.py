@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pictopic.arrays import Floats, Ids, unit_rows
+from pictopic.arrays import Floats, Ids, blocks, unit_rows
 from pictopic.collection.groups.labels import KEYWORD, Words, labels, words_of
 from pictopic.collection.state.beliefs import Beliefs
 from pictopic.collection.state.snapshot import Snapshot
@@ -58,8 +58,9 @@ def find_scenes(
         scene_of, order = _predicted(snapshot, vectors, scenes, len(chosen))
     scene_of[sample], order[sample] = scenes, fit
     ranked = ids[np.argsort(-order[ids], kind="stable")]
-    found = [Cluster(name, ranked[scene_of[ranked] == at]) for at, name in enumerate(names)]
-    others = ranked[scene_of[ranked] < 0]
+    own = scene_of[ranked]
+    found = [Cluster(name, ranked[own == at]) for at, name in enumerate(names)]
+    others = ranked[own < 0]
     return sorted(found, key=lambda each: -len(each.ids)) + [Cluster(OTHER, others)] * bool(
         len(others)
     )
@@ -128,10 +129,14 @@ def _predicted(snapshot: Snapshot, vectors: Floats, scenes: Ids, count: int) -> 
     centred = vectors - centre
     gram = centred.T @ centred + _RIDGE * np.eye(len(centre), dtype=np.float32)
     weights = np.linalg.solve(gram, centred.T @ targets).T.copy()
-    predicted = snapshot.similarities(weights)
-    predicted += (targets.mean(axis=0) - weights @ centre)[:, None]
-    best = predicted.max(axis=0)
-    return np.where(best >= _PREDICTED, predicted.argmax(axis=0), -1), best.clip(max=1)
+    offsets = targets.mean(axis=0) - weights @ centre
+    scene_of, best = np.full(snapshot.size, -1), np.full(snapshot.size, -np.inf, np.float32)
+    for part in blocks(count, snapshot.size // 3):
+        for scene, predicted in enumerate(snapshot.similarities(weights[part]), part.start):
+            predicted += offsets[scene]
+            scene_of[(predicted > best) & (predicted >= _PREDICTED)] = scene
+            np.maximum(best, predicted, out=best)
+    return scene_of, best.clip(max=1)
 
 
 def varied(vectors: Floats, count: int) -> list[int]:

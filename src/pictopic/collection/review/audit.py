@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from pictopic.arrays import best_first
+from pictopic.arrays import Ids, best_first
 from pictopic.collection.state.beliefs import Beliefs, Table
 from pictopic.keywords import Keyword, fold_path
 from pictopic.store import Store
@@ -28,6 +28,14 @@ class Finding:
     """The keyword's names from root to leaf."""
     evidence: str
     """What speaks against a wrong keyword, or for a missing one."""
+
+
+@dataclass(frozen=True)
+class Findings:
+    """One page of them."""
+
+    results: list[Finding]
+    total: int
 
 
 @dataclass(frozen=True)
@@ -56,7 +64,20 @@ def audit(
     sides = table.typed, ~table.typed
     cells = np.concatenate([best_first(table.probabilities, side, limit) for side in sides])
     cells = cells[np.argsort(-table.probabilities[cells], kind="stable")]
-    photos, columns, chances, typed = (field[cells] for field in table)
+    return _findings(store, beliefs, table, cells)
+
+
+def audit_page(
+    store: Store, beliefs: Beliefs, table: Table, problem: Kind | None, page: slice
+) -> Findings:
+    """Of the `doubts`."""
+    wanted = table.typed == (problem == "wrong") if problem else np.ones_like(table.typed)
+    cells = best_first(table.probabilities, wanted, page.stop)[page]
+    return Findings(_findings(store, beliefs, table, cells), int(wanted.sum()))
+
+
+def _findings(store: Store, beliefs: Beliefs, table: Table, cells: Ids) -> list[Finding]:
+    photos, columns, chances, typed = Table._make(field[cells] for field in table)
     paths = store.photos.paths(np.unique(photos).tolist())
     carried = store.keywords.of(np.unique(photos[typed]).tolist())
     findings = []
@@ -76,10 +97,10 @@ def audit(
 def queues(store: Store, beliefs: Beliefs) -> list[Queue]:
     """What `queues_of` makes of a whole audit, without making each finding."""
     table = doubts(store, beliefs, None, LIKELY)
-    counts = Counter(zip(table.columns.tolist(), table.typed.tolist(), strict=True))
+    counts = np.bincount(2 * table.columns + table.typed)
     return [
-        Queue(beliefs.terms[column].label, _problem(is_typed), count)
-        for (column, is_typed), count in counts.most_common()
+        Queue(beliefs.terms[at // 2].label, _problem(at % 2 == 1), int(counts[at]))
+        for at in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
     ]
 
 

@@ -41,7 +41,7 @@ class Shoot:
 
 def shoots_to_review(snapshot: Snapshot, beliefs: Beliefs) -> list[Shoot]:
     """Those where most photos without an occasion probably lack it; the most to gain first."""
-    times, _, _, shoots = beliefs.learned.part(Circumstances)
+    times, shoots = (beliefs.learned.field(Circumstances, name) for name in ("times", "shoots"))
     ids = np.flatnonzero(snapshot.embedded[: len(shoots)])
     ids = ids[np.lexsort((times[ids], shoots[ids]))]
     starts = np.searchsorted(shoots[ids], np.arange(shoots.max(initial=0) + 2))
@@ -73,13 +73,16 @@ def _missing_occasions(
 ) -> Iterator[tuple[Term, Mask, Ids, Floats]]:
     """Each with the photos that are open to it, and those that probably lack it, and how likely."""
     keywords = snapshot.store.keywords
+    occasions = np.array([beliefs.kind(term) == "occasion" for term in beliefs.terms])
     table = doubts(snapshot.store, beliefs, None, LIKELY)
-    for column in np.unique(table.columns[~table.typed]).tolist():
-        if beliefs.kind(term := beliefs.terms[column]) == "occasion":
-            settled = [*keywords.photos_with(term.id), *snapshot.verdicts(term.id)]
-            cells = (table.columns == column) & ~table.typed
-            lacking = ~snapshot.mask(np.array(settled, np.int64))
-            yield term, lacking, table.photos[cells], table.probabilities[cells]
+    missing = np.flatnonzero(occasions[table.columns] & ~table.typed)
+    missing = missing[np.argsort(table.columns[missing], kind="stable")]
+    columns, starts = np.unique(table.columns[missing], return_index=True)
+    for column, cells in zip(columns.tolist(), np.split(missing, starts)[1:], strict=True):
+        term = beliefs.terms[column]
+        lacking = ~snapshot.mask(keywords.photos_with(term.id))
+        lacking[list(snapshot.verdicts(term.id))] = False
+        yield term, lacking, table.photos[cells], table.probabilities[cells]
 
 
 def _as_text(seconds: float) -> str | None:

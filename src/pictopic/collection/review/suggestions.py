@@ -81,14 +81,28 @@ def from_word(
     snapshot: Snapshot, photo_ids: Ids, word: str, words: WordVectors, least: float
 ) -> Candidates:
     """By its name alone, as a search judges it."""
-    terms, vectors = [_term_for(snapshot.store, word)], words.of_texts([word])
-    for start in range(0, len(photo_ids), _BLOCK):
-        ids = photo_ids[start : start + _BLOCK]
-        points = snapshot.baselines.points(
-            snapshot.vectors.read(ids) @ vectors.T, snapshot.baselines.strict[ids, None]
-        )
-        chances = ranking.probability(ranking.unlearned_log_odds(points))
-        yield from _best_of(ids, terms, chances, least)
+    terms, chances = [_term_for(snapshot.store, word)], _by_word(snapshot, photo_ids, word, words)
+    return _best_of(photo_ids, terms, chances[:, None], least)
+
+
+def _by_word(snapshot: Snapshot, photo_ids: Ids, word: str, words: WordVectors) -> Floats:
+    similarities = snapshot.similarities(words.of_text(word)[None], snapshot.mask(photo_ids))
+    points = snapshot.baselines.points(similarities[0], snapshot.baselines.strict)
+    return ranking.probability(ranking.unlearned_log_odds(points[photo_ids]))
+
+
+def chances_by_word(snapshot: Snapshot, word: str, words: WordVectors) -> tuple[Ids, Floats]:
+    """The photos to which `offer` would give it, and how likely it is for each."""
+    keywords, is_open = snapshot.store.keywords, snapshot.embedded.copy()
+    path = _term_for(snapshot.store, word).path
+    for term in keywords.terms_named("|".join(path), unused=True):
+        is_same = fold_path(term.path) == fold_path(path)
+        if is_same or len(path) == 1:
+            is_open &= ~snapshot.mask(keywords.photos_with(term.id))
+        if is_same:
+            is_open[list(snapshot.verdicts(term.id))] = False
+    ids = np.flatnonzero(is_open)
+    return ids, _by_word(snapshot, ids, word, words)
 
 
 def _term_for(store: Store, word: str) -> Term:
@@ -109,7 +123,7 @@ def from_thesis(
 ) -> tuple[Candidates, dict[str, str]]:
     """Also the paths that could not be read, with the reasons."""
     from pictopic.collection.review.thesis_methods import Photos, thesis_scores
-    from pictopic.collection.state.examples import Examples
+    from pictopic.collection.state.examples import Examples, vocabulary
 
     store = snapshot.store
 
@@ -118,18 +132,17 @@ def from_thesis(
         paths = [details[photo]["path"] for photo in ids.tolist()]
         return Photos(paths, snapshot.vectors.read(ids), store.words.of(ids.tolist()))
 
-    examples = Examples(snapshot)
-    vocabulary = examples.vocabulary()
-    if not len(vocabulary):
+    examples, terms = Examples(snapshot), vocabulary(snapshot)
+    if not len(terms):
         raise PictopicError(f"{method} learns from keywords, and this collection has none")
-    tags, names = examples.tags(vocabulary), examples.names(vocabulary)
+    tags, names = examples.tags(terms), examples.names(terms)
     tagged = np.flatnonzero(tags.count_nonzero(axis=1))
     known = photos(examples.photo_ids[tagged])
     result = thesis_scores(
         method, known, tags[tagged], photos(photo_ids), snapshot.model.encoder, progress, names
     )
     problems = {str(error.path): error.reason for error in result.skipped}
-    return _best_of(photo_ids, examples.terms(vocabulary), result.scores, least), problems
+    return _best_of(photo_ids, examples.terms(terms), result.scores, least), problems
 
 
 def _best_of(photo_ids: Ids, terms: Sequence[Term], chances: Floats, least: float) -> Candidates:

@@ -11,7 +11,7 @@ import numpy as np
 from pictopic.collection.review.comparison import Comparison
 from pictopic.collection.review.spellings import bare, is_english, is_plural_of, near_spellings
 from pictopic.collection.state.beliefs import Beliefs
-from pictopic.collection.state.examples import Examples
+from pictopic.collection.state.examples import term_counts, vocabulary
 from pictopic.collection.state.snapshot import Snapshot
 from pictopic.collection.state.word_vectors import WordVectors
 from pictopic.keywords import fold, fold_path, path_text
@@ -41,8 +41,7 @@ class _Pair(NamedTuple):
 
 
 def likely_merges(snapshot: Snapshot, words: WordVectors, beliefs: Beliefs) -> list[Merge]:
-    store, examples = snapshot.store, Examples(snapshot)
-    counts = examples.counts
+    store, counts = snapshot.store, term_counts(snapshot)
     used = np.intersect1d(np.flatnonzero(counts), store.keywords.assigned_terms())
     # Numbers look alike to a text model, and never mean the same.
     terms = {
@@ -53,7 +52,7 @@ def likely_merges(snapshot: Snapshot, words: WordVectors, beliefs: Beliefs) -> l
     near = set(near_spellings({term.id: term.spelling for term in terms.values()}))
     spelt_alike = sorted(near, key=lambda pair: (-counts[list(pair)].sum(), pair))
     spelt_alike = spelt_alike[:MAX_SPELLING_PAIRS]
-    compared = sorted((terms.keys() & set(examples.vocabulary().tolist())).union(*spelt_alike))
+    compared = sorted((terms.keys() & set(vocabulary(snapshot).tolist())).union(*spelt_alike))
     if not compared:
         return []
     compare = Comparison(snapshot, words, compared)

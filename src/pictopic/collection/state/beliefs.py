@@ -15,7 +15,7 @@ from pictopic.relevance.ranking import FULL_BELIEF, UNLIKELY, probability
 from pictopic.relevance.related import RelatedKeywords
 from pictopic.relevance.space import Space
 from pictopic.relevance.traits import PERSON, KeywordTraits
-from pictopic.store.learned import Learned
+from pictopic.store.learned import DOUBT, Learned
 from pictopic.store.terms import Term
 
 _CERTAIN = 30.0
@@ -173,16 +173,22 @@ class Beliefs:
         open_photos = snapshot.embedded if photo_ids is None else snapshot.mask(photo_ids)
         open_photos = np.append(open_photos, False)  # for those forgotten since the learning
         ruled_photos, ruled_terms = self._store.decisions.verdict_pairs(photo_ids)
-        decided = ruled_photos << 32 | ruled_terms
+        decided, has_ruling = ruled_photos << 32 | ruled_terms, snapshot.mask(ruled_photos)
+        if len(chosen) != 1 and least >= DOUBT:
+            candidates = self.learned.doubtful()
+        else:
+            candidates = self.learned.cells(chosen[0] if len(chosen) == 1 else None, open_photos)
         parts: list[list[Any]] = [[np.zeros(0, kind) for kind in ("i8", "i4", "f4", "?")]]
-        for cells in self.learned.cells(chosen[0] if len(chosen) == 1 else None):
-            at = np.flatnonzero(open_photos.take(cells.photos, mode="clip"))
-            chances = probability(cells.log_odds[at])
-            kept = wanted[cells.columns[at]] & (np.abs(cells.typed[at] - chances) >= least)
-            at, chances = at[kept], chances[kept]
-            photos, columns = cells.photos[at].astype(np.int64), cells.columns[at]
-            kept = ~np.isin(photos << 32 | self.learned.term_ids[columns], decided)
-            parts.append([photos[kept], columns[kept], chances[kept], cells.typed[at[kept]]])
+        for cells in candidates if chosen else ():
+            chances = probability(cells.log_odds)
+            kept = open_photos.take(cells.photos, mode="clip") & wanted[cells.columns]
+            at = np.flatnonzero(kept & (np.abs(cells.typed - chances) >= least))
+            ruled = at[has_ruling[cells.photos[at]]]
+            terms = self.learned.term_ids[cells.columns[ruled]]
+            settled = ruled[np.isin(cells.photos[ruled].astype(np.int64) << 32 | terms, decided)]
+            at = np.delete(at, at.searchsorted(settled))
+            photos = cells.photos[at].astype(np.int64)
+            parts.append([photos, cells.columns[at], chances[at], cells.typed[at]])
         return Table(*map(np.concatenate, zip(*parts, strict=True)))
 
 

@@ -127,12 +127,6 @@ class Columns:
         return known
 
     @cached_property
-    def keyword_pairs(self) -> tuple[Ids, Ids]:
-        """Each photo id with each term id that it carries."""
-        photos, terms = self._store.keywords.pairs()
-        return photos[photos < self._size], terms[photos < self._size]
-
-    @cached_property
     def entries(self) -> list[Entry]:
         """The commonest first."""
         counts = self._store.keywords.counts()

@@ -6,33 +6,44 @@ from pictopic.arrays import Ids, Mask, best_first, blocks
 from pictopic.collection.state.snapshot import Snapshot
 from pictopic.relevance.shoots import AREA, NO_GROUP, Circumstances
 from pictopic.relevance.space import Space
+from pictopic.store.learned import Learned
 
 _NEAR_A_SHOOT = 500  # photos: in time, in its folder, and in its area
-_LEAST_SAMPLE = 2000
+_MOST_NEAR = 5000
+_LEAST_SAMPLE, _MOST_SAMPLE = 2000, 20_000
+_FEW_PHOTOS = 100  # each costs a scan of the collection
 _LOOK_ALIKES = 100  # the model picks its own from these, by a finer measure
-_CARRIERS = 200
+_CARRIERS, _MOST_CARRIERS = 200, 20_000
+_EXAMPLES = 30_000
 
 
-def surroundings(snapshot: Snapshot, known: Circumstances, ids: Ids) -> Ids:
-    """These photos, those `known` to be near them, and a sample of all that outnumbers both."""
+def surroundings(snapshot: Snapshot, learned: Learned, ids: Ids) -> Ids:
+    """These photos, the `learned` ones that are near them, and a sample of all."""
     own = snapshot.circumstances_among(ids)
-    count = _NEAR_A_SHOOT * len(np.unique(own.shoots))
-    usable = snapshot.mask(np.arange(len(known.times))) & snapshot.embedded
-    times, folders = snapshot.padded(known.times), snapshot.padded(known.folders)
+    count = len(ids) + min(_NEAR_A_SHOOT * len(np.unique(own.shoots)), _MOST_NEAR)
+    times, folders = (learned.field(Circumstances, name) for name in ("times", "folders"))
+    usable = snapshot.mask(np.arange(len(times))) & snapshot.embedded
+    times, folders = snapshot.padded(times), snapshot.padded(folders)
     near = [ids, _some(usable & np.isin(folders, own.folders), count)]
     if len(moments := np.sort(own.times[~np.isnan(own.times)])):
         nearest = moments[((moments[1:] + moments[:-1]) / 2).searchsorted(times)]
         closeness = -np.abs(times - nearest).astype(np.float32)
         near.append(best_first(closeness, usable & ~np.isnan(times), count))
     if not np.isnan(own.positions).all():
-        areas = np.setdiff1d(own.squares(AREA), NO_GROUP)
+        areas, known = np.setdiff1d(own.squares(AREA), NO_GROUP), learned.part(Circumstances)
         near.append(_some(usable & snapshot.padded(np.isin(known.squares(AREA), areas)), count))
-    sample = _some(snapshot.embedded, max(2 * sum(map(len, near)), _LEAST_SAMPLE))
+    sample = _some(snapshot.embedded, np.clip(2 * sum(map(len, near)), _LEAST_SAMPLE, _MOST_SAMPLE))
     return np.unique(np.concatenate([*near, sample]))
 
 
-def look_alikes(snapshot: Snapshot, space: Space, ids: Ids, examples: Mask) -> Ids:
-    """`examples` has a row for each set of photos among which to look."""
+def alike_photos(snapshot: Snapshot, space: Space, ids: Ids, examples: Mask) -> Ids:
+    """In looks or keywords; for many photos, a sample. `examples` has a row for each kind."""
+    if len(ids) > _FEW_PHOTOS:
+        return np.concatenate([_some(among, _EXAMPLES) for among in examples])
+    return np.concatenate([_look_alikes(snapshot, space, ids, examples), _carriers(snapshot, ids)])
+
+
+def _look_alikes(snapshot: Snapshot, space: Space, ids: Ids, examples: Mask) -> Ids:
     queries = (snapshot.vectors.read(ids) - space.centre) @ space.axes @ space.axes.T
     found = [
         best_first(scores, among, _LOOK_ALIKES)
@@ -43,11 +54,12 @@ def look_alikes(snapshot: Snapshot, space: Space, ids: Ids, examples: Mask) -> I
     return np.concatenate(found)
 
 
-def some_carriers(snapshot: Snapshot, ids: Ids) -> Ids:
+def _carriers(snapshot: Snapshot, ids: Ids) -> Ids:
     """Of these photos' keywords, to tell which others those come with."""
     keywords = snapshot.store.keywords
     terms = np.unique(keywords.pairs(ids)[1]).tolist()
-    return np.concatenate([ids, *(keywords.some_photos_with(term, _CARRIERS) for term in terms)])
+    count = min(_CARRIERS, _MOST_CARRIERS // max(len(terms), 1))
+    return np.concatenate([ids, *(keywords.some_photos_with(term, count) for term in terms)])
 
 
 def _some(chosen: Mask, count: int) -> Ids:

@@ -23,6 +23,27 @@ def room_for_keywords(photos: int) -> int:
     return int(np.clip(photos // 5, MIN_KEYWORDS, MAX_KEYWORDS))
 
 
+def vocabulary(snapshot: Snapshot, asked: Sequence[int] = ()) -> Ids:
+    """The terms worth learning: the commonest, as many as the collection's size justifies.
+
+    Beyond those, any that the owner decided on or `asked` about.
+    """
+    room, counts = room_for_keywords(int(snapshot.embedded.sum())), term_counts(snapshot)
+    commonest = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    rest = commonest[room:]
+    taught = rest[np.isin(rest, snapshot.store.decisions.verdict_pairs()[1])][:MAX_KEYWORDS]
+    return np.unique(np.r_[commonest[:room], taught, rest[np.isin(rest, asked)]])
+
+
+def term_counts(snapshot: Snapshot) -> Ids:
+    """Of embedded photos, by term id."""
+    counts, embedded = np.zeros(0, np.int64), np.append(snapshot.embedded, False)
+    for photos, terms in snapshot.store.keywords.pairs_in_parts():
+        more = np.bincount(terms[embedded.take(photos, mode="clip")], minlength=len(counts))
+        counts = more + np.pad(counts, (0, len(more) - len(counts)))
+    return counts
+
+
 class Examples:
     """Rows are the embedded photos, in the order of their ids.
 
@@ -35,26 +56,13 @@ class Examples:
         self.photo_ids: Ids = np.flatnonzero(chosen & snapshot.embedded)
         self._only = None if among is None else self.photo_ids
         self._rows, self._terms = self._by_row(*snapshot.store.keywords.pairs(self._only))
-        self.counts = np.bincount(self._terms)
-        """Of photos, by term id."""
-
-    def vocabulary(self, asked: Sequence[int] = ()) -> Ids:
-        """The terms worth learning: the commonest, as many as the collection's size justifies.
-
-        Beyond those, any that the owner decided on or `asked` about.
-        """
-        room = room_for_keywords(len(self.photo_ids))
-        commonest = np.argsort(-self.counts, kind="stable")
-        commonest = commonest[self.counts[commonest] > 0]
-        rest = commonest[room:]
-        taught = rest[np.isin(rest, self._verdicts[1])][:MAX_KEYWORDS]
-        return np.unique(np.r_[commonest[:room], taught, rest[np.isin(rest, asked)]])
 
     def photos(self, term_ids: Ids) -> PhotoArrays:
         """As the relevance model reads them."""
         decided = self._table(*self._verdicts, term_ids)
-        tags = Tags.of(self.tags(term_ids), decided, self.parents(term_ids))
-        where = self._without_label_folders(self.circumstances, term_ids)
+        paths = self._paths(term_ids)
+        tags = Tags.of(self.tags(term_ids), decided, _parents(paths))
+        where = self._without_label_folders(self.circumstances, tags.carried.tocoo(), paths)
         return PhotoArrays(self, tags, where, self.pictures)
 
     @cached_property
@@ -63,14 +71,15 @@ class Examples:
             return self._snapshot.circumstances.take(self.photo_ids)
         return self._snapshot.circumstances_among(self._only)
 
-    def _without_label_folders(self, where: Circumstances, term_ids: Ids) -> Circumstances:
+    def _without_label_folders(
+        self, where: Circumstances, tags: sparse.coo_array, paths: list[Keyword]
+    ) -> Circumstances:
         """A folder whose name is a keyword of all its photos cannot vouch for that keyword."""
-        columns = {path[-1]: column for column, path in enumerate(self._paths(term_ids))}
+        columns = {path[-1]: column for column, path in enumerate(paths)}
         label = np.full(where.folders.max() + 2, -1)
         for folder, path in self._snapshot.folders.items():
             if folder < len(label) - 1:
                 label[folder] = columns.get(path.rstrip("/").rpartition("/")[2], -1)
-        tags = self.tags(term_ids).tocoo()
         folders = where.folders[tags.row[tags.col == label[where.folders[tags.row]]]]
         labelled = np.bincount(folders + 1, minlength=len(label))[where.folders + 1]
         mere_label = labelled >= _LABELLED_SHARE * np.bincount(where.folders + 1)[where.folders + 1]
@@ -82,9 +91,7 @@ class Examples:
 
     def parents(self, term_ids: Ids) -> Ids:
         """The position of each one's parent among them, or -1."""
-        paths = self._paths(term_ids)
-        columns = {path: column for column, path in enumerate(paths)}
-        return np.array([columns.get(path[:-1], -1) for path in paths])
+        return _parents(self._paths(term_ids))
 
     def _paths(self, term_ids: Ids) -> list[Keyword]:
         paths = self._store.keywords.folded_paths(term_ids.tolist())
@@ -140,3 +147,8 @@ class Examples:
 
     def names(self, term_ids: Ids) -> list[str]:
         return [term.spelling for term in self.terms(term_ids)]
+
+
+def _parents(paths: list[Keyword]) -> Ids:
+    columns = {path: column for column, path in enumerate(paths)}
+    return np.array([columns.get(path[:-1], -1) for path in paths])

@@ -1,6 +1,6 @@
 """Say in words what speaks for a keyword on a photo, or against it."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -33,7 +33,20 @@ class _Carriers(NamedTuple):
     pictures: NDArray[np.int32]
     shoots: Ids
     folders: Ids
+    areas: Ids
     times: NDArray[np.float64]
+
+
+def _carriers(snapshot: Snapshot, learned: Learned, term_id: int) -> _Carriers:
+    ids = distinct(snapshot.store.keywords.photos_with(term_id))
+    pictures = learned.rows(LearnedPhotos, ids).pictures
+    ids, pictures = ids[pictures > 0], pictures[pictures > 0]  # the others are yet to be judged
+    where = learned.rows(Circumstances, ids)
+    folders, areas = (
+        np.sort(each[each != NO_GROUP]) for each in (where.folders, where.squares(AREA))
+    )
+    times = np.sort(where.times[~np.isnan(where.times)])
+    return _Carriers(ids, np.sort(pictures), np.sort(where.shoots), folders, areas, times)
 
 
 def _between(ordered: np.ndarray, low: np.ndarray, high: np.ndarray | None = None) -> list[int]:
@@ -48,38 +61,26 @@ def _with_it(count: int) -> str:
 
 class Explanations:
     def __init__(self, snapshot: Snapshot, learned: Learned) -> None:
-        self._snapshot, self._where = snapshot, learned.part(Circumstances)
-        self._weights, _, self._pictures = learned.part(LearnedPhotos)
-        self._carriers = lru_cache(maxsize=1024)(self._read_carriers)
+        self._learned = learned
+        self._carriers = lru_cache(maxsize=1024)(partial(_carriers, snapshot, learned))
 
     @cached_property
     def _keyworded(self) -> list[Ids]:
         """For subjects and for occasions, how many photos of each shoot served as examples."""
-        return [np.bincount(self._where.shoots, row > 0.5).astype(int) for row in self._weights.T]
+        shoots = self._learned.field(Circumstances, "shoots")
+        weights = self._learned.field(LearnedPhotos, "weights")
+        return [np.bincount(shoots[row > 0.5], minlength=shoots.max() + 1) for row in weights.T]
 
-    @cached_property
-    def _areas(self) -> Ids:
-        return self._where.areas(AREA)
-
-    def _read_carriers(self, term_id: int) -> _Carriers:
-        ids = distinct(self._snapshot.store.keywords.photos_with(term_id))
-        ids = ids[ids < len(self._pictures)]
-        times, folders, _, shoots = self._where.take(ids)
-        dated = times[~np.isnan(times)]
-        return _Carriers(
-            ids, np.sort(self._pictures[ids]), np.sort(shoots), np.sort(folders), np.sort(dated)
-        )
-
-    def of(self, term_id: int, kind: int, photo_ids: Ids) -> list[str]:
+    def of(self, term_id: int, kind: int, ids: Ids) -> list[str]:
         """For a subject or an occasion: against it where a photo has it, and else for it."""
-        carriers, ids = self._carriers(term_id), photo_ids.clip(max=len(self._pictures) - 1)
-        shoots = self._where.shoots[ids]
+        carriers, where = self._carriers(term_id), self._learned.rows(Circumstances, ids)
+        shoots = where.shoots
         rows = zip(
             _between(carriers.ids, ids),
-            _between(carriers.pictures, self._pictures[ids]),
+            _between(carriers.pictures, self._learned.rows(LearnedPhotos, ids).pictures),
             _between(carriers.shoots, shoots),
             self._keyworded[kind][shoots].tolist(),
-            self._beyond_the_shoot(carriers, ids) if kind == OCCASION else [LOOKS] * len(ids),
+            _beyond_the_shoot(carriers, where) if kind == OCCASION else [LOOKS] * len(ids),
             strict=True,
         )
         texts = []
@@ -99,22 +100,17 @@ class Explanations:
                 texts.append(otherwise)
         return texts
 
-    def _beyond_the_shoot(self, carriers: _Carriers, ids: Ids) -> list[str]:
-        """The closest link that each photo has."""
-        times, folders, _, _ = self._where.take(ids)
-        day, week, month = (
-            (f"taken within {name} of", _between(carriers.times, times - span, times + span))
-            for name, span in _RANGES.items()
-        )
-        place = "same place as", _in_group(np.sort(self._areas[carriers.ids]), self._areas[ids])
-        links = day, place, week, ("same folder as", _in_group(carriers.folders, folders)), month
-        return [
-            next(
-                (f"{text} {_with_it(counts[row])}" for text, counts in links if counts[row]), LOOKS
-            )
-            for row in range(len(ids))
-        ]
 
-
-def _in_group(ordered: Ids, groups: Ids) -> list[int]:
-    return _between(ordered[ordered != NO_GROUP], groups)
+def _beyond_the_shoot(carriers: _Carriers, where: Circumstances) -> list[str]:
+    """The closest link that each photo has."""
+    times = where.times
+    day, week, month = (
+        (f"taken within {name} of", _between(carriers.times, times - span, times + span))
+        for name, span in _RANGES.items()
+    )
+    place = "same place as", _between(carriers.areas, where.squares(AREA))
+    links = day, place, week, ("same folder as", _between(carriers.folders, where.folders)), month
+    return [
+        next((f"{text} {_with_it(counts[row])}" for text, counts in links if counts[row]), LOOKS)
+        for row in range(len(times))
+    ]

@@ -2,7 +2,8 @@
 
 import json
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from pictopic.collection.progress import Progress
@@ -11,9 +12,13 @@ from pictopic.collection.state.methods import DEFAULT, UNLEARNED, learning_diges
 from pictopic.collection.state.snapshot import Snapshot, Snapshots
 from pictopic.collection.state.word_vectors import WordVectors
 from pictopic.store import Store
+from pictopic.store.learned import PUT_OFF
 from pictopic.store.terms import Term
 
 _MOST_ASKED = 1000
+
+Background = Callable[[Callable[[], None]], None]
+"""Has a job run soon, in another thread. It may drop one that is still waiting."""
 
 
 class Learner:
@@ -24,6 +29,8 @@ class Learner:
         self._progress = progress
         self._cached: tuple[object, Beliefs | None] = None, None
         self._learning = threading.Lock()
+        self.background: Background | None = None
+        """Takes the full learnings of a large collection, unless they are asked for."""
 
     def close(self) -> None:
         self._cached = None, None
@@ -73,15 +80,30 @@ class Learner:
     ) -> None:
         """Bring a method up to date, which costs nothing if it is."""
         method = method or self.method
+        background = None if thorough else self.background
         with self._learning:
-            if word_file or self._is_stale(method, thorough):
-                from pictopic.collection.state.learning import Learning
+            if not (word_file or self._is_stale(method, thorough)):
+                return
+            is_done = self._run(method, thorough, word_file, put_off=background is not None)
+        if background and not is_done:
+            background(self._learn_what_was_put_off)
 
-                learning = Learning(
+    def _learn_what_was_put_off(self) -> None:
+        """Without the lock, so that photos go on being judged by the former model."""
+        if self._is_stale(DEFAULT, thorough=False):
+            self._run(DEFAULT, thorough=False, word_file=None, put_off=False)
+            self.learn(DEFAULT)
+
+    def _run(self, method: str, thorough: bool, word_file: Path | None, *, put_off: bool) -> bool:
+        from pictopic.collection.state.learning import Learning, PhotosForgotten
+
+        while True:
+            with suppress(PhotosForgotten):
+                is_done = Learning(
                     self._store, self._snapshots, self._words, self._progress, self._asked
-                )
-                learning.run(method, thorough=thorough, word_file=word_file)
+                ).run(method, thorough=thorough, word_file=word_file, put_off=put_off)
                 self._store.learned.sweep()
+                return is_done
 
     def _is_stale(self, method: str, thorough: bool) -> bool:
         store = self._store
@@ -89,6 +111,8 @@ class Learner:
             return True
         if (learned := store.learned.open(method)) is None:
             return method != UNLEARNED and store.keywords.any() and store.model is not None
-        return learned.basis.revision != store.revision or (
-            thorough and learned.basis.decisions != store.decisions.stamp()
+        return (
+            learned.basis.revision != store.revision
+            or learned.basis.decisions == PUT_OFF
+            or (thorough and learned.basis.decisions != store.decisions.stamp())
         )

@@ -1,12 +1,13 @@
 """Judge new and changed photos by the model as it stands, at a cost that follows their number."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
-from pictopic.arrays import Ids
-from pictopic.collection.state.context import look_alikes, some_carriers, surroundings
-from pictopic.collection.state.examples import Examples, room_for_keywords
+from pictopic.arrays import Ids, Mask
+from pictopic.collection.state.context import alike_photos, surroundings
+from pictopic.collection.state.examples import Examples, room_for_keywords, vocabulary
 from pictopic.collection.state.explanations import LearnedPhotos
 from pictopic.collection.state.methods import DEFAULT, FULL_AFTER_SHARE, QUICK_PHOTOS
 from pictopic.collection.state.snapshot import Snapshot
@@ -14,12 +15,13 @@ from pictopic.relevance.kinds import Division
 from pictopic.relevance.model import RelevanceModel
 from pictopic.relevance.shoots import Circumstances
 from pictopic.relevance.traits import OCCASION
-from pictopic.store.learned import UNSETTLED, Basis, Learned, LearnedCells
+from pictopic.store.learned import PUT_OFF, UNSETTLED, Basis, Learned, LearnedCells
 
 _ALWAYS_FULL_PHOTOS = 300
 _DECIDED_SHARE = 0.001
 _NEW_KEYWORD_PHOTOS = 3
-_FEW_SHARE = 0.005  # beyond it, their context is most of the collection
+_EDITS_MEANWHILE = 100
+_BLOCK_PHOTOS = 20_000
 
 
 class Update:
@@ -27,94 +29,113 @@ class Update:
         self._snapshot, self._store, self._before = snapshot, snapshot.store, before
         self._photos = int(np.count_nonzero(snapshot.embedded))
         self._is_large = self._photos > QUICK_PHOTOS
-        known = before.part(LearnedPhotos)
-        touched = self._store.changes.since(before.basis.revision) if self._is_large else None
-        self._touched = Examples(snapshot, touched)
-        signatures = snapshot.padded(known.signatures)
-        differs = signatures != self._touched.signatures
-        if touched is not None:
-            differs &= snapshot.with_versions(touched)
-        self._changed = np.flatnonzero(differs)
-        self._edited = int(np.count_nonzero(differs & (signatures != 0) & snapshot.embedded))
-        self._had_examples = [kind.any() for kind in known.weights.T]
-        self._weights = snapshot.padded(known.weights.T)
-        self._weights[:, self._changed] = 0
+        signatures = snapshot.padded(before.field(LearnedPhotos, "signatures"))
+        self._changed = np.flatnonzero(self._differing(signatures))
+        self._is_edited = (signatures[self._changed] != 0) & snapshot.embedded[self._changed]
+
+    def _set_aside(self, changed: Ids) -> bool:
+        """As examples. Returns whether each kind that had some still has."""
+        known = self._before.field(LearnedPhotos, "weights").T
+        self._weights = self._snapshot.padded(known).copy()
+        self._weights[:, changed] = 0
+        return [kind.any() for kind in self._weights] == [kind.any() for kind in known]
+
+    @cached_property
+    def _all(self) -> Examples:
+        return Examples(self._snapshot)
+
+    def _differing(self, signatures: Ids) -> Mask:
+        if not self._is_large:
+            return np.asarray(signatures != self._all.signatures)
+        snapshot, differs = self._snapshot, np.zeros(self._snapshot.size, np.bool_)
+        for ids in _in_blocks(self._store.changes.since(self._before.basis.revision)):
+            now = Examples(snapshot, ids).signatures
+            differs |= (signatures != now) & snapshot.with_versions(ids)
+        return differs
 
     def run(self, now: Basis, asked: Sequence[int], *, thorough: bool) -> bool:
         """Returns False, and does nothing, if the model has to be fitted again."""
-        changed, photos, before = self._changed, self._photos, self._before.basis
-        has_new_keyword = len(changed) and self._has_new_keyword()
+        changed, photos, before = len(self._changed), self._photos, self._before.basis
+        if (
+            before.decisions == PUT_OFF
+            or (changed and photos < _ALWAYS_FULL_PHOTOS)
+            or before.photos_changed + changed > FULL_AFTER_SHARE * photos
+            or any(self._carriers(term) for term in asked if term not in self._before.columns)
+            or not self._set_aside(self._changed)
+        ):
+            return False
+        has_new_keyword = changed and self._has_new_keyword()
         basis = Basis(
             now.revision,
             UNSETTLED if has_new_keyword else before.decisions,
-            before.photos_changed + len(changed),
-            before.photos_edited + (len(changed) if has_new_keyword else self._edited),
+            before.photos_changed + changed,
+            before.photos_edited + (changed if has_new_keyword else int(self._is_edited.sum())),
         )
-        worth_learning = (
+        if basis.decisions != now.decisions and (
             thorough or not self._is_large or basis.photos_edited > _DECIDED_SHARE * photos
-        )
-        if (
-            (len(changed) and photos < _ALWAYS_FULL_PHOTOS)
-            or basis.photos_changed > FULL_AFTER_SHARE * photos
-            or (basis.decisions != now.decisions and worth_learning)
-            or any(self._carriers(term) for term in asked if term not in self._before.columns)
-            or [kind.any() for kind in self._weights] != self._had_examples
         ):
             return False
-        self._judge(basis)
+        self._judge(self._changed, basis)
         return True
 
+    def run_meanwhile(self, now: Basis) -> None:
+        """In place of the full learning that is due: judge new photos, and a few edits."""
+        basis, changed = Basis(now.revision, PUT_OFF, 0), self._changed
+        if self._is_edited.sum() > _EDITS_MEANWHILE:
+            changed = changed[~self._is_edited]
+        if basis != self._before.basis and self._set_aside(changed := changed[:_BLOCK_PHOTOS]):
+            self._judge(changed, basis)
+
     def _has_new_keyword(self) -> bool:
-        touched, learned = self._touched, self._before.term_ids
-        if self._is_large and len(learned) >= room_for_keywords(self._photos):
+        snapshot, learned = self._snapshot, self._before.term_ids
+        if not self._is_large:
+            terms = vocabulary(snapshot)
+        elif len(learned) < room_for_keywords(self._photos):
+            terms = self._store.keywords.pairs(self._changed)[1]
+        else:
             return False
-        new = np.setdiff1d(touched.vocabulary(), learned).tolist()
+        new = np.setdiff1d(terms, learned).tolist()
         return any(self._carriers(term) >= _NEW_KEYWORD_PHOTOS for term in new)
 
     def _carriers(self, term_id: int) -> int:
         carriers = self._snapshot.mask(self._store.keywords.photos_with(term_id))
         return int(np.count_nonzero(carriers & self._snapshot.embedded))
 
-    def _judge(self, basis: Basis) -> None:
-        snapshot, before, changed = self._snapshot, self._before, self._changed
-        known = before.part(Circumstances)
+    def _judge(self, changed: Ids, basis: Basis) -> None:
+        snapshot, before = self._snapshot, self._before
         ids = np.flatnonzero(snapshot.embedded)
-        if self._are_few(changed):
-            ids = surroundings(snapshot, known, changed[snapshot.embedded[changed]])
+        if self._is_large:
+            ids = surroundings(snapshot, before, changed[snapshot.embedded[changed]])
         where = snapshot.circumstances_among(ids)
-        judged = np.union1d(changed, self._bare_mates(ids, where.shoots))
-        cells = self._cells(judged[snapshot.embedded[judged]], ids)
+        judged = np.union1d(changed, self._bare_mates(changed, ids, where.shoots))
+        parts = _in_blocks(judged[snapshot.embedded[judged]])
+        cells = LearnedCells.joined(self._cells(part, ids) for part in parts)
         pictures = snapshot.pictures[judged].astype(np.int32)
         signatures = Examples(snapshot, judged).signatures[judged]
         photos = LearnedPhotos(self._weights.T[judged], signatures, pictures)
+        known = before.field(Circumstances, "shoots")
         shoots = _in_known_numbers(known, ids, where.shoots, changed, snapshot.size)
         circumstances = snapshot.circumstances_among(judged)._replace(shoots=shoots[judged])
         changes = before.changes_with(judged, cells, photos, circumstances)
         self._store.learned.amend(DEFAULT, before, basis, changes)
 
-    def _are_few(self, ids: Ids) -> bool:
-        return self._is_large and len(ids) <= _FEW_SHARE * self._photos
-
-    def _bare_mates(self, ids: Ids, shoots: Ids) -> Ids:
+    def _bare_mates(self, changed: Ids, ids: Ids, shoots: Ids) -> Ids:
         """New keywords bear on the bare photos of their shoot; in a large collection, occasions."""
-        touched, terms = self._touched, self._before.term_ids
+        terms = self._before.term_ids
         if self._is_large:
             terms = terms[self._before.part(Division).kinds == OCCASION]
-        keyworded = touched.photo_ids[touched.tags(terms).count_nonzero(axis=1) > 0]
-        sources = np.isin(ids, np.intersect1d(self._changed, keyworded))
+        photos, carried = self._store.keywords.pairs(changed)
+        sources = np.isin(ids, photos[np.isin(carried, terms)])
         return ids[(self._weights[:, ids].max(axis=0) < 0.5) & np.isin(shoots, shoots[sources])]
 
     def _cells(self, ids: Ids, around: Ids) -> LearnedCells:
-        if not len(ids):
-            return LearnedCells._make(np.zeros(0, kind) for kind in ("i4", "i4", "f4", "?"))
         snapshot, terms = self._snapshot, self._before.term_ids
         model = RelevanceModel.from_parts(self._before.part)
-        if self._are_few(ids):
-            alike = look_alikes(snapshot, model.space_, ids, self._weights > 0)
-            context = np.concatenate([around, alike, some_carriers(snapshot, ids)])
-            examples = Examples(snapshot, context)
+        if self._is_large:
+            alike = alike_photos(snapshot, model.space_, ids, self._weights > 0)
+            examples = Examples(snapshot, np.concatenate([around, ids, alike]))
         else:
-            examples = Examples(snapshot) if self._is_large else self._touched
+            examples = self._all
         photos, rows = examples.photos(terms), examples.photo_ids.searchsorted(ids)
         table = model.predict(photos, self._weights[:, examples.photo_ids], rows).tocoo()
         typed = photos.tags.carried[rows].tocoo()
@@ -127,11 +148,15 @@ class Update:
         )
 
 
-def _in_known_numbers(known: Circumstances, ids: Ids, shoots: Ids, changed: Ids, size: int) -> Ids:
+def _in_blocks(ids: Ids) -> list[Ids]:
+    return [ids[start : start + _BLOCK_PHOTOS] for start in range(0, len(ids), _BLOCK_PHOTOS)]
+
+
+def _in_known_numbers(known: Ids, ids: Ids, shoots: Ids, changed: Ids, size: int) -> Ids:
     """By id. A shoot goes by the number of its unchanged photos, or else gets a new one."""
-    numbers = np.arange(shoots.max(initial=0) + 1) + known.shoots.max() + 1
-    unchanged = ~np.isin(ids, changed) & (ids < len(known.shoots))
-    numbers[shoots[unchanged]] = known.shoots[ids[unchanged]]
+    numbers = np.arange(shoots.max(initial=0) + 1) + known.max() + 1
+    unchanged = ~np.isin(ids, changed) & (ids < len(known))
+    numbers[shoots[unchanged]] = known[ids[unchanged]]
     by_id = np.zeros(size, np.int64)
     by_id[ids] = numbers[shoots]
     return by_id

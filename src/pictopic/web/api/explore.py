@@ -32,15 +32,17 @@ def scenes(
     """The collection's scenes, with labels and cover photos. They stay until photos come or go."""
     shared = service(request)
     found = shared.upkeep.scenes.current(shared.photos, fresh=fresh)
-    return Json(page([SceneCover(s.label, s.count, s.covers) for s in found], offset, limit))
+    return Json(page([SceneCover(s.label, len(s.ids), s.covers) for s in found], offset, limit))
 
 
 @routes.get("/scenes/photos", response_model=Page[int])
 def scene_photos(request: Request, label: str, offset: Offset = 0, limit: Limit = 100) -> Json:
     """The ids of a scene's photos, the most typical first, as of the last listing of scenes."""
     shared = service(request)
-    chosen = [each for each in shared.upkeep.scenes.as_listed(shared.photos) if each.label == label]
-    return Json(page([photo for scene in chosen for photo in scene.ids], offset, limit))
+    for scene in shared.upkeep.scenes.as_listed(shared.photos):
+        if scene.label == label:
+            return Json(Page(scene.ids[offset : offset + limit].tolist(), len(scene.ids)))
+    return Json(Page([], 0))
 
 
 @routes.get("/duplicates", response_model=DuplicatesPage)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from fastapi import Query, Request
 from pydantic import StrictBool
 
-from pictopic.collection import Collection, Finding, Proposal, Queue, Shoot
+from pictopic.collection import Collection, Finding, Findings, Proposal, Queue, Shoot
 from pictopic.collection.review.audit import LIKELY, Kind
 from pictopic.collection.review.synonyms import Merge
 from pictopic.records import FileProblem, SidecarEdit, file_problems, sidecar_edit
@@ -74,10 +74,9 @@ class Dismissal(Body):
     """Offer the pair again."""
 
 
-def _doubts(photos: Collection, findings: Sequence[Finding], offset: int, limit: int) -> Json:
-    shown = findings[offset : offset + limit]
-    doubts = [Doubt(id=photos.ids(each.path)[0], **vars(each)) for each in shown]
-    return Json(Page(doubts, len(findings)))
+def _doubts(photos: Collection, findings: Findings) -> Json:
+    doubts = [Doubt(id=photos.ids(each.path)[0], **vars(each)) for each in findings.results]
+    return Json(Page(doubts, findings.total))
 
 
 @routes.get("/audit", response_model=Page[Doubt])
@@ -92,9 +91,10 @@ def audit(
 ) -> Json:
     """Keywords that are probably wrong or missing, the likeliest first."""
     photos = service(request).photos
-    findings = photos.audit(keyword=keyword, at_least=at_least, relearn=relearn)
-    wanted = [each for each in findings if problem in (None, each.problem)]
-    return _doubts(photos, wanted, offset, limit)
+    findings = photos.audit_page(
+        offset, limit, problem=problem, keyword=keyword, at_least=at_least, relearn=relearn
+    )
+    return _doubts(photos, findings)
 
 
 @routes.get("/audit/keywords", response_model=Page[Queue])
@@ -128,12 +128,7 @@ def suggestions(
 ) -> Json:
     """The photos that may lack a keyword, the likeliest first. The keyword can be a new one."""
     photos = service(request).photos
-    findings = [
-        Finding(offer.path, each.keyword, "missing", each.probability, each.levels, each.evidence)
-        for offer in photos.suggest(keyword=keyword, top=1, relearn=relearn)
-        for each in offer.suggestions
-    ]
-    return _doubts(photos, sorted(findings, key=lambda each: -each.probability), offset, limit)
+    return _doubts(photos, photos.suggestion_page(keyword, offset, limit, relearn=relearn))
 
 
 @routes.get("/proposals", response_model=Proposals)

@@ -1,4 +1,3 @@
-from collections import Counter
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -69,9 +68,8 @@ def suggested_keywords(
     limit: Limit = 100,
 ) -> Json:
     """For how many photos each keyword or term is suggested. `/api/suggestions` lists them."""
-    offers = service(request).photos.suggest(at_least=at_least, relearn=relearn)
-    counts = Counter((each.keyword, each.levels) for one in offers for each in one.suggestions)
-    found = [SuggestedKeyword(*keyword, count) for keyword, count in counts.most_common()]
+    counts = service(request).photos.suggestion_counts(at_least, relearn=relearn)
+    found = [SuggestedKeyword(*each) for each in counts]
     return Json(page(found, offset, limit))
 
 
