@@ -38,10 +38,10 @@ suggest --json
 list --json
 list --vectors {out}/vectors.npz
 keyword list
-lightbox add all {home}/photos
-lightbox show all
-lightbox export all {out}/all.csv
-lightbox remove all {year}
+lightbox add some {tenth}
+lightbox show some
+lightbox export some {out}/some.zip
+lightbox remove some {shoot}
 keyword add Checked {home}/photos
 keyword undo
 keyword redo
@@ -63,7 +63,7 @@ audit --limit 100
 vocabulary merge
 vocabulary export {out}/vocabulary.txt
 index --folder-labels
-forget {year}
+forget {shoot}
 check
 """
 
@@ -113,10 +113,12 @@ ROUTES = """
 
 def commands(size):
     home = archive(size)
-    year = home / "photos" / "2005"
+    shoots = sorted(home.glob("photos/*/*"))
+    names = {"home": home, "shoot": shoots[0], "photo": min(shoots[1].iterdir())}
+    names["tenth"] = shlex.join(map(str, shoots[::10]))
     with copy_of(home / "index") as index, TemporaryDirectory() as out:
         for line in COMMANDS.strip().splitlines():
-            command = line.format(home=home, out=out, year=year, photo=min(year.rglob("*.jpg")))
+            command = line.format(out=out, **names)
             seconds, megabytes = run(*PICTOPIC, *shlex.split(command), "--index", index)
             yield line, f"{seconds:6.2f} s {megabytes:5.0f} MB"
 

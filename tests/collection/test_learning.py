@@ -76,6 +76,16 @@ def test_a_few_new_photos_need_no_full_learning(photos, monkeypatch):
     assert len(photos.search("xk-7")) == 101
 
 
+def test_a_moved_keyword_is_not_read_again(photos, encoder, monkeypatch):
+    commonest = next(iter(photos.keywords()))[-1]
+    photos.merge_keywords(commonest, f"Things|{commonest}")
+    read, encode = [], encoder.encode_texts
+    monkeypatch.setattr(encoder, "encode_texts", lambda texts: read.extend(texts) or encode(texts))
+    photos.learn()
+    assert "Things" in read
+    assert commonest not in read
+
+
 def test_decisions_settle_findings_for_good(photos):
     photos.decide(
         [

@@ -3,9 +3,10 @@
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from pictopic.collection.api.browsing import Browsing
+from pictopic.collection.api.deciding import Deciding
 from pictopic.collection.api.indexing import Indexing
 from pictopic.collection.api.lightboxes import Lightboxes
 from pictopic.collection.api.searching import Searching
@@ -22,9 +23,6 @@ from pictopic.keywords import Keyword
 from pictopic.store import CATALOGUE, Store
 from pictopic.store.photos import Photo
 
-if TYPE_CHECKING:
-    pass
-
 _PAGE = 2000
 
 
@@ -36,7 +34,7 @@ def default_index() -> Path:
     return user_data_path("pictopic", appauthor=False) / "index"
 
 
-class Collection(Indexing, Searching, Browsing, Lightboxes, Vocabularies):
+class Collection(Indexing, Searching, Browsing, Deciding, Lightboxes, Vocabularies):
     """Photos, their keywords and their vectors, kept in one index folder."""
 
     @classmethod

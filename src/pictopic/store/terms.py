@@ -191,6 +191,16 @@ class Terms:
         rows = self._db.run(sql, id_list(term_ids))
         return {term: np.frombuffer(blob, "<f2").astype(np.float32) for term, blob in rows}
 
+    def share_vectors(self, term_ids: Iterable[int]) -> None:
+        """A vector is that of a name, so a keyword that moved takes the one it had."""
+        with self._db.transaction():
+            self._db.run(
+                "INSERT OR IGNORE INTO term_vectors SELECT terms.id, vector FROM terms"
+                " JOIN terms AS other USING (name) JOIN term_vectors ON term_id = other.id"
+                f" WHERE terms.id IN {ID_LIST}",
+                id_list(term_ids),
+            )
+
     def add_vectors(self, term_ids: Iterable[int], vectors: Floats) -> None:
         rows = zip(term_ids, (row.tobytes() for row in vectors.astype("<f2")), strict=True)
         with self._db.transaction():

@@ -141,9 +141,9 @@ class Deciding(Reviewing):
 
     def sidecar_content(self, path: PathLike) -> bytes:
         """A photo's sidecar with the index's keywords and all its other metadata, unwritten."""
-        from pictopic.collection.decisions.writing_back import sidecar_content
+        from pictopic.collection.decisions.writing_back import sidecar_contents
 
-        return sidecar_content(self._store, path)
+        return sidecar_contents(self._store)(path)
 
 
 def _checked_probability(value: float) -> float:

@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable, Sequence
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from numpy.typing import ArrayLike
 
@@ -24,9 +23,6 @@ from pictopic.encoders import Encoder
 from pictopic.errors import PictopicError, QueryError
 from pictopic.files import PathLike, Paths, resolved, several
 from pictopic.store.tag_tables import Source
-
-if TYPE_CHECKING:
-    pass
 
 
 class Indexing(CollectionBase):

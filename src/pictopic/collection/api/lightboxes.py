@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from pictopic.collection.api.deciding import Deciding
+from pictopic.collection.api.base import CollectionBase
 from pictopic.collection.lightboxes import lists
 from pictopic.collection.lightboxes.lists import Lightbox
 from pictopic.collection.lightboxes.selection import Chosen, Unavailable, chosen_ids, gone
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from pictopic.collection.lightboxes.export import Export
 
 
-class Lightboxes(Deciding):
+class Lightboxes(CollectionBase):
     def lightboxes(self) -> list[Lightbox]:
         """All of them, by name."""
         return [self.lightbox(name) for name in self._store.lightboxes.names()]
@@ -52,7 +52,7 @@ class Lightboxes(Deciding):
         from pictopic.collection.lightboxes.export import Export
 
         ids = chosen_ids(self._store, photos)
-        return Export(self._store, ids, format, title, self.sidecar_content)
+        return Export(self._store, ids, format, title)
 
     def export_lightbox(self, name: str, format: str) -> "Export":
         name = self.lightbox(name).name

@@ -163,9 +163,11 @@ class DecisionMaker:
     def _apply(self, decisions: Sequence[Decision]) -> int:
         keywords = self._store.keywords
         photos = []
-        for photo_id, dropped, _, match, _ in decisions:
+        for photo_id, dropped, _, match, kind in decisions:
             if photo_id is not None:
                 photos.append(photo_id)
+            elif kind:  # it changes no photo's keywords
+                self._store.raise_revision()
             elif dropped:
                 photos += keywords.photos_concerned(dropped, by_name=match == "name").tolist()
         return len(keywords.apply_decisions(photos))

@@ -58,14 +58,19 @@ def first_changes(store: Store, count: int) -> list[SidecarChange]:
     return [change for change in planned.values() if change]
 
 
-def sidecar_content(store: Store, path: PathLike) -> bytes:
-    if len(ids := photos_at(store, path).tolist()) != 1:
-        raise FileError(path, "it is not one photo")
-    [photo] = store.photos.entries(ids)
-    if photo.state == State.OFFLINE:
-        raise FileError(photo.path, "it is offline")
-    keywords = store.keywords.of([photo.id]).get(photo.id, ())
-    return SidecarWriter(_darktable_libraries(store)).content(Path(photo.path), keywords)
+def sidecar_contents(store: Store) -> Callable[[PathLike], bytes]:
+    """A function that gives a photo's sidecar. It lists each folder once."""
+    writer = SidecarWriter(_darktable_libraries(store))
+
+    def content(path: PathLike) -> bytes:
+        if len(ids := photos_at(store, path).tolist()) != 1:
+            raise FileError(path, "it is not one photo")
+        [photo] = store.photos.entries(ids)
+        if photo.state == State.OFFLINE:
+            raise FileError(photo.path, "it is offline")
+        return writer.content(Path(photo.path), store.keywords.of([photo.id]).get(photo.id, ()))
+
+    return content
 
 
 def _darktable_libraries(store: Store) -> list[Path]:

@@ -3,10 +3,11 @@
 import io
 import os
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, Literal, get_args
 
+from pictopic.collection.decisions.writing_back import sidecar_contents
 from pictopic.collection.lightboxes.selection import Unavailable, gone
 from pictopic.collection.lightboxes.sheet import contact_sheet
 from pictopic.collection.lightboxes.table import photo_table
@@ -30,18 +31,11 @@ def file_name(path: str) -> str:
 class Export:
     """Gives the file's bytes piece by piece. No photo that is `left_out` holds up the others."""
 
-    def __init__(
-        self,
-        store: Store,
-        ids: Sequence[int],
-        format: str,
-        title: str,
-        sidecar_content: Callable[[str], bytes],
-    ) -> None:
+    def __init__(self, store: Store, ids: Sequence[int], format: str, title: str) -> None:
         if format not in get_args(Format):
             raise PictopicError(f"photos are exported as csv, html or zip, not as {format!r}")
         self._store, self.format, self._title = store, format, title
-        self._sidecar_content = sidecar_content
+        self._sidecar_content = sidecar_contents(store)
         self.left_out = gone(store, ids)
         """Sidecars that cannot be made join these while an archive is written."""
         self.photos = [each for each in store.describe(ids) if format != "zip" or self._has(each)]

@@ -64,7 +64,9 @@ class WordVectors:
     def of_terms(self, term_ids: Sequence[int]) -> Floats:
         """Computed once, and kept in the index."""
         keywords = self._store.keywords
-        new = sorted(set(term_ids) - self._stored(term_ids).keys())
+        if new := sorted(set(term_ids) - self._stored(term_ids).keys()):
+            keywords.share_vectors(new)
+            new = sorted(set(new) - keywords.vectors(new).keys())
         if len(new) > _SAVED_AT_ONCE:
             counts = keywords.counts()
             new.sort(key=lambda term: -counts.get(term, 0))

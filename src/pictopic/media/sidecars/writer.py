@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
@@ -51,11 +52,17 @@ class _Draft:
 
     photo: Path
     sidecar: Path
-    content: bytes
+    metadata: Metadata
     keywords: tuple[Keyword, ...]
     source: Path | None
     source_content: bytes | None
     stamp: int
+
+    @cached_property
+    def content(self) -> bytes:
+        with blaming(self.source or self.photo):
+            start = self.source_content or new_sidecar(self.photo, self.metadata)
+            return with_keywords(start, self.keywords)
 
 
 class SidecarWriter:
@@ -83,17 +90,17 @@ class SidecarWriter:
     def write_sidecar(self, change: SidecarChange) -> None:
         """Makes the change to the files as they are now. Raises FileError as planning does."""
         with blaming(change.photo):
-            for draft in self._plan(change.photo, change.keywords, change.stamp)[1]:
+            drafts = self._plan(change.photo, change.keywords, change.stamp)[1]
+            for draft, content in [(each, each.content) for each in drafts]:
                 with blaming(draft.sidecar):
-                    self._write(draft)
+                    self._write(draft, content)
 
     def content(self, photo: Path, keywords: Sequence[Keyword]) -> bytes:
         """The photo's sidecar as it would be with these keywords. Nothing is written."""
         with blaming(photo):
             source = self._source(photo)
             draft = self._draft(photo, photo, read_metadata(photo, source), source, 0)
-        with blaming(source or photo):
-            return with_keywords(draft.content, merge_keywords(map(make_keyword, keywords)))
+        return replace(draft, keywords=merge_keywords(map(make_keyword, keywords))).content
 
     def close(self) -> None:
         """Only a writer that starts a program has anything to close."""
@@ -125,14 +132,14 @@ class SidecarWriter:
         names = self._names(photo)
         sidecar = photo.with_name(names.target(photo.name))
         check_writable(sidecar, is_new=sidecar != source)
-        own = self._draft(photo, sidecar, metadata, source, now)
-        with blaming(source or photo):
-            own = replace(own, content=with_keywords(own.content, wanted), keywords=wanted)
+        own = replace(self._draft(photo, sidecar, metadata, source, now), keywords=wanted)
         twins = [
             self._twin_draft(photo.with_name(twin))
             for twin in names.other_readers(photo.name, sidecar.name)
         ]
         for draft in (own, *twins):
+            if draft.source:  # it may refuse an edit, while a new one is made only to be written
+                _ = draft.content
             if draft.sidecar.name == full_name(draft.photo.name):
                 content = draft.source_content if draft.source == draft.sidecar else None
                 self._darktable.check(draft.photo, draft.sidecar, content)
@@ -153,8 +160,7 @@ class SidecarWriter:
         """A sidecar of its own that leaves the photo's metadata as it is."""
         stamp, source = self._stamp(photo), self._source(photo)
         metadata, sidecar = read_metadata(photo, source), photo.with_name(full_name(photo.name))
-        draft = self._draft(photo, sidecar, metadata, source, stamp)
-        return replace(draft, content=with_keywords(draft.content, metadata.keywords))
+        return self._draft(photo, sidecar, metadata, source, stamp)
 
     def _draft(
         self, photo: Path, sidecar: Path, metadata: Metadata, source: Path | None, stamp: int
@@ -163,13 +169,12 @@ class SidecarWriter:
         if metadata.problems and (not source or xmp.read_sidecar(source).keywords is None):
             check_whole(photo, metadata)
         existing = source.read_bytes() if source else None
-        content = existing or new_sidecar(photo, metadata)
-        return _Draft(photo, sidecar, content, metadata.keywords, source, existing, stamp)
+        return _Draft(photo, sidecar, metadata, metadata.keywords, source, existing, stamp)
 
-    def _write(self, draft: _Draft) -> None:
+    def _write(self, draft: _Draft, content: bytes) -> None:
         photo = draft.photo
         with self._replacing(draft.sidecar, photo) as file:
-            file.write(draft.content)
+            file.write(content)
             flush_to_disk(file)  # now, so that little time passes after the last look below
             read = read_metadata(photo, Path(file.name)).keywords
             check_read_back(draft.sidecar, read, draft.keywords)
