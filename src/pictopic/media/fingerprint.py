@@ -7,7 +7,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from pictopic.media.containers import open_container
-from pictopic.media.containers.base import Picture
+from pictopic.media.containers.base import Container, Picture
 from pictopic.media.containers.source import Span
 
 # An edit to compressed data changes its length or shifts what follows, so a few samples show it.
@@ -23,22 +23,26 @@ _MAX_READ_BYTES = 1 << 20
 def fingerprint(path: Path) -> bytes:
     """16 bytes that depend on the picture data and its orientation, and on no other metadata."""
     with open_container(path) as container:
-        source, picture = container.source, container.picture()
-        # Cut to what exists, so that a partial copy never passes for the whole.
-        spans = [Span(start, min(length, source.size - start)) for start, length in picture.spans]
-        spans = [span for span in spans if span.length > 0] or [Span(0, source.size)]
-        lengths = [span.length for span in spans]
-        shape = (container.format, container.size, container.orientation(), lengths)
-        digest = hashlib.sha256(repr(shape).encode() + picture.parameters)
-        ends = list(accumulate(lengths))
-        for start, end in _samples(picture, min(ends[-1], source.size)):
-            while start < end:
-                index = bisect_right(ends, start)
-                left = ends[index] - start
-                length = min(left, end - start, _MAX_READ_BYTES)
-                digest.update(source.read(spans[index].start + lengths[index] - left, length))
-                start += length
-        return digest.digest()[:16]
+        return fingerprint_of(container)
+
+
+def fingerprint_of(container: Container) -> bytes:
+    source, picture = container.source, container.picture()
+    # Cut to what exists, so that a partial copy never passes for the whole.
+    spans = [Span(start, min(length, source.size - start)) for start, length in picture.spans]
+    spans = [span for span in spans if span.length > 0] or [Span(0, source.size)]
+    lengths = [span.length for span in spans]
+    shape = (container.format, container.size, container.orientation(), lengths)
+    digest = hashlib.sha256(repr(shape).encode() + picture.parameters)
+    ends = list(accumulate(lengths))
+    for start, end in _samples(picture, min(ends[-1], source.size)):
+        while start < end:
+            index = bisect_right(ends, start)
+            left = ends[index] - start
+            length = min(left, end - start, _MAX_READ_BYTES)
+            digest.update(source.read(spans[index].start + lengths[index] - left, length))
+            start += length
+    return digest.digest()[:16]
 
 
 def _samples(picture: Picture, total: int) -> Iterator[tuple[int, int]]:

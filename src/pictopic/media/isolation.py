@@ -35,6 +35,7 @@ _CRASHED = "its decoder crashed"
 _THREADS = 64
 _CORES_A_DECODER = 2  # decoders release the interpreter's lock for about half of the time
 _READY = b"!"
+_TURN_SECONDS = 0.0005  # a decode waits for the lock many times, so no import may keep it long
 
 _Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")
@@ -62,22 +63,29 @@ def each_isolated(
     function: Callable[..., _Result],
     calls: Sequence[tuple[Any, ...]],
     options: Mapping[str, Any] = {},
+    *,
+    on_every_core: bool = False,
 ) -> list[_Result | FileError]:
-    """Several quick calls for the price of one message."""
+    """Several quick calls for the price of one message.
+
+    `on_every_core` allows a process a core: more memory, for callers that leave the cores to them.
+    """
     name = _name(function)
     portable = [list(map(_portable, arguments)) for arguments in calls]
     named = {key: _portable(value) for key, value in options.items()}
     if _supervisor is None:
         return [_outcome(name, arguments, named) for arguments in portable]
-    with _supervisor.least_busy(max(core_count() // _CORES_A_DECODER, 1)) as worker:
+    with _supervisor.least_busy(on_every_core) as worker:
         return worker.call(name, portable, named)
 
 
-def in_other_process(function: Callable[..., _Result], *arguments: Any) -> _Result:
-    """For work that holds the interpreter's lock and little memory: it gets a process a core."""
+def in_other_process(
+    function: Callable[..., _Result], *arguments: Any, on_every_core: bool = False
+) -> _Result:
+    """For work that is on no file, and whose libraries the caller should not have to load."""
     if _supervisor is None:
         return function(*arguments)
-    with _supervisor.least_busy(core_count()) as worker:
+    with _supervisor.least_busy(on_every_core) as worker:
         return worker.compute(_name(function), list(arguments))
 
 
@@ -167,7 +175,8 @@ class _Supervisor:
         self._choosing = threading.Lock()
 
     @contextmanager
-    def least_busy(self, among: int) -> Iterator["_Worker"]:
+    def least_busy(self, on_every_core: bool) -> Iterator["_Worker"]:
+        among = None if on_every_core else max(len(self._workers) // _CORES_A_DECODER, 1)
         with self._choosing:
             worker = min(self._workers[:among], key=lambda worker: worker.callers)
             worker.callers += 1
@@ -236,7 +245,7 @@ if hasattr(os, "register_at_fork"):
 
 
 def _send(pipe: IO[bytes], message: object) -> None:
-    pipe.write(pickle.dumps(message))
+    pipe.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
     pipe.flush()
 
 
@@ -252,6 +261,7 @@ def _serve(patience: float) -> None:
     global _supervisor
     _supervisor = None
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.setswitchinterval(_TURN_SECONDS)
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a decoder prints must not mix with the answers
     sending, resetting, pool = threading.Lock(), threading.Lock(), ThreadPoolExecutor(_THREADS)

@@ -14,7 +14,7 @@ from pictopic.arrays import Floats
 from pictopic.media.decode.pixels import load_pixels
 
 _AREA = 44 * 44
-_SIDES = 12, 160
+_SHORTEST, _LONGEST = 12, 160
 _QUALITY = 60
 _FRAME = 3  # in pixels of the miniature
 _LEAST_DECODED = 224  # as for embedding, so that both ways give the same
@@ -27,6 +27,7 @@ _LEAST_CONTRAST = 40.0
 
 _UNEVEN_TONE = 0.15  # of the tone's strength
 _NEARLY_ALL = 0.995
+_RIDGE = 1e-8 * np.eye(5)  # for a picture of few levels
 
 
 class Miniature(NamedTuple):
@@ -37,12 +38,12 @@ class Miniature(NamedTuple):
 
 def miniature_of(image: Image.Image) -> Miniature:
     scale = math.sqrt(_AREA / (image.width * image.height))
-    width, height = np.clip(np.rint(np.multiply(image.size, scale)), *_SIDES).astype(int).tolist()
+    width, height = (min(max(round(side * scale), _SHORTEST), _LONGEST) for side in image.size)
     small = image.resize((width, height), Image.Resampling.HAMMING).convert("YCbCr")
     grey = ImageOps.autocontrast(small.getchannel(0))
     grey.save(webp := io.BytesIO(), "WEBP", quality=_QUALITY, method=2)
-    unframed = np.asarray(ImageOps.crop(small, _FRAME), np.float32)
-    return Miniature(webp.getvalue(), _is_monochrome(unframed.reshape(-1, 3)))
+    unframed = np.asarray(ImageOps.crop(small, _FRAME)).reshape(-1, 3)
+    return Miniature(webp.getvalue(), _is_monochrome(unframed.T.astype(np.float32, "C")))
 
 
 def load_miniature(path: Path) -> Miniature:
@@ -76,22 +77,35 @@ def agreements(
     ]
 
 
+def load_compiled_code() -> None:
+    from pictopic.media.alignment import Grey, agreement
+
+    faint = Grey(np.linspace(0, 16, 256, dtype=np.float32).reshape(16, 16))
+    agreement(faint, faint)  # never sure of so few edges, so it tries every way
+
+
 def _is_monochrome(pixels: Floats) -> bool:
     """Grey or toned: the colour of a pixel is weak, and follows from its brightness."""
-    brightness, colour = pixels[:, 0] / 128 - 1, pixels[:, 1:] - 128
-    strength = np.hypot(*colour.T).mean()
+    levels, colour = pixels[0], pixels[1:] - 128
+    strength = _lengths(colour).mean()
     if strength > _STRONGEST_TONE:
         return False
-    powers = np.vander(brightness, 5)
-    stray = colour - powers @ np.linalg.lstsq(powers, colour)[0]
+    powers = np.ones((len(_RIDGE), len(levels)))
+    for power in range(1, len(powers)):
+        powers[power] = powers[power - 1] * (levels / 128 - 1)
+    curve = np.linalg.solve(powers @ powers.T + _RIDGE, powers @ colour.T)
+    stray = colour - curve.T @ powers
     if strength < _FAINTEST_TONE:
-        return bool(np.quantile(np.hypot(*stray.T), _NEARLY_ALL) < _STRAY_COLOUR)
-    # Sand or sky has one hue too, but not from shadows to highlights.
-    if np.ptp(np.quantile(pixels[:, 0], [0.1, 0.9])) < _LEAST_CONTRAST:
-        return False
+        return bool((_lengths(stray) < _STRAY_COLOUR).mean() >= _NEARLY_ALL)
     # Compression and scaling blur the strength of a tone at edges, but leave its hue.
-    across, along = (stray @ np.linalg.eigh(colour.T @ colour)[1]).T
+    across, along = np.linalg.eigh(colour @ colour.T)[1].T @ stray
     return bool(
-        np.quantile(abs(across), _NEARLY_ALL) < _STRAY_HUE
+        (abs(across) < _STRAY_HUE).mean() >= _NEARLY_ALL
         and along.std() < _UNEVEN_TONE * strength + 1
+        # Sand or sky has one hue too, but not from shadows to highlights.
+        and np.ptp(np.quantile(levels, [0.1, 0.9])) >= _LEAST_CONTRAST
     )
+
+
+def _lengths(colour: Floats) -> Floats:
+    return np.sqrt(colour[0] ** 2 + colour[1] ** 2)

@@ -19,7 +19,8 @@ def takeout_name(photo: str, exists: Callable[[str], bool]) -> str | None:
 
 
 def takeout_beside(photo: Path) -> str | None:
-    return takeout_name(photo.name, lambda name: os.path.isfile(photo.with_name(name)))
+    folder, name = os.path.split(photo)
+    return takeout_name(name, lambda other: os.path.isfile(os.path.join(folder, other)))
 
 
 def _candidates(photo: str) -> Iterator[str]:

@@ -11,7 +11,7 @@ from pictopic.media.containers import open_container
 from pictopic.media.containers.base import Container
 from pictopic.media.containers.raw import Raw
 from pictopic.media.containers.source import Unreadable
-from pictopic.media.fingerprint import fingerprint
+from pictopic.media.fingerprint import fingerprint_of
 from pictopic.media.isolation import isolated
 from pictopic.media.metadata import xmp
 from pictopic.media.metadata.boilerplate import is_boilerplate
@@ -69,21 +69,26 @@ class Metadata:
 
 def examine(path: Path, sidecar: Path | None) -> tuple[bytes, Metadata]:
     """All that a scan reads of a photo. It is meant for `each_isolated`."""
-    return fingerprint(path), read_metadata(path, sidecar)
+    with open_container(path) as container:
+        return fingerprint_of(container), _metadata_of(container, path, sidecar)
 
 
 @isolated
 def read_metadata(path: Path, sidecar: Path | None = None) -> Metadata:
     """Read a photo's metadata. A damaged sidecar or XMP block is passed over, as a problem."""
+    with open_container(path) as container:
+        return _metadata_of(container, path, sidecar)
+
+
+def _metadata_of(container: Container, path: Path, sidecar: Path | None) -> Metadata:
     problems: list[FileError] = []
     edited, takeout = _read_beside(path, sidecar, problems)
-    with open_container(path) as container:
-        width, height = _upright_size(container)
-        packets = _read_packets(container, path, problems)
-        embedded = with_iptc(packets, container.iptc, container.iptc_digest)
-        names = (name for source in embedded for each in source.keywords or () for name in each)
-        exif = read_exif(container.exif, names)
-        texts = _read_texts(container)
+    width, height = _upright_size(container)
+    packets = _read_packets(container, path, problems)
+    embedded = with_iptc(packets, container.iptc, container.iptc_digest)
+    names = (name for source in embedded for each in source.keywords or () for name in each)
+    exif = read_exif(container.exif, names)
+    texts = _read_texts(container)
     sources = [edited, takeout, *embedded, exif, texts]
     # For what the camera recorded, EXIF is the original and the embedded XMP a copy.
     recorded = [edited, takeout, exif, *embedded, texts]

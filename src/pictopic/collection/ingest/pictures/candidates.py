@@ -5,10 +5,14 @@ from typing import Literal
 import numpy as np
 
 from pictopic.arrays import Floats, Ids, blocks, largest, unit_rows
+from pictopic.parallel import on_all_cores
 from pictopic.store import Store
 from pictopic.store.vectors import Vectors
 
 LOOK_ALIKES = 8
+_ALWAYS_COMPARED = 2
+_STANDING_OUT = 0.9  # of the distance to the last look-alike
+_NEARLY_IDENTICAL = 0.05  # as the frames of a burst, among which none stands out
 _NAMES_EACH_WAY = 4
 _EXACT_PRODUCTS = 500_000_000
 _SHORTLIST = 200  # leaves room for copies, and for photos that are gone
@@ -27,12 +31,26 @@ def worth_comparing(store: Store, vectors: Vectors, ids: Ids) -> Ids:
 
 
 def look_alikes(vectors: Vectors, ids: Ids, among: Ids) -> Ids:
-    """A row for each photo: those nearest by their vectors, which may include itself."""
-    count = min(LOOK_ALIKES + 1, len(among))
+    """A row for each photo: those nearest by their vectors, and itself in any spare place.
+
+    One that hardly stands out from the rest is left to find this photo, if it is among `ids` too.
+    """
+    columns, similarities = _nearest(vectors, ids, among, min(LOOK_ALIKES + 1, len(among)))
+    distances, found = 1 - similarities, among[columns]
+    ordered = np.sort(distances, axis=1)
+    always = ordered[:, : _ALWAYS_COMPARED + 1].max(axis=1)
+    limits = np.maximum(always, _STANDING_OUT * ordered[:, -1]).clip(min=_NEARLY_IDENTICAL)
+    return np.where((distances > limits[:, None]) & np.isin(found, ids), ids[:, None], found)
+
+
+def _nearest(vectors: Vectors, ids: Ids, among: Ids, count: int) -> tuple[Ids, Floats]:
     if len(ids) * len(among) <= _EXACT_PRODUCTS:
-        parts = (ids[rows] for rows in blocks(len(ids), len(among) // 4))
-        found = [largest(vectors.dot(vectors.read(some), among), count)[0] for some in parts]
-        return among[np.concatenate(found)]
+        found = on_all_cores(
+            lambda some: largest(vectors.dot(vectors.read(some), among), count),
+            [ids[rows] for rows in blocks(len(ids), len(among))],
+        )
+        columns, similarities = map(np.concatenate, zip(*found, strict=True))
+        return columns, similarities
     from pictopic.latent.neighbours import nearest
 
     sample = vectors.read(among[:: max(len(among) // _SAMPLE, 1)])
@@ -45,7 +63,7 @@ def look_alikes(vectors: Vectors, ids: Ids, among: Ids) -> Ids:
             points[rows] = unit_rows((vectors.read(photos[rows]) - centre) @ axes)
         return points
 
-    return among[nearest(reduced(among), count, reduced(ids))[0]]
+    return nearest(reduced(among), count, reduced(ids))
 
 
 def next_by_name(store: Store, ids: Ids, shared: Literal["taken", "folder_id"]) -> Ids:

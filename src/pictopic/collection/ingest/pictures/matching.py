@@ -1,11 +1,14 @@
 """Compare new photos with their candidates, and keep the pairs whose pixels agree at all."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from pictopic.arrays import Ids
+from pictopic.arrays import Ids, mask_of
 from pictopic.collection.ingest.pictures.candidates import (
     look_alikes,
     next_by_name,
@@ -24,6 +27,7 @@ from pictopic.store import Store
 from pictopic.store.pictures import Capture, Match
 
 _BATCH = 250
+_WORTH_A_PROCESS = 1000  # photos; each process has to load Numba
 
 _Pair = tuple[Capture, Capture]
 
@@ -32,6 +36,17 @@ class _Task(NamedTuple):
     ids: list[int]
     pairs: list[_Pair]
     miniatures: dict[int, bytes]
+
+
+@contextmanager
+def getting_ready_to_compare() -> Iterator[None]:
+    """Numba takes half a second on one core to load, which can pass beside other work."""
+    from pictopic.media.isolation import in_other_process
+    from pictopic.media.miniature import load_compiled_code
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(in_other_process, load_compiled_code)
+        yield
 
 
 def find_matches(store: Store, progress: Progress) -> None:
@@ -44,6 +59,8 @@ def find_matches(store: Store, progress: Progress) -> None:
         (next_by_name(store, ids, "taken"), same_moment),
         (next_by_name(store, ids, "folder_id"), named_alike),
     ]
+
+    sources = [(_each_pair_once(ids, others), fits) for others, fits in sources]
 
     def tasks() -> Iterator[_Task]:
         for start in range(0, len(ids), _BATCH):
@@ -59,29 +76,39 @@ def find_matches(store: Store, progress: Progress) -> None:
             miniatures = store.pictures.miniatures({file.id for pair in pairs for file in pair})
             yield _Task(ids[batch].tolist(), list(pairs), miniatures)
 
-    done = 0
-    for compared, matches in in_parallel(_compare, tasks()):
+    done, compare = 0, partial(_compare, on_every_core=len(ids) > _WORTH_A_PROCESS)
+    for compared, matches in in_parallel(compare, tasks()):
         with store.transaction():
             store.pictures.add_matches(compared, matches)
         progress("Comparing", done := done + len(compared), len(ids))
+
+
+def _each_pair_once(ids: Ids, others: Ids) -> Ids:
+    """Where two photos list each other, the later one lists itself instead."""
+    own = np.broadcast_to(ids[:, None], others.shape)
+    pairs = np.minimum(own, others) << 32 | np.maximum(own, others)
+    first = mask_of(np.unique(pairs, return_index=True)[1], pairs.size)
+    return np.where(first.reshape(others.shape), others, own)
 
 
 def _pairs(
     files: dict[int, Capture], ids: Ids, others: Ids, fits: Callable[[Capture, Capture], bool]
 ) -> Iterator[_Pair]:
     for photo, row in zip(ids.tolist(), others.tolist(), strict=True):
-        for other in row:
+        for other in set(row) - {photo}:
             pair = files[min(photo, other)], files[max(photo, other)]
             if pair[0].fingerprint != pair[1].fingerprint and fits(*pair):
                 yield pair
 
 
-def _compare(task: _Task) -> tuple[list[int], list[Match]]:
+def _compare(task: _Task, on_every_core: bool) -> tuple[list[int], list[Match]]:
     from pictopic.media.isolation import in_other_process
     from pictopic.media.miniature import agreements
 
     ids = [(one.id, other.id) for one, other in task.pairs]
-    found = in_other_process(agreements, task.miniatures, ids) if ids else []
+    found = []
+    if ids:
+        found = in_other_process(agreements, task.miniatures, ids, on_every_core=on_every_core)
     return task.ids, [
         Match(one.id, other.id, likeness, *rest)
         for (one, other), (likeness, *rest) in zip(task.pairs, found, strict=True)
