@@ -22,6 +22,7 @@ from indexing import small_photos
 from photo_sets import encoder
 
 from pictopic import Collection
+from pictopic.collection.ingest.new_vectors import EMBEDDING
 from pictopic.parallel import core_count
 from pictopic.store import Store
 
@@ -48,13 +49,17 @@ def cluster(home: Path) -> Iterator[tuple[str, psutil.Process]]:
         yield address, scheduler
 
 
-def index(folder: Path, address: str | None, scheduler: psutil.Process) -> tuple[dict, np.ndarray]:
-    """For each stage its seconds, this process's CPU seconds and the scheduler's; the vectors."""
-    clocks: dict[str, list[np.ndarray]] = {}
+def index(folder: Path, address: str | None, scheduler: psutil.Process) -> tuple[np.ndarray, ...]:
+    """From the scan's start to the last vector: seconds, CPU seconds here and in the scheduler.
+
+    Also the vectors.
+    """
+    clocks = []
 
     def progress(stage: str, done: int, total: int) -> None:
-        now = time.perf_counter(), time.process_time(), sum(scheduler.cpu_times()[:2])
-        clocks.setdefault(stage, []).append(np.array(now))
+        if stage in ("Reading", EMBEDDING):
+            now = time.perf_counter(), time.process_time(), sum(scheduler.cpu_times()[:2])
+            clocks.append(np.array(now))
 
     with (
         TemporaryDirectory() as name,
@@ -63,7 +68,7 @@ def index(folder: Path, address: str | None, scheduler: psutil.Process) -> tuple
         photos.index(folder, scheduler=address)
         ids = np.array([photo.id for photo in photos.photos()])
         vectors = Store(Path(name)).vectors.open().read(ids)
-    return {stage: times[-1] - times[0] for stage, times in clocks.items()}, vectors
+    return clocks[-1] - clocks[0], vectors
 
 
 def main(count: int) -> None:
@@ -75,12 +80,11 @@ def main(count: int) -> None:
         for where in None, address:  # loads the model on both sides
             index(few, where, scheduler)
         (here, expected), (there, vectors) = (index(many, at, scheduler) for at in (None, address))
-    local = here["Embedding"][0] * 1000 / count
-    remote, coordinator, scheduling = there["Embedding"] * 1000 / count
+    local = here[0] * 1000 / count
+    remote, coordinator, scheduling = there * 1000 / count
     cosines = np.vecdot(vectors, expected) / np.vecdot(expected, expected)
     print(f"ms a photo: {local:.2f} here, {remote:.2f} on the cluster; cosine {cosines.min():.4f}")
     print(f"CPU ms a photo: coordinator {coordinator:.2f}, scheduler {scheduling:.2f}")
-    print(f"ms a photo to read its metadata first: {there['Reading'][0] * 1000 / count:.2f}")
 
 
 if __name__ == "__main__":

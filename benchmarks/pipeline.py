@@ -10,10 +10,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import psutil
 from photo_sets import DATA, encoder, photo_vectors
 
 from pictopic import Collection
+from pictopic.collection.ingest.new_vectors import EMBEDDING
 from pictopic.encoders.onnx.runtime import GPU_BATCH
+from pictopic.media import isolation
 from pictopic.media.decode.pixels import load_pixels
 from pictopic.parallel import core_count
 
@@ -38,23 +41,39 @@ class FreeEncoder:
         return np.array([self._vectors[self._key(image)] for image in np.stack(images)])
 
 
+def clocks():
+    """Seconds on the wall, and of the CPU: in the thread that stores, and in all processes."""
+    children = sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children())
+    return np.array([time.perf_counter(), time.thread_time(), time.process_time() + children])
+
+
 def main(count):
     files, vectors = photo_vectors("corel5k")
-    stages = {}
+    ends = {}
 
     def progress(stage, done, total):
-        stages.setdefault(stage, [time.perf_counter(), 0])[1] = time.perf_counter()
+        ends[stage] = clocks()
 
     with TemporaryDirectory() as home:
         (folder := Path(home, "photos")).mkdir()
         paths = [Path(shutil.copy(DATA / "corel5k" / "images" / f, folder)) for f in files[:count]]
         model = FreeEncoder(paths, vectors[:count])
+        isolation.stop()  # starting the other processes is part of a run
         with Collection.open(Path(home, "index"), model=model, progress=progress) as photos:
-            start = time.perf_counter()
+            start = clocks()
             photos.index(folder)
-            stages["All"] = [start, time.perf_counter()]
-    for stage, (start, end) in stages.items():
-        print(f"{stage}: {count / (end - start) / core_count():.0f} photos a second a core")
+            end = clocks()
+    spans = {
+        "Reading, decoding and storing": ends[EMBEDDING] - start,
+        "Comparing": end - ends[EMBEDDING],
+        "All": end - start,
+    }
+    for stage, span in spans.items():
+        wall, storing, cpu = span / len(paths)
+        print(
+            f"{stage}: {1 / wall / core_count():.0f} photos a second a core; CPU a photo"
+            f" {cpu * 1000:.2f} ms, of which the storing thread {storing * 1000:.2f}"
+        )
 
 
 if __name__ == "__main__":

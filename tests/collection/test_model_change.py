@@ -6,7 +6,7 @@ from colour_world import DIMENSION, ColourEncoder, write_photo
 from PIL import Image
 
 from pictopic import Collection
-from pictopic.collection.ingest import embedding
+from pictopic.collection.ingest import new_vectors
 from pictopic.collection.state import model as index_model
 from pictopic.errors import ModelError
 
@@ -81,7 +81,7 @@ def test_a_plain_run_finishes_an_interrupted_move(indexed, wider, monkeypatch):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(embedding, "in_batches", one_batch_and_stop)
+        patch.setattr(new_vectors, "in_batches", one_batch_and_stop)
         with pytest.raises(KeyboardInterrupt):
             indexed.index(model=wider)
     with Collection.open(indexed.folder, model=wider) as again:

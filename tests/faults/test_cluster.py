@@ -14,6 +14,7 @@ from colour_world import COLOURS, write_photo
 
 from pictopic import Collection, PictopicError, parallel
 from pictopic.collection.ingest import cluster, embedding
+from pictopic.store.photos import Subset
 
 distributed = pytest.importorskip("distributed")
 
@@ -60,6 +61,7 @@ class Dask(ExitStack):
 def quick(monkeypatch, tiny_model):
     monkeypatch.setenv("PICTOPIC_CACHE", str(tiny_model.parent / "cache"))
     monkeypatch.setattr(embedding, "PHOTOS_A_TASK", 4)
+    monkeypatch.setattr(cluster, "GPU_BATCH", 4)
     monkeypatch.setattr(parallel, "BATCH_SECONDS", 0)
 
 
@@ -78,8 +80,10 @@ def index(folder, tiny_model, tmp_path):
         """Returns the report, and the vectors in the order of the paths."""
 
         def progress(stage, done, total):
-            if midway and (stage, done) == ("Embedding", 20):
+            nonlocal midway
+            if midway and photos._store.photos.count(Subset.EMBEDDED) >= 20:
                 midway()
+                midway = None
 
         with Collection.open(tmp_path / name, model=tiny_model, progress=progress) as photos:
             report = photos.index(folder, scheduler=scheduler)

@@ -11,7 +11,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from pictopic.collection import Collection, IndexReport
-from pictopic.collection.ingest.embedding import EMBEDDING
+from pictopic.collection.ingest.new_vectors import EMBEDDING
 from pictopic.collection.reports import Problem
 from pictopic.encoders.downloads import under_way
 from pictopic.errors import FileError, PictopicError, StoreError

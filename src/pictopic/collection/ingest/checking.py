@@ -1,6 +1,7 @@
 """Verify an index, and rebuild whatever in it can be derived."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,8 @@ import numpy as np
 from pictopic.arrays import Ids
 from pictopic.collection.decisions.importing import restore_from_backup
 from pictopic.collection.decisions.log import complete_backup
-from pictopic.collection.ingest.embedding import embed_waiting
+from pictopic.collection.ingest.embedding import embed_here
+from pictopic.collection.ingest.new_vectors import EMBEDDING, NewVectors
 from pictopic.collection.progress import Progress
 from pictopic.collection.state.model import IndexModel
 from pictopic.encoders import Encoder
@@ -47,7 +49,7 @@ def check(store: Store, model: IndexModel, progress: Progress) -> list[Damage]:
         if store.model:
             found += [
                 *_check_model(store, model.encoder),
-                *_check_vectors(store, model.encoder, progress),
+                *_check_vectors(store, model, progress),
             ]
     return found
 
@@ -94,9 +96,11 @@ def drop_damaged_vectors(store: Store, start: int = 0, end: int | None = None) -
     return damaged
 
 
-def _check_vectors(store: Store, encoder: Encoder, progress: Progress) -> Iterator[Damage]:
+def _check_vectors(store: Store, model: IndexModel, progress: Progress) -> Iterator[Damage]:
     damaged = drop_damaged_vectors(store)
-    embed_waiting(store, encoder, progress)
+    with closing(NewVectors(store, model, progress, embed_here)) as vectors:
+        for done, total in vectors.finish():
+            progress(EMBEDDING, done, total)
     if count := len(np.intersect1d(damaged, store.photos.ids(Subset.EMBEDDED))):
         yield Damage("vectors", f"photos with a damaged vector: {count:,}", True)
     if count := store.photos.count(Subset.AWAITING_EMBEDDING):

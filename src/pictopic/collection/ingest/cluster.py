@@ -13,8 +13,9 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from pictopic.collection.ingest.embedding import Embedder, Outcome, embed_photos, in_tasks
+from pictopic.collection.ingest.embedding import Embedder, Outcome, Outcomes, embed_photos, in_tasks
 from pictopic.encoders import Encoder, load_encoder
+from pictopic.encoders.onnx.runtime import GPU_BATCH
 from pictopic.encoders.siglip import SiglipEncoder
 from pictopic.errors import FileError, ModelError, PictopicError
 from pictopic.media.fingerprint import fingerprint
@@ -71,16 +72,16 @@ class _Cluster:
         self._client, self._address, self._device = client, address, device
         self._threads, self._count_again_at, self._staffed_at = 0, 0.0, 0.0
 
-    def embed(self, encoder: Encoder, photos: Sequence[Entry]) -> Iterator[Outcome]:
+    def embed(self, encoder: Encoder, photos: Sequence[Entry]) -> Outcomes:
         if not isinstance(encoder, SiglipEncoder):
             raise ModelError("workers load the model by its name, so give a hub name or a folder")
         for outcomes, unseen in self._results(encoder, photos):
-            yield from outcomes
+            yield outcomes
             if unseen and (here := _as_scanned(unseen)):
                 reason = "a worker cannot read it, or finds another picture there"
                 raise FileError(here[0].path, f"{reason}; mount the photos at one path on all")
             if unseen:  # they have changed or gone since the scan
-                yield from embed_photos(encoder, unseen)
+                yield embed_photos(encoder, unseen)
 
     def _results(self, encoder: Encoder, photos: Sequence[Entry]) -> Iterator[Any]:
         """Few tasks are under way at a time. The scheduler reruns those of a worker that dies."""
@@ -89,7 +90,8 @@ class _Cluster:
         running: set[Any] = set()
         self._staffed_at = time.monotonic()
         with self._explaining_failure():
-            waiting = in_tasks(photos, max(self._count_threads(), 1))
+            # Any worker may have a GPU. For the others, large tasks spare the scheduler.
+            waiting = in_tasks(photos, max(self._count_threads(), 1), GPU_BATCH)
             while True:
                 room = max(_TASKS_A_THREAD * self._count_threads(), 1) - len(running)
                 for some in map(list, islice(waiting, max(room, 0))):
@@ -101,6 +103,7 @@ class _Cluster:
                     task = finished.get(timeout=_POLL_SECONDS)
                     result = task.result(_POLL_SECONDS)
                 except Empty:
+                    yield [], []
                     continue
                 except TimeoutError:  # its worker died with the result, so it runs again
                     finished.put(task)

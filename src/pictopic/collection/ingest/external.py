@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pictopic.arrays import Floats, unit_rows
-from pictopic.collection.ingest.embedding import store_vectors
+from pictopic.collection.ingest.new_vectors import store_vectors
 from pictopic.collection.ingest.readings import path_words
 from pictopic.errors import ModelError, PictopicError
 from pictopic.keywords import Keyword, make_keyword, merge_keywords

@@ -2,16 +2,18 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
 
 from pictopic.collection.decisions.importing import finish_restoring
 from pictopic.collection.decisions.log import complete_backup
 from pictopic.collection.ingest.checking import drop_some_damage
-from pictopic.collection.ingest.embedding import EMBEDDING, Embedder, embed_here, embed_waiting
+from pictopic.collection.ingest.embedding import Embedder, embed_here
 from pictopic.collection.ingest.folder_labels import update_folder_labels
 from pictopic.collection.ingest.model_change import change_model
+from pictopic.collection.ingest.new_vectors import EMBEDDING, NewVectors
 from pictopic.collection.ingest.pictures import update_pictures
+from pictopic.collection.ingest.pictures.matching import getting_ready_to_compare
 from pictopic.collection.ingest.scan import Scan
 from pictopic.collection.ingest.sources import SourceUpdate
 from pictopic.collection.progress import Progress
@@ -45,15 +47,18 @@ def index_folders(
     roots = checked_roots(store, folders, needed=not (terms.given or (new_model and store.model)))
     tables = SourceUpdate(store, sources)
     scan = Scan(store, progress, tables)
-    embedded = 0
-    with store.sole_writer(), _embedder(model.device, scheduler) as embed:
+    with (
+        store.sole_writer(),
+        _embedder(model.device, scheduler) as embed,
+        closing(NewVectors(store, model, progress, embed)) as vectors,
+    ):
         former = change_model(store, model, new_model, progress) if new_model else None
         if model.chosen:
             model.adopt()  # the wrong model is refused before anything changes
         for folder in folders:  # named, a forgotten folder comes back
             store.photos.set_excluded(folder, excluded=False)
         terms.run()
-        scan.run(roots)
+        scan.run(roots, vectors.start_on)
         stamps = {table.id: table.stamp for table in store.tag_tables.all()}
         tables.run(roots)
         update_folder_labels(store, roots, folder_labels)
@@ -61,9 +66,9 @@ def index_folders(
             finish_restoring(store)
             complete_backup(store)
         drop_some_damage(store)
-        if store.photos.awaiting_vectors():
-            reporting = _learning_on_the_way(store, learner, progress)
-            embedded = embed_waiting(store, model.adopt(), reporting, embed)
+        if vectors.is_unfinished():
+            with getting_ready_to_compare():
+                _embed_and_learn(store, vectors, learner, progress)
         update_pictures(store, progress)
     learner.learn()
     return IndexReport(
@@ -71,7 +76,7 @@ def index_folders(
         updated=scan.counts["updated"],
         moved=scan.counts["moved"],
         removed=scan.counts["removed"],
-        embedded=embedded,
+        embedded=vectors.count,
         retagged=len(tables.retagged),
         unreadable=[
             Problem(e.path, e.reason)
@@ -97,19 +102,17 @@ def _guessed_encodings(store: Store, stamps: Mapping[int, str]) -> Iterator[Prob
             yield Problem(table.path, f"read as {encoding}, which gives {', '.join(words[:3])}")
 
 
-def _learning_on_the_way(store: Store, learner: Learner, progress: Progress) -> Progress:
+def _embed_and_learn(
+    store: Store, vectors: NewVectors, learner: Learner, progress: Progress
+) -> None:
     """Learn whenever the embedded photos have doubled, so that review need not wait for the end."""
-    before = store.photos.count(Subset.EMBEDDED)
+    before = store.photos.count(Subset.EMBEDDED) - vectors.count
     due = max(2 * before, FIRST_LEARNING_PHOTOS)
-
-    def report(stage: str, done: int, total: int) -> None:
-        nonlocal due
-        progress(stage, done, total)
-        if stage == EMBEDDING and before + done >= due and total - done >= done // 2:
+    for done, total in vectors.finish():
+        progress(EMBEDDING, done, total)
+        if before + done >= due and total - done >= done // 2:
             learner.learn()
             due = 2 * (before + done)
-
-    return report
 
 
 def _embedder(device: str, scheduler: str | None) -> AbstractContextManager[Embedder]:

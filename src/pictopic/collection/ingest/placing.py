@@ -13,7 +13,7 @@ from pictopic.collection.ingest.identity import (
     shot_of,
     trace,
 )
-from pictopic.collection.ingest.readings import Reading, store_reading
+from pictopic.collection.ingest.readings import Reading, store_readings
 from pictopic.store import Store
 from pictopic.store.identities import FileFacts
 from pictopic.store.photos import State, is_under
@@ -38,11 +38,20 @@ class Placing:
         self.vacated: set[str] = set()
         """The folders that files have provably left."""
 
-    def take(self, readings: Iterable[Reading]) -> None:
-        """Known paths must come first: one with other pixels frees a photo for a new path."""
-        self._volumes = self._photos.volumes()
+    def take(self, readings: Iterable[Reading]) -> list[int]:
+        """Known paths must come first: one with other pixels frees a photo for a new path.
+
+        Returns the photos that are plainly new.
+        """
+        self._volumes, added = self._photos.volumes(), []
+        new: dict[bytes | None, Reading] = {}  # they are stored together, which is quicker
         for reading in readings:
             known, picture = reading.file.known, reading.facts.fingerprint
+            if picture not in new and self._is_plainly_new(reading):
+                new[picture] = reading
+                continue
+            added += self._add_new(new.values())
+            new.clear()
             if known and self._is_unchanged(reading):
                 self._refresh(known.id, reading)
             elif (
@@ -56,10 +65,30 @@ class Placing:
             else:
                 self._settle([reading])
         self._note_renumbering()
+        return added + self._add_new(new.values())
 
     def finish(self) -> None:
         self._settle(self._doubtful)
         self._note_renumbering()
+
+    def _is_plainly_new(self, reading: Reading) -> bool:
+        """No photo ever had its picture or its path, and no missing one its shot."""
+        facts, picture = reading.facts, reading.facts.fingerprint
+        return not (
+            reading.file.known
+            or picture is None
+            or picture in self._doubtful_pictures
+            or shot_of(facts) in self._missing_shots
+            or self._identities.count_showing(picture, at_most=1)
+            or self._identities.formerly_showing(picture)
+            or self._identities.last_gone_from(facts.path)
+        )
+
+    def _add_new(self, readings: Iterable[Reading]) -> list[int]:
+        photos = {self._photos.add(reading.facts.path): reading for reading in readings}
+        store_readings(self._store, photos)
+        self.counts["added"] += len(photos)
+        return list(photos)
 
     def _may_be_moved_edit(self, file: FileFacts) -> bool:
         picture = shot_of(file) in self._missing_shots and file.fingerprint
@@ -166,7 +195,7 @@ class Placing:
         return "away" if any(map(self._is_away, volumes)) else "missing"
 
     def _refresh(self, photo_id: int, reading: Reading) -> None:
-        store_reading(self._store, photo_id, reading)
+        store_readings(self._store, {photo_id: reading})
         known = reading.file.known
         is_news = known is None or known.stamp != reading.file.found.stamp
         self.counts["updated"] += is_news and not reading.error
@@ -177,7 +206,7 @@ class Placing:
             return
         path = reading.facts.path
         self._photos.move(photo.id, path)
-        store_reading(self._store, photo.id, reading)
+        store_readings(self._store, {photo.id: reading})
         self._gone.discard(photo.id)
         self.counts["moved"] += 1
         if os.path.basename(path) != os.path.basename(photo.path):
@@ -226,14 +255,14 @@ class Placing:
         if picture and (source := edits.get(picture) or self._last_to_show(picture)):
             return self._add_copy(source, reading)
         photo_id = self._photos.add(reading.facts.path)
-        store_reading(self._store, photo_id, reading)
+        store_readings(self._store, {photo_id: reading})
         return photo_id
 
     def _add_copy(self, original: int, reading: Reading, *, keeps_name: bool = False) -> int:
         photo_id = self._photos.add(reading.facts.path)
         # In this order: what was written to a sidecar is understood only beside its keywords.
         self._store.decisions.share(original, photo_id)
-        store_reading(self._store, photo_id, reading)
+        store_readings(self._store, {photo_id: reading})
         self._store.tag_tables.share(original, photo_id, keeps_name=keeps_name)
         return photo_id
 

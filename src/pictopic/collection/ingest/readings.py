@@ -1,7 +1,7 @@
 """The files that a scan has to read, and storing what they say."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -77,28 +77,32 @@ def path_words(path: str, root: str) -> str:
     return os.path.splitext(path.removeprefix(os.path.dirname(root)))[0]
 
 
-def store_reading(store: Store, photo_id: int, reading: Reading) -> None:
-    file, facts, metadata = reading.file, reading.facts, reading.metadata
-    is_as_written = store.photos.is_as_written(photo_id, file.found.stamp)
-    store.photos.update(
-        [photo_id], state=State.PRESENT, stamp=file.found.stamp, error=reading.error
-    )
-    if metadata is None:
-        return
-    store.photos.describe(
-        photo_id,
-        metadata,
-        fingerprint=facts.fingerprint,
-        inode=facts.inode,
-        modified=facts.modified,
-        warning="; ".join(problem.reason for problem in metadata.problems) or None,
-    )
-    if not is_as_written:
-        store.keywords.set(FROM_FILE, {photo_id: metadata.keywords})
-    store.words.set(
-        photo_id,
-        caption=metadata.description,
-        context=metadata.context,
-        path=path_words(file.path, file.root),
-    )
-    store.source_details.renew([photo_id])
+def store_readings(store: Store, readings: Mapping[int, Reading]) -> None:
+    """By their photos' ids."""
+    described, keywords = [], {}
+    for photo_id, (file, facts, metadata, error) in readings.items():
+        found = {"state": State.PRESENT, "stamp": file.found.stamp, "error": error}
+        if metadata is None:
+            store.photos.update([photo_id], **found)
+            continue
+        if not store.photos.is_as_written(photo_id, file.found.stamp):
+            keywords[photo_id] = metadata.keywords
+        store.photos.describe(
+            photo_id,
+            metadata,
+            **found,
+            fingerprint=facts.fingerprint,
+            inode=facts.inode,
+            modified=facts.modified,
+            warning="; ".join(problem.reason for problem in metadata.problems) or None,
+        )
+        store.words.set(
+            photo_id,
+            caption=metadata.description,
+            context=metadata.context,
+            path=path_words(facts.path, file.root),
+        )
+        described.append(photo_id)
+    if keywords:
+        store.keywords.set(FROM_FILE, keywords)
+    store.source_details.renew(described)

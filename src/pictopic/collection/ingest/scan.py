@@ -2,11 +2,11 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from pictopic.collection.ingest.placing import Placing
-from pictopic.collection.ingest.readings import File, Reading, read_files, store_reading
+from pictopic.collection.ingest.readings import File, Reading, read_files, store_readings
 from pictopic.collection.ingest.sources import SourceUpdate, follow_moves
 from pictopic.collection.progress import Progress
 from pictopic.errors import FileError
@@ -29,7 +29,8 @@ class Scan:
         self.counts: Counter[str] = Counter()
         self.unreadable: list[FileError] = []
 
-    def run(self, folders: Sequence[str]) -> None:
+    def run(self, folders: Sequence[str], on_new: Callable[[list[Entry]], None]) -> None:
+        """`on_new` gets, as they are stored, the photos that no later file can change."""
         excluded = self._photos.excluded_folders()
         outermost = [
             folder
@@ -43,7 +44,8 @@ class Scan:
         done = 0
         for batch in in_batches(read_files(files)):
             with self._store.transaction():
-                placing.take([reading for reading in batch if not self._has_vanished(reading)])
+                new = placing.take([each for each in batch if not self._has_vanished(each)])
+            on_new(self._photos.entries(new))
             done += len(batch)
             self._progress("Reading", done, len(files))
         with self._store.transaction():
@@ -66,7 +68,7 @@ class Scan:
                 for reading in batch:
                     known = reading.file.known
                     if known and known.fingerprint == reading.facts.fingerprint:
-                        store_reading(self._store, known.id, reading)
+                        store_readings(self._store, {known.id: reading})
 
     def _compare(self, folder: str, excluded: Sequence[str]) -> Iterator[File]:
         """Settle the photos that need no reading, and yield the files that do."""

@@ -1,0 +1,129 @@
+"""Give each photo its vector. The model starts during the scan, and work is stored every second."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from pictopic.arrays import Floats
+from pictopic.collection.ingest.embedding import Embedder, Outcome, Outcomes, stem_of
+from pictopic.collection.progress import Progress
+from pictopic.collection.state.model import IndexModel
+from pictopic.collection.state.subjects import general_digest, general_vectors
+from pictopic.encoders import Encoder
+from pictopic.errors import FileError, PictopicError
+from pictopic.parallel import Background, in_batches
+from pictopic.relevance.ranking import baseline_similarities
+from pictopic.store import Store
+from pictopic.store.photos import Entry, State
+
+EMBEDDING = "Embedding"
+
+
+def store_vectors(store: Store, ids: list[int], vectors: Floats, general: Floats) -> None:
+    """Inside a transaction: the vectors reach the disk before the catalogue says so."""
+    store.vectors.write(np.array(ids), vectors, baseline_similarities(vectors, general))
+    store.photos.update(ids, embedded=True)
+    store.derivations.note_added("baselines", general_digest())
+    store.raise_revision()  # also for a photo that had a vector before
+
+
+class NewVectors:
+    """Photos are embedded in the background. Only the caller's thread writes to the index."""
+
+    def __init__(
+        self, store: Store, model: IndexModel, progress: Progress, embed: Embedder
+    ) -> None:
+        self._store, self._model, self._progress, self._embed = store, model, progress, embed
+        self._background = Background(self._outcomes)
+        self._under_way: dict[int, bytes | None] = {}
+        self._held: list[Entry] = []
+        self._failure: PictopicError | None = None
+        self._done = 0
+        self.count = 0
+        """The photos that went through the model."""
+
+    def close(self) -> None:
+        self._background.close()
+
+    def start_on(self, photos: Sequence[Entry]) -> None:
+        """Take a scan's next new pictures, and store the vectors that are ready."""
+        if self._failure:
+            return
+        photos = [*self._held, *photos]
+        # The twin of the last may be still to come.
+        self._held = [photo for photo in photos if stem_of(photo) == stem_of(photos[-1])]
+        try:
+            self._start([photo for photo in photos if photo not in self._held])
+            for batch in in_batches(self._background.ready()):
+                self._save(batch)
+        except PictopicError as error:  # the scan still ends, and settles its doubts
+            self._failure = error
+
+    def is_unfinished(self) -> bool:
+        return bool(self._failure or self._under_way or self._store.photos.awaiting_vectors())
+
+    def finish(self) -> Iterator[tuple[int, int]]:
+        """Embed all that lacks a vector. Yields the photos done and their total, on the way."""
+        if self._failure:
+            raise self._failure
+        # A further round serves the copies of what the last one embedded.
+        while (originals := self._reuse_vectors()) or self._under_way:
+            self._start(originals)
+            total = self._done + len(self._under_way)
+            yield self._done, total
+            for batch in in_batches(self._background.rest()):
+                self._save(batch)
+                yield self._done, total
+
+    @cached_property
+    def _encoder(self) -> Encoder:
+        return self._model.adopt()
+
+    @cached_property
+    def _general(self) -> Floats:
+        return general_vectors(self._encoder, self._progress)
+
+    def _start(self, photos: list[Entry]) -> None:
+        if photos and self._encoder:  # loaded by this thread, where a download can be interrupted
+            self._under_way |= {photo.id: photo.fingerprint for photo in photos}
+            self._background.add(photos)
+
+    def _outcomes(self, photos: list[Entry]) -> Outcomes:
+        return self._embed(self._encoder, sorted(photos, key=stem_of))
+
+    def _save(self, outcomes: Iterable[Outcome]) -> None:
+        store, general, vectors = self._store, self._general, {}
+        with store.transaction():
+            for photo_id, result in outcomes:
+                if not isinstance(result, FileError):
+                    vectors[photo_id], miniature = result
+                    store.pictures.set_miniature(photo_id, miniature)
+                elif os.path.exists(result.path):
+                    store.photos.update([photo_id], error=result.reason)
+                else:  # its drive may have gone; the next scan will tell
+                    store.photos.update([photo_id], state=State.OFFLINE)
+                del self._under_way[photo_id]
+                self._done += 1
+            if vectors:
+                store_vectors(store, list(vectors), np.stack(list(vectors.values())), general)
+        self.count += len(vectors)
+
+    def _reuse_vectors(self) -> list[Entry]:
+        """Give copies the vectors of their originals. Returns one photo of each new picture."""
+        store, under_way = self._store, set(self._under_way.values())
+        sources = {}
+        originals: dict[bytes | None, Entry] = {}
+        for photo in store.photos.awaiting_vectors():
+            if photo.fingerprint in under_way:
+                continue
+            if twin := store.photos.embedded_twin(photo.fingerprint):
+                sources[photo.id] = twin
+            elif photo.stamp is not None:  # else it came as a vector, and has no file
+                originals.setdefault(photo.fingerprint, photo)
+        if sources:
+            with store.transaction():
+                store.vectors.copy(np.array(list(sources.values())), np.array(list(sources)))
+                store.photos.update(sources, embedded=True)
+        return list(originals.values())
