@@ -16,20 +16,21 @@ from photo_sets import DATA, encoder, photo_vectors
 from pictopic import Collection
 from pictopic.collection.ingest.new_vectors import EMBEDDING
 from pictopic.encoders.onnx.runtime import GPU_BATCH
+from pictopic.encoders.protocol import BatchEncoder
 from pictopic.media import isolation
 from pictopic.media.decode.pixels import load_pixels
 from pictopic.parallel import core_count
 
 
-class FreeEncoder:
+class FreeEncoder(BatchEncoder):
     batch_size = GPU_BATCH
+    prepare_image = property(lambda _: encoder().prepare_image)
 
     def __init__(self, paths, vectors):
         real = encoder()
         self.name, self.identity, self.cache_dir = real.name, real.identity, real.cache_dir
         self.dimension, self.image_size = real.dimension, real.image_size
-        self.prepare_image, self.encode_texts = real.prepare_image, real.encode_texts
-        self.encode_images = real.encode_images
+        self.encode_images, self.encode_texts = real.encode_images, real.encode_texts
         images = (real.prepare_image(load_pixels(path, real.image_size)) for path in paths)
         self._vectors = dict(zip(map(self._key, images), vectors, strict=True))
 

@@ -91,11 +91,6 @@ class RememberingImages(RememberingEncoder):
             images = (Image.open(DATA / "corel5k" / "images" / file) for file in files)
             self._known = dict(zip(map(self._key, images), vectors, strict=True))
 
-    def __getattr__(self, name):
-        if name == "encode_prepared":  # indexing would prefer it, and bypass what is kept
-            raise AttributeError(name)
-        return super().__getattr__(name)
-
     @staticmethod
     def _key(image):
         return sha256(image.convert("RGB").tobytes()).hexdigest()

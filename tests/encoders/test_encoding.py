@@ -3,10 +3,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from colour_world import write_photo
 from hypothesis import example, given
 from hypothesis import strategies as st
 from PIL import Image
 
+from pictopic import Collection
 from pictopic.encoders.siglip.inputs import TextInput, image_patches
 
 PAD, END = 0, 1
@@ -59,6 +61,22 @@ def test_a_vector_depends_on_neither_batch_nor_thread(encoder, pictures):
     np.testing.assert_array_equal(alone, encoder.encode_images(pictures * 5))
     texts = ["dog", "a blue boat"]
     np.testing.assert_array_equal(encoder.encode_texts(texts)[1:], encoder.encode_texts(texts[1:]))
+
+
+def test_indexing_does_not_bypass_a_wrapper(encoder, folder, tmp_path):
+    seen = []
+
+    class Wrapper:
+        def __getattr__(self, name):
+            return getattr(encoder, name)
+
+        def encode_images(self, images):
+            seen.extend(images)
+            return encoder.encode_images(images)
+
+    write_photo(folder / "a.jpg")
+    with Collection.open(tmp_path / "index", model=Wrapper()) as photos:
+        assert photos.index(folder).embedded == len(seen) == 1
 
 
 def test_nothing_gives_no_rows(encoder):

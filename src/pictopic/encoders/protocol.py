@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
@@ -40,16 +41,22 @@ class RegionEncoder(Encoder, Protocol):
         """One row for each of the 1 + 5 + 21 boxes in `pictopic.media.features.regions.REGIONS`."""
 
 
-@runtime_checkable
-class BatchEncoder(Encoder, Protocol):
-    """An encoder whose images can be prepared by the processes that decode them."""
+class BatchEncoder(Encoder):
+    """An encoder whose images can be prepared by the processes that decode them.
+
+    Indexing then bypasses `encode_images`, so an encoder must opt in by inheriting. As a protocol,
+    this would also match a wrapper that only forwards what it does not define.
+    """
 
     @property
+    @abstractmethod
     def prepare_image(self) -> Callable[[Image], NDArray[np.uint8]]:
         """It can be pickled."""
 
     @property
+    @abstractmethod
     def batch_size(self) -> int:
         """The number of images that it likes to get in one call."""
 
+    @abstractmethod
     def encode_prepared(self, images: Iterable[NDArray[np.uint8]]) -> NDArray[np.float32]: ...

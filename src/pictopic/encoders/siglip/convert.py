@@ -7,21 +7,21 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pictopic.encoders.cache import ConvertedModel, Converter, Output, Precision, tower_of
+from pictopic.encoders.compiled.convert import write_compiled_tower
 from pictopic.encoders.hub import source_folder
-from pictopic.encoders.onnx.export import write_plain_graph, write_tower
+from pictopic.encoders.onnx.export import Builder, calibrate, write_int8_graph, write_plain_graph
 from pictopic.encoders.onnx.layers import FloatLayers
+from pictopic.encoders.onnx.quantise import Range
 from pictopic.encoders.samples import TEXTS, sample_images
 from pictopic.encoders.siglip.checkpoint import FILES, SIGLIP1_TOKENIZER, Checkpoint
 from pictopic.encoders.siglip.inputs import TextInput, image_patches
+from pictopic.encoders.siglip.merging import MERGE_STRENGTHS
 from pictopic.encoders.siglip.towers import image_tower, region_tower, text_tower
 from pictopic.errors import ModelError
 
 BICUBIC = 3
-MERGE_STRENGTHS = (1, 0.5, 0)
-"""Strongest first. The first suits the default model; another model may need a gentler one."""
 _BUILDERS: dict[Output, Callable[[Checkpoint, FloatLayers], str]] = {
     "image": image_tower,
     "text": text_tower,
@@ -46,8 +46,8 @@ def extra_converter(
     def convert(folder: Path) -> ConvertedModel:
         model, tower = replace(whole, folder=folder), tower_of(output)
         if precision == "int8":
-            write_tower(model, tower, _sample_patches(model), build, [build])
-            model.delete_graph(tower, "float32")
+            candidates = _merging_towers(checkpoint) if output == "image" else [build]
+            write_int8_graph(model, tower, _calibrate_on_images(model, build), candidates)
         else:
             write_plain_graph(model.graph(tower, precision), build, precision)
         return model
@@ -68,24 +68,26 @@ def _convert(checkpoint: Checkpoint, folder: Path) -> ConvertedModel:
     )
     shutil.copyfile(checkpoint.tokenizer, model.tokenizer)
     _write_token_table(checkpoint, model.token_table)
-    write_tower(
-        model,
-        "image",
-        _sample_patches(model),
-        partial(image_tower, checkpoint),
-        [partial(image_tower, checkpoint, merge_strength=x) for x in MERGE_STRENGTHS],
-    )
-    model.delete_graph("image", "float32")
+    ranges = _calibrate_on_images(model, partial(image_tower, checkpoint))
+    if not write_compiled_tower(checkpoint, model, ranges):
+        write_int8_graph(model, "image", ranges, _merging_towers(checkpoint))
     text_input = TextInput(model)
     embedded = text_input.embed(np.concatenate([text_input.token_ids(text) for text in TEXTS]))
     build = partial(text_tower, checkpoint)
-    write_tower(model, "text", embedded, build, [build])
+    write_int8_graph(model, "text", calibrate(model, "text", embedded, build), [build])
     model.delete_graph("text", "float32")
     return model
 
 
-def _sample_patches(model: ConvertedModel) -> NDArray[np.uint8]:
-    return np.stack([image_patches(image, model) for image in sample_images()])
+def _calibrate_on_images(model: ConvertedModel, exact: Builder) -> dict[str, Range]:
+    samples = np.stack([image_patches(image, model) for image in sample_images()])
+    ranges = calibrate(model, "image", samples, exact)
+    model.delete_graph("image", "float32")
+    return ranges
+
+
+def _merging_towers(checkpoint: Checkpoint) -> list[Builder]:
+    return [partial(image_tower, checkpoint, merge_strength=x) for x in MERGE_STRENGTHS]
 
 
 def _write_token_table(checkpoint: Checkpoint, path: Path) -> None:

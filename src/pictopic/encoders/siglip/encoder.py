@@ -17,8 +17,8 @@ from pictopic.encoders.cache import (
     Converter,
     Output,
     Precision,
-    cache_folder,
     convert_once,
+    converted,
     model_name,
     tower_of,
 )
@@ -28,10 +28,12 @@ from pictopic.encoders.onnx.runtime import (
     ALL_CORES,
     AUTO,
     CPU,
+    Runner,
     Session,
     find_provider,
     installed_gpu_provider,
 )
+from pictopic.encoders.protocol import BatchEncoder
 from pictopic.encoders.scales import SIGLIP_SCALES
 from pictopic.encoders.siglip.inputs import TextInput, image_patches
 from pictopic.errors import ModelError
@@ -44,8 +46,8 @@ if TYPE_CHECKING:
 _FEW_TEXTS = 4
 
 
-class SiglipEncoder:
-    """A `RegionEncoder` and `BatchEncoder` whose towers are each loaded when first used."""
+class SiglipEncoder(BatchEncoder):
+    """A `RegionEncoder` whose towers are each loaded when first used."""
 
     scales = SIGLIP_SCALES
 
@@ -60,10 +62,10 @@ class SiglipEncoder:
         self.cache_dir = self.files.folder
         self._image_lock, self._text_lock = threading.Lock(), threading.Lock()
         self._regions_lock = threading.Lock()
-        self._image: Session | None = None
-        self._regions: Session | None = None
+        self._image: Runner | None = None
+        self._regions: Runner | None = None
         self._text_input: TextInput | None = None
-        self._text: dict[int, Session] = {}
+        self._text: dict[int, Runner] = {}
 
     def encode_images(self, images: Sequence[Image]) -> Floats:
         if not len(images):
@@ -107,7 +109,7 @@ class SiglipEncoder:
             self.files = _converted(self.name)
         return damaged
 
-    def _image_tower(self) -> Session:
+    def _image_tower(self) -> Runner:
         with self._image_lock:
             if not self._image:
                 # A wrong vector would be stored for good, so these weights are always verified.
@@ -115,13 +117,13 @@ class SiglipEncoder:
                 self._image = self._open_image()
             return self._image
 
-    def _region_tower(self) -> Session:
+    def _region_tower(self) -> Runner:
         with self._regions_lock:
             if not self._regions:
                 self._regions = self._open_on_cpu("regions", threads=1)
             return self._regions
 
-    def _text_tower(self, threads: int) -> tuple[TextInput, Session]:
+    def _text_tower(self, threads: int) -> tuple[TextInput, Runner]:
         with self._text_lock:
             try:
                 return self._open_text(threads)
@@ -130,13 +132,13 @@ class SiglipEncoder:
                     raise
                 return self._open_text(threads)
 
-    def _open_text(self, threads: int) -> tuple[TextInput, Session]:
+    def _open_text(self, threads: int) -> tuple[TextInput, Runner]:
         self._text_input = self._text_input or TextInput(self.files)
         if threads not in self._text:
             self._text[threads] = self._open_on_cpu("text", threads)
         return self._text_input, self._text[threads]
 
-    def _open_image(self) -> Session:
+    def _open_image(self) -> Runner:
         provider = installed_gpu_provider() if self._provider == AUTO else self._provider
         if provider and provider != CPU:
             try:
@@ -147,7 +149,7 @@ class SiglipEncoder:
                 print(f"Using the CPU, because {error}", file=sys.stderr)
         return self._open_on_cpu("image", threads=1)
 
-    def _open_on_device(self, provider: str) -> Session:
+    def _open_on_device(self, provider: str) -> Runner:
         """Checked on every start, since a driver can change at any time."""
         precisions: list[Precision] = ["float32"] if self._exact else ["float16", "float32"]
         for precision in precisions:
@@ -156,20 +158,32 @@ class SiglipEncoder:
                 return session
         raise ModelError(f"{provider} gives wrong vectors (cosine {cosine:.3f})")
 
-    def _open_on_cpu(self, output: Output, threads: int) -> Session:
+    def _open_on_cpu(self, output: Output, threads: int) -> Runner:
         if not self._exact:
-            files, tower = self._files_of(output, "int8"), tower_of(output)
-            fast = Session(files.graph(tower, "int8"), threads=threads)
-            if is_accurate(fast, files, tower):
+            files, fast = self._open_int8(output, threads)
+            if is_accurate(fast, files, tower_of(output)):
                 return fast
         return Session(self.graph(output, "float32"), threads=threads)
+
+    def _open_int8(self, output: Output, threads: int) -> tuple[ConvertedModel, Runner]:
+        if output == "image" and self.files.compiled_tower.exists():
+            from pictopic.encoders.compiled.intrinsics import suits_processor
+            from pictopic.encoders.compiled.tower import CompiledTower, Weights
+
+            if suits_processor():  # the cache may come from another machine
+                return self.files, CompiledTower(Weights.load(self.files.compiled_tower))
+        files = self._files_of(output, "int8")
+        return files, Session(files.graph(tower_of(output), "int8"), threads=threads)
 
     def graph(self, output: Output, precision: Precision) -> Path:
         return self._files_of(output, precision).graph(tower_of(output), precision)
 
     def _files_of(self, output: Output, precision: Precision) -> ConvertedModel:
         """All but the two int8 towers are converted only on a machine that runs them."""
-        if precision == "int8" and output != "regions":
+        is_at_hand = output == "text" or (
+            output == "image" and not self.files.compiled_tower.exists()
+        )
+        if precision == "int8" and is_at_hand:
             return self.files
 
         def load_converter(name: str) -> Converter:
@@ -199,7 +213,7 @@ def load_encoder(
 
 
 def _converted(name: str) -> ConvertedModel:
-    return convert_once(name, cache_folder("models", name), _load_converter)
+    return converted("models", name, _load_converter)
 
 
 def _load_converter(name: str) -> Converter:

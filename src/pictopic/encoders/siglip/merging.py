@@ -13,17 +13,16 @@ from pictopic.encoders.siglip.checkpoint import TowerConfig
 
 SCHEDULE = ((0.35, 0.05), (0.69, 0.008))
 """Each merge's depth, as a share of the layers, and the cost below which a token is given up."""
+MERGE_STRENGTHS = (1, 0.5, 0)
+"""Strongest first. The first suits the default model; another model may need a gentler one."""
 EPSILON = np.float32(1e-20)
 HUGE = np.float32(1e6)
 
 
-def merge_tolerances(blocks: list[str], strength: float) -> dict[str, float]:
-    """The blocks that merge, and their tolerances. None does at strength 0."""
-    return {
-        blocks[int(depth * len(blocks))]: strength * tolerance
-        for depth, tolerance in SCHEDULE
-        if strength
-    }
+def merge_tolerances(blocks: int, strength: float) -> list[float]:
+    """One a block; 0 where nothing merges."""
+    tolerances = {int(depth * blocks): strength * tolerance for depth, tolerance in SCHEDULE}
+    return [tolerances.get(block, 0) for block in range(blocks)]
 
 
 class TokenMerger:
