@@ -1,6 +1,7 @@
 """An hour of arrivals and edits under `pictopic serve`, without its waits.
 
 Usage: python benchmarks/arrivals.py serve|commands PHOTOS [ROUNDS] [SECONDS]
+       python benchmarks/arrivals.py keywords COUNT
 
 It runs on a copy of one of scale.py's indexes. A server is told of new files, where it would find
 them at its next scan. After the rounds, a bulk edit starts a full learning, and further rounds run
@@ -16,15 +17,20 @@ from collections import defaultdict
 from contextlib import contextmanager, suppress
 from itertools import count, islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import psutil
 from indexing import PICTOPIC, run
-from photo_sets import DATA
+from photo_sets import DATA, photo_vectors
 from scale import index_of
-from web import Client, copy_of, server_process
+from web import Client, copy_of, milliseconds, server_process
+
+from pictopic import Collection
+from pictopic.vocabularies import everyday_vocabulary
 
 FILES = iter(sorted((DATA / "corel5k" / "images").iterdir()))
 CARD = 200
+KINDS_OF_THINGS = "old", "new", "red", "small", "large", "wet", "dark", "wild", "rare", "local"
 SCREENS = [
     ("/status", {}),
     ("/search", {"q": "kw10 beside the sea after:1999", "limit": 100}),
@@ -206,6 +212,19 @@ def commands(size, rounds=5):
     for name, (_, *rows) in times.items():
         seconds, megabytes = map(statistics.median, zip(*rows, strict=True))
         print(f"{name}: {seconds:.2f} s, {megabytes:,.0f} MB")
+
+
+def keywords(number, sample=600):
+    """Reading new keywords, against both wordings of each, which is timed on a sample."""
+    names = [entry.path[-1] for entry in everyday_vocabulary()]
+    names = [f"{kind} {name}" for kind in KINDS_OF_THINGS for name in names][:number]
+    with TemporaryDirectory() as index, Collection.open(index) as photos:
+        photos.add_vectors(["/a.jpg"], photo_vectors("corel5k")[1][:1], [names])
+        words, terms = photos._words, photos._store.keywords.ids_in_use()
+        words.of_texts(names[:16])
+        both = milliseconds(lambda: words.of_texts(names[-sample:])) * len(terms) / sample
+        ours = milliseconds(lambda: words.of_terms(terms))
+    print(f"{len(terms):,} keywords: {ours / 1000:.0f} s, against {both / 1000:.0f} s")
 
 
 if __name__ == "__main__":

@@ -65,16 +65,20 @@ class RidgeFit(NamedTuple):
         """Fit to blocks of (directions, tags, photo weights), in memory that no block outgrows."""
         basis = _inverse_root(_kernel(landmarks, landmarks), _JITTER)
         gram = np.zeros((len(landmarks), len(landmarks)), np.float32)
-        moments = np.zeros((len(landmarks), len(rates)), np.float32)
+        sums = np.zeros((len(rates), len(landmarks)), np.float32)
+        overall = np.zeros(len(landmarks), np.float32)
         total = 1e-6
         for directions, tags, weights in blocks:
             roots = np.sqrt(weights)[:, None]
             features = _kernel(directions, landmarks) @ basis * roots
             gram += features.T @ features
-            moments += (tags.T @ (features * roots)).T - (features.T @ roots) * rates
+            features *= roots
+            sums += tags.T @ features
+            overall += features.sum(axis=0)
             total += float(weights.sum())
         root = _inverse_root(gram, _RIDGE * max(1.0, float(np.trace(gram)) * 1e-5))
-        solution = root @ (root.T @ moments)
+        sums -= np.outer(rates, overall)
+        solution = root @ (root.T @ sums.T)
         spread = np.sqrt(np.einsum("lk,lk->k", solution, gram @ solution).clip(0) / total)
         return cls(Ridge(landmarks, basis @ solution, spread), basis @ root)
 

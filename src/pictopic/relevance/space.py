@@ -39,9 +39,8 @@ class Space(NamedTuple):
         from pictopic.relevance.blas import one_thread
 
         sample = vectors[np.arange(0, len(vectors), -(-len(vectors) // _SAMPLE_PHOTOS))]
-        centre = sample.mean(axis=0)
-        centred = sample - centre
-        covariance = centred.T @ centred / len(sample)
+        sample -= (centre := sample.mean(axis=0))
+        covariance = sample.T @ sample / len(sample)
         with one_thread():
             axes = linalg.eigh(covariance, driver="evd")[1][:, -_NEIGHBOUR_DIMENSIONS:]
         words = word_vectors - neutral_word

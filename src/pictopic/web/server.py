@@ -1,6 +1,8 @@
 """Run the application on a socket, with the background work beside it."""
 
+import ctypes
 import errno
+import platform
 import socket
 from contextlib import suppress
 
@@ -12,6 +14,7 @@ from pictopic.web.service import Service
 
 DEFAULT_PORT = 8741
 _SECONDS_TO_FINISH = 5
+_M_ARENA_MAX = -8
 
 
 def listen(host: str = "127.0.0.1", port: int | None = None) -> socket.socket:
@@ -52,6 +55,8 @@ class Server:
 
     def run(self) -> None:
         """Until Ctrl+C or `stop`."""
+        if platform.libc_ver()[0] == "glibc":  # or each thread keeps the most that it ever needed
+            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
         self._service.upkeep.start(self._service.photos)
         try:
             with suppress(KeyboardInterrupt):

@@ -14,7 +14,7 @@ _LEAST_SAMPLE, _MOST_SAMPLE = 2000, 20_000
 _FEW_PHOTOS = 100  # each costs a scan of the collection
 _LOOK_ALIKES = 100  # the model picks its own from these, by a finer measure
 _CARRIERS, _MOST_CARRIERS = 200, 20_000
-_EXAMPLES = 30_000
+_EXAMPLES = 20_000
 
 
 def surroundings(snapshot: Snapshot, learned: Learned, ids: Ids) -> Ids:
@@ -39,7 +39,7 @@ def surroundings(snapshot: Snapshot, learned: Learned, ids: Ids) -> Ids:
 def alike_photos(snapshot: Snapshot, space: Space, ids: Ids, examples: Mask) -> Ids:
     """In looks or keywords; for many photos, a sample. `examples` has a row for each kind."""
     if len(ids) > _FEW_PHOTOS:
-        return np.concatenate([_some(among, _EXAMPLES) for among in examples])
+        return _some(np.asarray(examples.any(axis=0)), _EXAMPLES)
     return np.concatenate([_look_alikes(snapshot, space, ids, examples), _carriers(snapshot, ids)])
 
 
