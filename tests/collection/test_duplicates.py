@@ -195,6 +195,19 @@ def test_a_large_collection_finds_the_same_look_alikes(tmp_path, encoder, monkey
             assert (found == ids[:300, None]).any(axis=1).all()
 
 
+def test_look_alikes_that_do_not_stand_out_are_compared_only_with_older_photos(collection):
+    """All are equally far apart, but for the first five, which are as alike as a burst."""
+    vectors = np.eye(DIMENSION)[:20]
+    vectors[:5] = unit(0.1 * vectors[:5] + np.eye(DIMENSION)[-1])
+    vectors[:, 30:50] += np.random.default_rng(0).normal(0, 0.02, (20, 20))
+    collection.add_vectors([f"/{number}.jpg" for number in range(20)], vectors)
+    stored, ids = collection._store.vectors.open(), np.arange(1, 21)
+    together = [set(row) for row in candidates.look_alikes(stored, ids, ids).tolist()]
+    assert together[0] == {1, 2, 3, 4, 5}
+    assert {len(row) for row in together[5:]} == {3}
+    assert len(set(candidates.look_alikes(stored, ids[-1:], ids)[0])) == 9
+
+
 def test_photos_from_before_miniatures_gain_them_when_their_drive_is_back(
     collection, folder, family, encoder
 ):

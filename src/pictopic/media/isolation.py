@@ -6,6 +6,7 @@ They are plain interpreters, not `multiprocessing` children, which would run the
 
 import atexit
 import faulthandler
+import gc
 import io
 import os
 import pickle
@@ -261,6 +262,7 @@ def _serve(patience: float) -> None:
     global _supervisor
     _supervisor = None
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(50_000)  # as in the command line: imports make no garbage
     sys.setswitchinterval(_TURN_SECONDS)
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a decoder prints must not mix with the answers

@@ -3,6 +3,7 @@
 import os
 import re
 from datetime import datetime
+from functools import lru_cache
 
 from pictopic.keywords import fold
 from pictopic.media.suffixes import RAW_SUFFIXES
@@ -16,7 +17,12 @@ _ADDITION = re.compile(r"[\W_]+[^\W\d_].*")  # as in IMG_0042-Edit; a bare numbe
 
 
 def stem(file: Capture) -> str:
-    return fold(os.path.splitext(file.name)[0])
+    return _stem(file.name)
+
+
+@lru_cache(maxsize=4096)  # a file is set beside many others
+def _stem(name: str) -> str:
+    return fold(os.path.splitext(name)[0])
 
 
 def suffix(file: Capture) -> str:

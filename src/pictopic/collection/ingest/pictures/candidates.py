@@ -11,7 +11,7 @@ from pictopic.store.vectors import Vectors
 
 LOOK_ALIKES = 8
 _ALWAYS_COMPARED = 2
-_STANDING_OUT = 0.9  # of the distance to the last look-alike
+_STANDING_OUT = 0.97  # of the distance to the last look-alike
 _NEARLY_IDENTICAL = 0.05  # as the frames of a burst, among which none stands out
 _NAMES_EACH_WAY = 4
 _EXACT_PRODUCTS = 500_000_000
@@ -37,16 +37,16 @@ def look_alikes(vectors: Vectors, ids: Ids, among: Ids) -> Ids:
     """
     columns, similarities = _nearest(vectors, ids, among, min(LOOK_ALIKES + 1, len(among)))
     distances, found = 1 - similarities, among[columns]
-    ordered = np.sort(distances, axis=1)
-    always = ordered[:, : _ALWAYS_COMPARED + 1].max(axis=1)
-    limits = np.maximum(always, _STANDING_OUT * ordered[:, -1]).clip(min=_NEARLY_IDENTICAL)
+    always = distances[:, : _ALWAYS_COMPARED + 1].max(axis=1)
+    limits = np.maximum(always, _STANDING_OUT * distances[:, -1]).clip(min=_NEARLY_IDENTICAL)
     return np.where((distances > limits[:, None]) & np.isin(found, ids), ids[:, None], found)
 
 
 def _nearest(vectors: Vectors, ids: Ids, among: Ids, count: int) -> tuple[Ids, Floats]:
+    """Each photo's places in `among`, the nearest first, and their similarities."""
     if len(ids) * len(among) <= _EXACT_PRODUCTS:
         found = on_all_cores(
-            lambda some: largest(vectors.dot(vectors.read(some), among), count),
+            lambda some: _take_largest(vectors.dot(vectors.read(some), among), count),
             [ids[rows] for rows in blocks(len(ids), len(among))],
         )
         columns, similarities = map(np.concatenate, zip(*found, strict=True))
@@ -64,6 +64,16 @@ def _nearest(vectors: Vectors, ids: Ids, among: Ids, count: int) -> tuple[Ids, F
         return points
 
     return nearest(reduced(among), count, reduced(ids))
+
+
+def _take_largest(values: Floats, count: int) -> tuple[Ids, Floats]:
+    """A pass for each is quicker than partitioning, where they are so few."""
+    rows, columns, taken = np.arange(len(values)), [], []
+    for _ in range(count):
+        columns.append(best := values.argmax(axis=1))
+        taken.append(values[rows, best])
+        values[rows, best] = -np.inf
+    return np.column_stack(columns), np.column_stack(taken)
 
 
 def next_by_name(store: Store, ids: Ids, shared: Literal["taken", "folder_id"]) -> Ids:
