@@ -30,6 +30,7 @@ class Subset(Enum):
     LISTED = "listed"
     UNLISTED = "NOT listed"
     OFFLINE = "listed AND state = 1"
+    WITH_WARNING = "warning IS NOT NULL"
     REJECTED = "rating < 0"
     EMBEDDED = "embedded"
     UNEMBEDDED = "NOT embedded"

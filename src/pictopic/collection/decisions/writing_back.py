@@ -91,7 +91,12 @@ def _plan(
     store: Store, progress: Progress, writer: SidecarWriter, photos: list[Entry]
 ) -> tuple[dict[Entry, SidecarChange | None], list[Problem]]:
     photos = sorted((p for p in photos if p.stamp is not None), key=lambda photo: photo.path)
-    keywords = store.keywords.of([photo.id for photo in photos])
+    ids = [photo.id for photo in photos]
+    keywords, in_files = store.keywords.of(ids), store.keywords.in_files(ids)
+    doubtful = {
+        *store.photos.ids(Subset.WITH_WARNING).tolist(),
+        *store.photos.read_by_older_reader(),
+    }
     planned, failed = {}, []
     for done, photo in enumerate(photos, 1):
         try:
@@ -99,7 +104,8 @@ def _plan(
                 raise FileError(photo.path, "it is offline")
             if photo.state == State.PRESENT and photo.stamp is not None and not photo.error:
                 wanted = keywords.get(photo.id, ())
-                planned[photo] = writer.plan_sidecar(Path(photo.path), wanted, photo.stamp)
+                scanned = None if photo.id in doubtful else in_files.get(photo.id, [])
+                planned[photo] = writer.plan_sidecar(Path(photo.path), wanted, photo.stamp, scanned)
         except FileError as error:
             failed.append(Problem(error.path, error.reason))
         progress("Comparing", done, len(photos))

@@ -21,7 +21,6 @@ from pictopic.store.terms import Term
 WORTH_OFFERING = 0.3
 MAX_OFFERED = 30
 _RARITY = 0.35
-_SPARE = 60
 _ENOUGH_KEYWORDS = 20
 _BLOCK = 1000
 
@@ -147,24 +146,22 @@ def from_thesis(
 
 def _best_of(photo_ids: Ids, terms: Sequence[Term], chances: Floats, least: float) -> Candidates:
     for photo, row in zip(photo_ids.tolist(), chances, strict=True):
-        best = best_first(row, row >= least, None).tolist()
-        yield photo, (_suggestion(terms[column], float(row[column])) for column in best)
+        best = best_first(row, row >= least, None)
+        yield photo, map(_suggestion, map(terms.__getitem__, best.tolist()), row[best].tolist())
 
 
 def offer(snapshot: Snapshot, candidates: Candidates, top: int) -> Iterator[Suggested]:
     """Leave out what a photo has or was refused, and cut each list to size."""
-    # A photo's own keywords and rulings rarely take up this many of its candidates.
-    drawn = ((photo, list(islice(some, top + _SPARE))) for photo, some in candidates)
-    while block := dict(islice(drawn, _BLOCK)):
-        paths = snapshot.store.photos.paths(block)
-        carried = snapshot.store.keywords.of(photo for photo, some in block.items() if some)
-        rejected = snapshot.store.decisions.rejected(block)
+    store = snapshot.store
+    while block := dict(islice(candidates, _BLOCK)):
+        paths, carried = store.photos.paths(block), store.keywords.of(block)
+        rejected = store.decisions.rejected(block)
         for photo, some in block.items():
-            fresh = [
+            fresh = (
                 each
                 for each in some
                 if not has_already(carried.get(photo, ()), each.levels)
                 and fold_path(each.levels) not in rejected.get(photo, ())
-            ]
-            best = sorted(fresh[:top], key=lambda each: -each.probability)
+            )
+            best = sorted(islice(fresh, top), key=lambda each: -each.probability)
             yield Suggested(paths[photo][0], best)

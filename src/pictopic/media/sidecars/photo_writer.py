@@ -25,11 +25,15 @@ class PhotoWriter(SidecarWriter):
         self._tool: ExifTool | None = None
 
     def plan_sidecar(
-        self, photo: Path, keywords: Sequence[Keyword], stamp: int
+        self,
+        photo: Path,
+        keywords: Sequence[Keyword],
+        stamp: int,
+        scanned: Sequence[Keyword] | None = None,
     ) -> SidecarChange | None:
         with blaming(photo):
             if not suffix_for_exiftool(photo):
-                return super().plan_sidecar(photo, keywords, stamp)
+                return super().plan_sidecar(photo, keywords, stamp, scanned)
             beside = super().plan_sidecar(photo, keywords, stamp) if self._source(photo) else None
             wanted, inside = merge_keywords(map(make_keyword, keywords)), read_metadata(photo)
             if set(wanted) == set(inside.keywords):

@@ -78,14 +78,19 @@ class SidecarWriter:
         self._own_edits: dict[tuple[Path, int], int] = {}
 
     def plan_sidecar(
-        self, photo: Path, keywords: Sequence[Keyword], stamp: int
+        self,
+        photo: Path,
+        keywords: Sequence[Keyword],
+        stamp: int,
+        scanned: Sequence[Keyword] | None = None,
     ) -> SidecarChange | None:
         """What giving the photo exactly these keywords would change; None if it has them.
 
-        `stamp` is the photo's at the last scan. Raises FileError if the change cannot be made.
+        `stamp` is the photo's at the last scan. The keywords that were `scanned` then, if that went
+        well, spare reading it. Raises FileError if the change cannot be made.
         """
         with blaming(photo):
-            return self._plan(photo, keywords, stamp)[0]
+            return self._plan(photo, keywords, stamp, scanned)[0]
 
     def write_sidecar(self, change: SidecarChange) -> None:
         """Makes the change to the files as they are now. Raises FileError as planning does."""
@@ -120,11 +125,19 @@ class SidecarWriter:
         return found
 
     def _plan(
-        self, photo: Path, keywords: Sequence[Keyword], stamp: int
+        self,
+        photo: Path,
+        keywords: Sequence[Keyword],
+        stamp: int,
+        scanned: Sequence[Keyword] | None = None,
     ) -> tuple[SidecarChange | None, list[_Draft]]:
         wanted = merge_keywords(map(make_keyword, keywords))
-        now, source = self._stamp(photo), self._source(photo)
-        metadata = _readable(read_metadata(photo, source), source)
+        listed = self._listed(photo)
+        now, source = stamp_of(photo, listed), listed and self._source(photo)
+        if scanned is not None and now == stamp:
+            metadata = Metadata(keywords=tuple(scanned))
+        else:
+            metadata = _readable(read_metadata(photo, source), source)
         if set(wanted) == set(metadata.keywords):
             return None, []
         if now != self._after_own_edits(photo, stamp):
