@@ -82,7 +82,7 @@ ROUTES = """
 /photos/7/stack
 /photos/7/suggestions
 /photos/7/region?keyword=water
-/vectors?limit=1000
+/vectors?id=7&id=8
 /keywords/tree?stack=1&limit=10000
 /audit/keywords?problem=missing&relearn=0
 /audit?problem=missing&keyword=water&relearn=0&limit=30
