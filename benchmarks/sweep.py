@@ -89,9 +89,8 @@ ROUTES = """
 /audit/shoots?relearn=0&limit=40
 /synonyms?relearn=0
 /suggestions?keyword=water&limit=30
-/suggestions?limit=30
 /vocabulary/suggested?relearn=0
-/proposals?keyword=tiger&limit=30
+/proposals?keyword=Subjects|tiger&limit=30
 /match
 /lightboxes/add
 /lightboxes
