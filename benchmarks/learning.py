@@ -1,10 +1,11 @@
 """What learning gains: search, audit and suggestions, by the protocols of the data sets.
 
-Usage: python benchmarks/learning.py [search] [paper] [parts] [audit] [suggest]
+Usage: python benchmarks/learning.py [search] [paper] [parts] [audit] [suggest] [sampled]
 """
 
 import os
 import sys
+from contextlib import contextmanager
 from functools import partialmethod
 from pathlib import Path
 from unittest.mock import patch
@@ -12,6 +13,7 @@ from unittest.mock import patch
 import numpy as np
 from photo_sets import collection, keywords, photos_by_keyword, ranked, whole_and_rest
 
+from pictopic.collection.state import fitting, sampling
 from pictopic.evaluate.annotation import f1_at, keyword_map
 from pictopic.evaluate.plots import calibration_plot
 from pictopic.evaluate.ranking import average_precision
@@ -61,6 +63,22 @@ def parts():
             RelevanceModel, "__init__", partialmethod(RelevanceModel.__init__, [part])
         ):
             compare(["noisy", "swapped", "sparse"], ["default"])
+
+
+@contextmanager
+def as_if_very_large():
+    """The model is fitted on a quarter of these few photos, which are then judged in blocks."""
+    with (
+        patch.multiple(fitting, _AT_ONCE_PHOTOS=0, _BLOCK_PHOTOS=800, _MARGIN=20),
+        patch.multiple(sampling, _BY_CHANCE=600, _FOR_KEYWORDS=600),
+    ):
+        yield
+
+
+def sampled():
+    with as_if_very_large():
+        compare(["noisy", "private"], ["default"])
+        audit()
 
 
 def cells(table):

@@ -125,6 +125,13 @@ def test_forgetting_leaves_nothing_of_the_photos_in_what_was_learned(photos, fit
     assert (fits, photos.check()) == ([], [])
 
 
+def test_forgetting_many_photos_leaves_the_full_learning_for_later(photos, fits):
+    assert sum(photos.forget(f"/p/{shoot}") for shoot in range(5)) == 100
+    assert (fits, photos.audit(relearn=False)) == ([], [])
+    photos.learn(thorough=False)
+    assert fits == [1]
+
+
 @pytest.fixture
 def by_blocks(monkeypatch):
     monkeypatch.setattr(fitting, "_AT_ONCE_PHOTOS", 500)

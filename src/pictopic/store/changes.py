@@ -108,12 +108,9 @@ def _unpacked(cells: Ids) -> tuple[Ids, Ids]:
 def _replaced(cells: Ids, photo_ids: Ids, fresh: Ids) -> Ids:
     """With `fresh` in the place of these photos' cells. They are copied once at most."""
     bounds = np.stack([photo_ids, photo_ids + 1]) << _VALUE_BITS
-    (starts, ends), (fresh_starts, fresh_ends) = (
-        cells.searchsorted(bounds),
-        fresh.searchsorted(bounds),
-    )
+    spans = np.vstack([cells.searchsorted(bounds), fresh.searchsorted(bounds)])
     pieces, kept_from = [], 0
-    for start, end, *own in np.column_stack([starts, ends, fresh_starts, fresh_ends]).tolist():
+    for start, end, *own in spans.T[(spans[::2] < spans[1::2]).any(axis=0)].tolist():
         if cells[start:end].data != (new := fresh[slice(*own)]).data:
             pieces += [cells[kept_from:start], new]
             kept_from = end

@@ -16,6 +16,7 @@ from pictopic.collection.reports import Problem
 from pictopic.encoders.downloads import under_way
 from pictopic.errors import FileError, PictopicError, StoreError
 from pictopic.files import PathLike
+from pictopic.web.job_thread import Job, JobThread
 from pictopic.web.scenes import KeptScenes
 
 _LEAST_SECONDS_BETWEEN_SCANS = 5.0
@@ -80,8 +81,7 @@ class Upkeep:
         self._stopping = False
         self._news, self._scanning = threading.Condition(), threading.Lock()
         self._thread: threading.Thread | None = None
-        self._long_learning = threading.Thread(target=self._learn_at_length, daemon=True)
-        self._put_off: Callable[[], None] | None = None
+        self._long_learning = JobThread(self._learn_at_length)
         self._long_activity: Activity | None = None
 
     @property
@@ -111,14 +111,15 @@ class Upkeep:
 
     def start(self, photos: Collection) -> None:
         self._thread = threading.Thread(target=self._run, args=[photos], daemon=True)
-        photos.learn_in(self._take_on)
+        photos.learn_in(self._long_learning.submit)
         self._thread.start()
         self._long_learning.start()
 
     def stop(self) -> None:
         with self._news:
             self._stopping = True
-            self._news.notify_all()
+            self._news.notify()
+        self._long_learning.end()
         for thread in (self._thread, self._long_learning) if self._thread else ():
             thread.join(_SECONDS_TO_STOP)
 
@@ -126,7 +127,7 @@ class Upkeep:
         """Once the edits have paused."""
         with self._news:
             self._learn_at = time.monotonic() + _SECONDS_TO_SETTLE
-            self._news.notify_all()
+            self._news.notify()
 
     @property
     def awaits_folders(self) -> bool:
@@ -136,7 +137,7 @@ class Upkeep:
         with self._news:
             self._waiting.append(sources)
             self._activity, self._shown_from, self.error = Activity("Scanning"), 0.0, None
-            self._news.notify_all()
+            self._news.notify()
 
     def forget(self, photos: Collection, path: str) -> int:
         """The scan that follows brings the lists of problems up to date."""
@@ -169,28 +170,16 @@ class Upkeep:
                 if not self._has_additions():
                     self._activity, self._shown_from = None, math.inf
 
-    def _take_on(self, learning: Callable[[], None]) -> None:
-        with self._news:
-            self._put_off = learning
-            self._news.notify_all()
-
-    def _learn_at_length(self) -> None:
+    def _learn_at_length(self, learning: Job) -> bool:
         """A large collection's full learning takes minutes, for which no scan is to wait."""
-        while True:
-            with self._news:
-                self._news.wait_for(lambda: self._stopping or self._put_off)
-                learning, self._put_off = self._put_off, None
-            if self._stopping or not learning:
-                return
-            learned = False
+        try:
             with suppress(_CutOff), self._reporting_errors():
                 learning()
-                learned = True
-            self.changes += self._long_activity is not None
+                self.changes += 1
+                return True
+        finally:
             self._long_activity = None
-            if not learned:
-                with self._news:
-                    self._news.wait_for(lambda: self._stopping, _MOST_SECONDS_BETWEEN_SCANS)
+        return False
 
     @contextmanager
     def _reporting_errors(self) -> Iterator[None]:

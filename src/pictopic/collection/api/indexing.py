@@ -162,5 +162,5 @@ class Indexing(CollectionBase):
                 return 0
             dropped = forget(self._store, resolved(path))
             update_pictures(self._store, self._progress)
-        self._learner.learn()
+        self._learner.learn_after_forgetting()
         return dropped

@@ -67,7 +67,7 @@ class Fitting:
         starts = range(0, len(ordered), _BLOCK_PHOTOS)
         sample = self._fit_sample(ordered)
         for start in starts:
-            self._step(start, len(ordered))
+            self._step((len(ordered) + 3 * start) // 4, len(ordered))
             block = np.sort(ordered[start : start + _BLOCK_PHOTOS])
             around = ordered[max(start - _MARGIN, 0) : start + _BLOCK_PHOTOS + _MARGIN]
             examples = Examples(snapshot, np.concatenate([sample, around]))
@@ -82,7 +82,7 @@ class Fitting:
 
         def blocks() -> Iterator[PhotoArrays]:
             for start in range(0, len(ordered), _BLOCK_PHOTOS):
-                self._step(0, len(ordered))
+                self._step(start // 4, len(ordered))  # this pass takes a quarter of the time
                 yield Examples(snapshot, ordered[start : start + _BLOCK_PHOTOS]).photos(terms)
 
         ids, stands_for = draw_sample(snapshot, ordered, terms)

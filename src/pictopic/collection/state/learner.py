@@ -88,6 +88,14 @@ class Learner:
         if background and not is_done:
             background(self._learn_what_was_put_off)
 
+    def learn_after_forgetting(self) -> None:
+        """If a large collection's learning could be amended, a full one waits for the next call."""
+        if self.background or not self._store.learned.stamp(DEFAULT):
+            self.learn()
+        else:
+            with self._learning:
+                self._run(self.method, thorough=False, word_file=None, put_off=True)
+
     def _learn_what_was_put_off(self) -> None:
         """Without the lock, so that photos go on being judged by the former model."""
         if self._is_stale(DEFAULT, thorough=False):
