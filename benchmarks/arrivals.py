@@ -30,6 +30,7 @@ from pictopic.vocabularies import everyday_vocabulary
 
 FILES = iter(sorted((DATA / "corel5k" / "images").iterdir()))
 CARD = 200
+NOTHING = 0, 0, 0
 KINDS_OF_THINGS = "old", "new", "red", "small", "large", "wet", "dark", "wild", "rare", "local"
 SCREENS = [
     ("/status", {}),
@@ -54,11 +55,11 @@ SCREENS = [
 
 
 class Memory(threading.Thread):
-    """The peaks of a process with its children, in MB: resident, and without mapped files."""
+    """Peaks in MB: resident with the children, that less mapped files, and resident alone."""
 
     def __init__(self, pid):
         super().__init__(daemon=True)
-        self._process, self._peaks, self._last = psutil.Process(pid), (0, 0), (0, 0)
+        self._process, self._peaks, self._last = psutil.Process(pid), NOTHING, NOTHING
         self.start()
 
     def run(self):
@@ -68,19 +69,19 @@ class Memory(threading.Thread):
                     family = [self._process, *self._process.children(recursive=True)]
                 each = [process.memory_info() for process in family]
                 resident, mapped = sum(m.rss for m in each) >> 20, sum(m.shared for m in each) >> 20
-                self._last = resident, resident - mapped
+                self._last = resident, resident - mapped, each[0].rss >> 20
                 self._peaks = tuple(map(max, self._peaks, self._last))
             time.sleep(0.025)
 
     def since_last_asked(self):
-        peaks, self._peaks = tuple(map(max, self._peaks, self._last)), (0, 0)
+        peaks, self._peaks = tuple(map(max, self._peaks, self._last)), NOTHING
         return peaks
 
 
 class Trial:
     def __init__(self, client, memory, folder, size):
         self.client, self.memory, self.folder, self.size = client, memory, folder, size
-        self.steps, self._highest = defaultdict(list), (0, 0)
+        self.steps, self._highest = defaultdict(list), NOTHING
         self._photos = iter(range(size // 2, size))
 
     @contextmanager
@@ -155,15 +156,15 @@ class Trial:
             assert not self.found(f"folder:/archive/{number + 1}/{number + 1}/")
 
     def report_peaks(self, title):
-        (resident, own), self._highest = self._highest, (0, 0)
-        print(f"{title}: {resident:,} MB, {own:,} without mapped files", flush=True)
+        (resident, unmapped, alone), self._highest = self._highest, NOTHING
+        print(f"{title}: {resident:,} MB, {unmapped:,} unmapped, {alone:,} alone", flush=True)
 
     def report(self):
         for name, rows in self.steps.items():
-            seconds, resident, own = zip(*rows, strict=True)
+            seconds, resident, unmapped, _ = zip(*rows, strict=True)
             print(
                 f"  {name}: {statistics.median(seconds):.2f} s, the longest {max(seconds):.2f};"
-                f" {max(resident):,} MB, {max(own):,}",
+                f" {max(resident):,} MB, {max(unmapped):,}",
                 flush=True,
             )
         self.steps.clear()

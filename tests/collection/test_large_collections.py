@@ -1,6 +1,7 @@
 """A large collection takes in a change without learning in full, or reading all its photos."""
 
 import os
+import shutil
 from datetime import datetime, timedelta
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 from colour_world import DIMENSION, unit, write_photo
 
 from pictopic import Collection
+from pictopic.collection.decisions import log
 from pictopic.collection.state import (
     context,
     examples,
@@ -217,6 +219,22 @@ def test_a_page_of_suggestions_is_part_of_them_all(photos, keyword):
     page = photos.suggestion_page(keyword, 3, 10)
     assert page.total == len(chances)
     assert [each.probability for each in page.results] == pytest.approx(chances[3:13])
+
+
+def test_a_long_backup_is_read_only_when_a_decided_photo_changes(collection, folder, monkeypatch):
+    monkeypatch.setattr(log, "_QUICKLY_READ_BYTES", 10)
+    photo = write_photo(folder / "a.jpg", "red")
+    collection.index(folder)
+    collection.add_keyword("mine", photo)
+    reads, read = [], log.read
+    monkeypatch.setattr(log, "read", lambda path: reads.append(path) or read(path))
+    write_photo(folder / "b.jpg", "green")
+    collection.index()
+    assert reads == []
+    for change, name in (shutil.copy, "copy.jpg"), (os.rename, "moved.jpg"):
+        change(photo, folder / name)
+        collection.index()
+        assert name in reads.pop().read_text()
 
 
 def test_scans_verify_the_vectors_in_turns(photos, folder, monkeypatch):

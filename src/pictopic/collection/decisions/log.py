@@ -21,6 +21,7 @@ from pictopic.text_encodings import detect_encoding
 
 _FORMAT = 2
 _LINES_TO_RECOGNISE = 100
+_QUICKLY_READ_BYTES = 200_000
 
 
 class Entry(NamedTuple):
@@ -81,6 +82,14 @@ def read_backup(store: Store) -> Logged:
         return read(store.folder / BACKUP)
     except FileError:
         return Logged({}, {}, [], [])
+
+
+def complete_backup_since(store: Store, revision: int) -> None:
+    """A long backup is read only if a photo that has decisions has changed."""
+    path, changed = store.folder / BACKUP, store.changes.since(revision).tolist()
+    is_long = path.exists() and path.stat().st_size > _QUICKLY_READ_BYTES
+    if not is_long or store.decisions.own_steps(changed):
+        complete_backup(store)
 
 
 def complete_backup(store: Store) -> int:

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
 
 from pictopic.collection.decisions.importing import finish_restoring
-from pictopic.collection.decisions.log import complete_backup
+from pictopic.collection.decisions.log import complete_backup_since
 from pictopic.collection.ingest.checking import drop_some_damage
 from pictopic.collection.ingest.embedding import Embedder, embed_here
 from pictopic.collection.ingest.folder_labels import update_folder_labels
@@ -58,13 +58,14 @@ def index_folders(
         for folder in folders:  # named, a forgotten folder comes back
             store.photos.set_excluded(folder, excluded=False)
         terms.run()
+        revision = store.revision
         scan.run(roots, vectors.start_on)
         stamps = {table.id: table.stamp for table in store.tag_tables.all()}
         tables.run(roots)
         update_folder_labels(store, roots, folder_labels)
         if scan.counts.total():
             finish_restoring(store)
-            complete_backup(store)
+            complete_backup_since(store, revision)
         drop_some_damage(store)
         if vectors.is_unfinished():
             with getting_ready_to_compare():
