@@ -22,7 +22,7 @@ from tempfile import TemporaryDirectory
 import psutil
 from indexing import PICTOPIC, run
 from photo_sets import DATA, photo_vectors
-from scale import index_of
+from scale import KEYWORDS, index_of
 from web import Client, copy_of, milliseconds, server_process
 
 from pictopic import Collection
@@ -145,7 +145,7 @@ class Trial:
             self.decide("a decision", 1, "kw1000")
         self.decide("30 decisions", 30, "kw1002")
         self.edit("undoing them", "/undo", {}, "kw1002")
-        merging = {"keywords": [f"kw{1500 + 3 * number}"], "into": "kw1005"}
+        merging = {"keywords": [f"kw{KEYWORDS[self.size] - 1 - number}"], "into": "kw1005"}
         self.edit("merging a rare keyword", "/keywords/merge", merging, "kw1005")
         self.screens()
 

@@ -33,6 +33,7 @@ class Subset(Enum):
     WITH_WARNING = "warning IS NOT NULL"
     REJECTED = "rating < 0"
     EMBEDDED = "embedded"
+    WITHIN_REACH = "fingerprint IS NOT NULL AND embedded AND state = 0"
     UNEMBEDDED = "NOT embedded"
     AWAITING_EMBEDDING = "listed AND NOT embedded"
     AWAITING_DRIVE = "listed AND NOT embedded AND state = 1"

@@ -67,7 +67,8 @@ class Upkeep:
     ) -> None:
         self._waiting = [Sources(folders, tags, catalogues, encoding, column)]
         self.scenes, self._watch = KeptScenes(), watch
-        self._previews: Iterator[str] | None = None
+        self._previews: list[Iterator[str]] = []
+        """The pass that is under way, and one for what has come since it began."""
         self._has_suggested = False
         self.error: str | None = None
         self.report: IndexReport | None = None
@@ -215,8 +216,8 @@ class Upkeep:
         return None
 
     def _keep_preview(self, photos: Collection) -> None:
-        if self._previews and next(self._previews, None) is None:
-            self._previews = None
+        if next(self._previews[0], None) is None:
+            self._previews.pop(0)
 
     def _learn(self, photos: Collection) -> None:
         photos.learn(thorough=False)
@@ -263,7 +264,7 @@ class Upkeep:
 
     def _prepare_screens(self, photos: Collection) -> None:
         if self._watch:
-            self._previews = photos.keep_previews()
+            self._previews[1:] = [photos.keep_previews()]
         self.scenes.current(photos)
         for photo in () if self._has_suggested else islice(photos.photos(), 1):
             photos.suggest(photo.path, relearn=False)  # a model reads the built-in terms once

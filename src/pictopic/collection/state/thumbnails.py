@@ -78,12 +78,12 @@ def keep_previews(store: Store) -> Iterator[str]:
 
     since, revision = int(store.settings.get(_KEPT_UP_TO) or 0), store.revision
     if since and (store.folder / _FOLDER).exists():
-        ids = store.changes.since(since).tolist()
+        ids = store.changes.since(since)
     else:
-        ids = store.photos.ids(Subset.EMBEDDED).tolist()
+        ids = store.photos.ids(Subset.WITHIN_REACH)
         store.settings.set(_KEPT_UP_TO, "0")
     for start in range(0, len(ids), _PHOTOS_AT_ONCE):
-        for photo in store.photos.entries(ids[start : start + _PHOTOS_AT_ONCE]):
+        for photo in store.photos.entries(ids[start : start + _PHOTOS_AT_ONCE].tolist()):
             if not (photo.fingerprint and photo.embedded) or photo.state != State.PRESENT:
                 continue
             kept, small = (_kept_at(store, photo.fingerprint, n) for n in ("preview", "small"))
