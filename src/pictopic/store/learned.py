@@ -167,6 +167,7 @@ class Learned:
         missing = max(self._judged.max(initial=0) + 1 - len(array), 0)
         array = np.concatenate([array, np.zeros((missing, *array.shape[1:]), array.dtype)])
         array[self._judged] = self._changes.arrays[name]
+        self._whole.release(name, slice(0, array.size))
         return array
 
     def rows(self, kind: type[Part], photo_ids: Ids) -> Part:

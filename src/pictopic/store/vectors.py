@@ -121,7 +121,7 @@ class Vectors:
     """The rows that the file held when it was opened."""
 
     def __init__(self, records: NDArray[Any]) -> None:
-        self._codes = records["code"]
+        self._codes, self._mapping = records["code"], records.base
         numbers: Floats = records["numbers"].copy().T.copy()  # one pass over the file
         self._scales, self.baseline_similarities = numbers[0], numbers[1:]
         self.filled = (self._scales > 0) & (np.abs(numbers) < 1 + _ROUNDING).all(axis=0)
@@ -130,8 +130,12 @@ class Vectors:
         return len(self._codes)
 
     def move_to(self, records: NDArray[Any]) -> None:
+        """The former mapping gives up its pages at once, though a scan may still hold it."""
+        former = self._mapping
         if (codes := records["code"][: len(self)]).shape == self._codes.shape:
-            self._codes = codes
+            self._codes, self._mapping = codes, records.base
+        if isinstance(former, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
+            former.madvise(mmap.MADV_DONTNEED)
 
     def read(self, ids: Ids) -> Floats:
         vectors = np.empty((len(ids), self._codes.shape[1]), np.float32)

@@ -10,11 +10,11 @@ from pictopic.store.learned import Learned
 
 _NEAR_A_SHOOT = 500  # photos: in time, in its folder, and in its area
 _MOST_NEAR = 5000
-_LEAST_SAMPLE, _MOST_SAMPLE = 2000, 20_000
+_LEAST_SAMPLE, _MOST_SAMPLE = 2000, 10_000
 _FEW_PHOTOS = 100  # each costs a scan of the collection
 _LOOK_ALIKES = 100  # the model picks its own from these, by a finer measure
 _CARRIERS, _MOST_CARRIERS = 200, 20_000
-_EXAMPLES = 20_000
+_EXAMPLES = 15_000
 
 
 def surroundings(snapshot: Snapshot, learned: Learned, ids: Ids) -> Ids:
