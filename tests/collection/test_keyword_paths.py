@@ -95,6 +95,19 @@ def test_what_was_undone_or_removed_does_not_shape_what_is_typed_next(photos, fo
     assert paths(photos)["d"] == ["Oslo", "lyon", "tiger"]
 
 
+def test_a_new_child_spells_its_parent_as_the_other_children_do(photos, folder):
+    for stem in "ef":
+        write_photo(folder / f"{stem}.jpg", keywords=["people"])
+    photos.index()
+    photos.add_keyword("PEOPLE|Anna", folder / "d.jpg")
+    photos.merge_keywords("jet", "people|Jet")
+    photos.merge_keywords("People|Paris", "People|PARIS")
+    found = paths(photos)
+    assert found["a"] == ["People|Jet", "People|PARIS"]
+    assert found["d"] == ["People|Anna", "tiger"]
+    assert found["e"] == ["people"]
+
+
 def test_a_new_case_reaches_reasons(photos):
     photos.merge_keywords("jet", "Jet")
     assert 'keyword "Jet"' in photos.search("jet")[0].why

@@ -140,6 +140,10 @@ class Terms:
         ids = self._db.ids("SELECT id FROM terms_in_use WHERE path = ?", to_column(path))
         return next(iter(self.terms(ids.tolist()).values()), None)
 
+    def children(self, term_id: int) -> list[Term]:
+        ids = self._db.ids("SELECT id FROM terms_in_use WHERE parent_id = ?", term_id)
+        return list(self.terms(ids.tolist()).values())
+
     def terms_containing(self, words: str) -> list[Term]:
         """Terms whose names hold these words, singular or plural: "bear" finds "polar bears"."""
         ids = self._db.ids(

@@ -1,6 +1,7 @@
 """Which keyword a command means. A name that fits several raises `AmbiguousKeyword`."""
 
 from collections.abc import Sequence
+from statistics import mode
 
 from pictopic.collection.vocabulary.naming import vocabulary_path
 from pictopic.errors import PictopicError
@@ -79,14 +80,21 @@ def to_merge(store: Store, names: Sequence[str], into: str) -> tuple[list[Keywor
         term = store.keywords.one_term(into)
         return sources, term.path if term else (*max(sources, key=len)[:-1], name)
     if fold_path(target) in map(fold_path, sources):
-        return sources, (*_as_spelled(store, target[:-1]), target[-1])
+        return sources, (*_as_parent(store, target[:-1]), target[-1])
     return sources, _as_spelled(store, target)
 
 
 def _as_spelled(store: Store, path: Keyword) -> Keyword:
+    term = store.keywords.term_at(path)
+    return term.path if term else (*_as_parent(store, path[:-1]), path[-1])
+
+
+def _as_parent(store: Store, path: Keyword) -> Keyword:
+    """As its children spell it: "People|Anna" counts, though more photos may have "people"."""
     for depth in range(len(path), 0, -1):
         if term := store.keywords.term_at(path[:depth]):
-            return term.path + path[depth:]
+            spellings = [child.path[:-1] for child in store.keywords.children(term.id)]
+            return mode(spellings or [term.path]) + path[depth:]
     return path
 
 
