@@ -1,5 +1,6 @@
 """Write commands.md from the command line's own help. A test fails while it is stale."""
 
+from collections import Counter
 from pathlib import Path
 
 from typer.main import get_command
@@ -14,9 +15,12 @@ HEAD = """# Commands
 Readable output goes to standard output, progress and notes to standard error. `--json` prints JSON
 Lines. The exit status is 0 when the work was done, also if single files were skipped and reported.
 
-Commands that use an index take `--index DIR`. Default: `$PICTOPIC_INDEX`, else your data directory.
 `pictopic --version` prints the version.
+
+Commands that use an index take `--index DIR`. Default: `$PICTOPIC_INDEX`, else your data directory.
+Where a command lists one of these options under *Also*, it has this meaning:
 """
+SHARED_BY = 4  # commands
 
 
 def commands(group, prefix="pictopic"):
@@ -42,12 +46,21 @@ def row(parameter):
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 
+def table(rows):
+    return ["| Argument | Meaning |\n|---|---|", *rows, ""] if rows else []
+
+
 def page():
-    lines = [HEAD]
-    for name, command in commands(get_command(app)):
-        rows = [row(each) for each in command.params if each.name != "index"]
-        lines += [f"## {name}\n", f"{command.help}\n"]
-        lines += ["| Argument | Meaning |\n|---|---|", *rows, ""] if rows else []
+    every = dict(commands(get_command(app)))
+    parameters = {name: [p for p in every[name].params if p.name != "index"] for name in every}
+    options = (p for some in parameters.values() for p in some if p.param_type_name == "option")
+    shared = [text for text, count in Counter(map(row, options)).items() if count >= SHARED_BY]
+    lines = [HEAD, *table(shared)]
+    for name, command in every.items():
+        own = [row(each) for each in parameters[name] if row(each) not in shared]
+        also = [f"`{each.opts[0]}`" for each in parameters[name] if row(each) in shared]
+        lines += [f"## {name}\n", f"{command.help}\n", *table(own)]
+        lines += [f"Also: {', '.join(also)}.\n"] if also else []
     return "\n".join(lines)
 
 

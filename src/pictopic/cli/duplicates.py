@@ -8,7 +8,7 @@ from pictopic.cli.output import note, print_columns, print_json
 
 def duplicates(
     kind: Annotated[
-        Literal["copy", "version", "burst"] | None, Option(help="Only this kind.")
+        Literal["copy", "version", "burst"] | None, Option(help="Only copy, version or burst.")
     ] = None,
     index: Index = None,
     as_json: Json = False,

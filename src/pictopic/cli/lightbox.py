@@ -69,7 +69,11 @@ def order(name: Name, paths: Paths, index: Index = None) -> None:
 
 
 @app.command()
-def rename(name: Name, new_name: str, index: Index = None) -> None:
+def rename(
+    name: Name,
+    new_name: Annotated[str, Argument(help="The name that it gets.")],
+    index: Index = None,
+) -> None:
     """Give a lightbox another name."""
     with opened(index) as photos:
         _report(photos.rename_lightbox(name, new_name))

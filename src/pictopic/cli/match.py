@@ -47,7 +47,9 @@ def match(
         Path | None, Option(metavar="PATH", help="For aak-exp: the documents that expand a page.")
     ] = None,
     limit: Annotated[int | None, Option(metavar="N", min=0, help="At most this many.")] = None,
-    everything: Annotated[bool, Option("--all", help="Go on past the end of relevance.")] = False,
+    everything: Annotated[
+        bool, Option("--all", help="Rank every photo or ad, also those that do not suit.")
+    ] = False,
     less_likely: Annotated[
         bool, Option("--less-likely", help="Add the next best photos, also where nothing suits.")
     ] = False,

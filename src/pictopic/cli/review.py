@@ -15,13 +15,13 @@ OneKeyword = Annotated[str | None, Option(metavar="NAME", help="Only this keywor
 
 def audit(
     keyword: OneKeyword = None,
-    everything: Annotated[bool, Option("--all", help="Also those under 50%.")] = False,
+    everything: Annotated[bool, Option("--all", help="Also those less than 50% likely.")] = False,
     limit: Annotated[
-        int | None, Option(metavar="N", min=0, help="At most N of each problem.")
+        int | None, Option(metavar="N", min=0, help="At most N wrong and N missing keywords.")
     ] = None,
     synonyms: Annotated[bool, Option("--synonyms", help="List keywords to merge instead.")] = False,
     shoots: Annotated[
-        bool, Option("--shoots", help="List the shoots that lack an occasion instead.")
+        bool, Option("--shoots", help="List shoots that lack a place, event or client instead.")
     ] = False,
     csv: Csv = None,
     index: Index = None,

@@ -36,20 +36,22 @@ def search(
         Path | None, Option(metavar="FILE", help="Run each line of this file as a query.")
     ] = None,
     limit: Annotated[int | None, Option(metavar="N", min=0, help="At most this many hits.")] = None,
-    everything: Annotated[bool, Option("--all", help="Go on past the end of relevance.")] = False,
+    everything: Annotated[
+        bool, Option("--all", help="Rank every photo, also those that do not fit.")
+    ] = False,
     literal: Annotated[
         bool, Option("--literal", help="Read no filters from plain English, and correct nothing.")
     ] = False,
     sort: Annotated[
         str | None, Option(metavar="ORDER", help="relevance, newest, oldest or rating.")
     ] = None,
-    group: Annotated[bool, Option("--group", help="Sort the hits into labelled scenes.")] = False,
+    group: Annotated[bool, Option("--group", help="Sort the hits into labelled groups.")] = False,
     group_by: Annotated[
-        str | None, Option(metavar="WHAT", help="Group the hits by scene or by shoot.")
+        str | None, Option(metavar="WHAT", help="scene, as with --group, or shoot.")
     ] = None,
     stack: Annotated[
         bool | None,
-        Option("--stack/--no-stack", help="Show each picture once, as is the default on a screen."),
+        Option("--stack/--no-stack", help="Show each picture once. Default: on a terminal."),
     ] = None,
     null: Annotated[bool, Option("--null", help="End each path with NUL, for xargs -0.")] = False,
     html: Annotated[Path | None, Option(metavar="FILE", help="Write a contact sheet.")] = None,

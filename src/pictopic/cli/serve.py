@@ -36,7 +36,7 @@ def serve(
         ),
     ] = None,
     read_only: Annotated[
-        bool, Option("--read-only", help="Let clients change no keyword or sidecar.")
+        bool, Option("--read-only", help="Let clients look and download, but change nothing.")
     ] = False,
     watch: Annotated[bool, Option(help="Keep looking for new and changed files.")] = True,
     browser: Annotated[bool, Option(help="Open the app in a browser.")] = True,

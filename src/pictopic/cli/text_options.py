@@ -14,19 +14,32 @@ _COLUMNS = "Table columns"
 
 IdColumn = Annotated[
     str | None,
-    Option(metavar="NAME", help="Default: id, else the row's number.", rich_help_panel=_COLUMNS),
+    Option(
+        metavar="NAME",
+        help="Names each text. Default: id, else the row's number.",
+        rich_help_panel=_COLUMNS,
+    ),
 ]
 TitleColumn = Annotated[
-    str | None, Option(metavar="NAME", help="Default: title, if any.", rich_help_panel=_COLUMNS)
+    str | None,
+    Option(
+        metavar="NAME", help="Holds the titles. Default: title, if any.", rich_help_panel=_COLUMNS
+    ),
 ]
 TextColumn = Annotated[
-    str | None, Option(metavar="NAME", help="Default: text.", rich_help_panel=_COLUMNS)
+    str | None,
+    Option(metavar="NAME", help="Holds the texts. Default: text.", rich_help_panel=_COLUMNS),
 ]
 KeywordsColumn = Annotated[
-    str | None, Option(metavar="NAME", help="Default: keywords, if any.", rich_help_panel=_COLUMNS)
+    str | None,
+    Option(
+        metavar="NAME",
+        help="Holds the keywords. Default: keywords, if any.",
+        rich_help_panel=_COLUMNS,
+    ),
 ]
 Language = Annotated[
-    str | None, Option(metavar="CODE", help="Such as en or vi. Default: told from the texts.")
+    str | None, Option(metavar="CODE", help="Such as en or vi. Default: detected.")
 ]
 SentenceModel = Annotated[
     str | None,

@@ -11,11 +11,13 @@ app = Typer(help="Work with the controlled vocabulary of index --vocabulary.", n
 
 @app.command("list")
 def list_terms(
-    text: Annotated[str, Argument(help="Part of a name or synonym.", show_default=False)] = "",
+    text: Annotated[
+        str, Argument(metavar="[TEXT]", help="Part of a name or synonym.", show_default=False)
+    ] = "",
     index: Index = None,
     as_json: Json = False,
 ) -> None:
-    """List its terms, with their numbers of photos and their synonyms."""
+    """List the vocabulary's terms, with their numbers of photos and their synonyms."""
     with opened(index) as photos:
         terms = photos.vocabulary(text)
     for term in terms:
@@ -29,7 +31,7 @@ def list_terms(
 
 @app.command()
 def outside(index: Index = None, as_json: Json = False) -> None:
-    """List the keywords that it lacks, with the term that each should become."""
+    """List the keywords that the vocabulary lacks, with the term that each should become."""
     with opened(index) as photos:
         keywords = photos.outside_vocabulary()
     for each in keywords:
@@ -44,17 +46,19 @@ def outside(index: Index = None, as_json: Json = False) -> None:
 
 @app.command()
 def merge(
-    guesses: Annotated[bool, Option("--guesses", help="Also those that are guessed.")] = False,
+    guesses: Annotated[
+        bool, Option("--guesses", help="Also the keywords whose term is only a guess.")
+    ] = False,
     index: Index = None,
 ) -> None:
-    """Turn the keywords outside it into their terms, as one action that can be undone."""
+    """Merge the keywords outside the vocabulary into its terms. It can be undone."""
     with opened(index) as photos:
         print(f"{counted(photos.merge_into_vocabulary(guesses=guesses), 'photo')} changed")
 
 
 @app.command()
 def export(file: Annotated[Path, Argument(help="A .txt file.")], index: Index = None) -> None:
-    """Write it, and all keywords in use, as a Lightroom keyword list."""
+    """Write the vocabulary, and all keywords in use, as a Lightroom keyword list."""
     with opened(index) as photos:
         renamed = photos.export_vocabulary(file)
     note_some("Renamed for Lightroom", [f"{old} to {new}" for old, new in renamed.items()])
