@@ -23,7 +23,7 @@ from pictopic.corpus import TopicModel
 from pictopic.encoders import load_encoder
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 WORDS = dict(zip(COLOURS, ["tiger", "bear", "beach", "forest"], strict=True))
 NEVER_ENDS_OR_NEEDS_A_CLUSTER = re.compile(r"pictopic serve|--scheduler")
 
