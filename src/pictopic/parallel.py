@@ -83,14 +83,14 @@ class Background(Generic[Item, Result]):
         self._waiting.append(items)
         self._thread.submit(self._run)
 
-    def ready(self) -> Iterator[Result]:
-        """The results that need no waiting for."""
-        for _ in range(self._results.qsize()):
-            yield from self._next()
-
-    def rest(self) -> Iterator[Result]:
-        while self._pending:
-            yield from self._next()
+    def results(self, *, wait: bool) -> Iterator[Result]:
+        """Of all items that were added, or else only those that are ready."""
+        ready = self._results.qsize()
+        while self._pending and (wait or ready):
+            if isinstance(results := self._results.get(), BaseException):
+                raise results
+            self._pending, ready = self._pending - len(results), ready - 1
+            yield from results
 
     def close(self) -> None:
         self._is_closed = True
@@ -98,16 +98,10 @@ class Background(Generic[Item, Result]):
             self._results.get()
         self._thread.shutdown(cancel_futures=True)
 
-    def _next(self) -> list[Result]:
-        if isinstance(results := self._results.get(), BaseException):
-            raise results
-        self._pending -= len(results)
-        return results
-
     def _run(self) -> None:
-        items = [item for _ in range(len(self._waiting)) for item in self._waiting.popleft()]
-        if not items or self._is_closed:
+        if self._is_closed or not self._waiting:
             return
+        items = [item for _ in range(len(self._waiting)) for item in self._waiting.popleft()]
         try:
             with closing(self._work(items)) as lists:
                 for results in lists:

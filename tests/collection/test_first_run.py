@@ -6,7 +6,9 @@ from colour_world import COLOURS, ColourEncoder, write_photo
 
 from pictopic import Collection, parallel
 from pictopic.collection.ingest import indexing
+from pictopic.collection.ingest.embedding import in_tasks
 from pictopic.errors import ModelError
+from pictopic.store.photos import Entry
 
 
 class WaitingEncoder(ColourEncoder):
@@ -74,3 +76,11 @@ def test_suggestions_come_before_the_first_run_ends(tmp_path, folder, encoder, m
     with Collection.open(tmp_path / "index", model=encoder, progress=progress) as photos:
         photos.index(folder)
     assert early == [4]
+
+
+def test_tasks_fill_a_batch_until_near_the_end():
+    photos = [Entry(number, f"/{number}.jpg", 0, 0, b"", False, None) for number in range(1000)]
+    tasks = list(in_tasks(photos, threads=4, batch_size=64))
+    assert [photo for task in tasks for photo in task] == photos
+    assert {len(task) for task in tasks[:12]} == {64}
+    assert len(tasks[-2]) == 8

@@ -52,6 +52,7 @@ def test_a_doubtful_preview_is_passed_over(data):
 
 def test_twins_are_encoded_once_and_an_edit_of_their_name_by_itself(tmp_path, folder, monkeypatch):
     monkeypatch.setenv("PICTOPIC_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr("pictopic.parallel.BATCH_SECONDS", 0)  # the scan stores them apart
     encoder, encoded = load_encoder(str(write_tiny_model(tmp_path / "model"))), []
     encode = encoder.encode_prepared
     monkeypatch.setattr(

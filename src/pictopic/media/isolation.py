@@ -36,7 +36,6 @@ _CRASHED = "its decoder crashed"
 _THREADS = 64
 _CORES_A_DECODER = 2  # decoders release the interpreter's lock for about half of the time
 _READY = b"!"
-_TURN_SECONDS = 0.0005  # a decode waits for the lock many times, so no import may keep it long
 
 _Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")
@@ -80,13 +79,11 @@ def each_isolated(
         return worker.call(name, portable, named)
 
 
-def in_other_process(
-    function: Callable[..., _Result], *arguments: Any, on_every_core: bool = False
-) -> _Result:
-    """For work that is on no file, and whose libraries the caller should not have to load."""
+def in_other_process(function: Callable[..., _Result], *arguments: Any) -> _Result:
+    """For work that holds the interpreter's lock and little memory: it gets a process a core."""
     if _supervisor is None:
         return function(*arguments)
-    with _supervisor.least_busy(on_every_core) as worker:
+    with _supervisor.least_busy(on_every_core=True) as worker:
         return worker.compute(_name(function), list(arguments))
 
 
@@ -263,7 +260,6 @@ def _serve(patience: float) -> None:
     _supervisor = None
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(50_000)  # as in the command line: imports make no garbage
-    sys.setswitchinterval(_TURN_SECONDS)
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a decoder prints must not mix with the answers
     sending, resetting, pool = threading.Lock(), threading.Lock(), ThreadPoolExecutor(_THREADS)

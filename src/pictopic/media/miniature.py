@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image, ImageOps
+from numpy.typing import NDArray
+from PIL import Image
+from PIL.WebPImagePlugin import WebPImageFile
 
 from pictopic.arrays import Floats
 from pictopic.media.decode.pixels import load_pixels
@@ -39,11 +41,20 @@ class Miniature(NamedTuple):
 def miniature_of(image: Image.Image) -> Miniature:
     scale = math.sqrt(_AREA / (image.width * image.height))
     width, height = (min(max(round(side * scale), _SHORTEST), _LONGEST) for side in image.size)
-    small = image.resize((width, height), Image.Resampling.HAMMING).convert("YCbCr")
-    grey = ImageOps.autocontrast(small.getchannel(0))
+    small = np.asarray(image.resize((width, height), Image.Resampling.HAMMING).convert("YCbCr"))
+    planes = small.transpose(2, 0, 1)
+    grey = Image.fromarray(_at_full_contrast(planes[0]))
     grey.save(webp := io.BytesIO(), "WEBP", quality=_QUALITY, method=2)
-    unframed = np.asarray(ImageOps.crop(small, _FRAME)).reshape(-1, 3)
-    return Miniature(webp.getvalue(), _is_monochrome(unframed.T.astype(np.float32, "C")))
+    unframed = planes[:, _FRAME:-_FRAME, _FRAME:-_FRAME].astype(np.float32, "C")
+    return Miniature(webp.getvalue(), _is_monochrome(unframed.reshape(3, -1)))
+
+
+def _at_full_contrast(levels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    darkest, brightest = int(levels.min()), int(levels.max())
+    if darkest == brightest:
+        return levels
+    scale = 255 / (brightest - darkest)
+    return (levels * scale - darkest * scale).astype(np.uint8)
 
 
 def load_miniature(path: Path) -> Miniature:
@@ -57,7 +68,7 @@ def as_jpeg(pixels: bytes) -> bytes:
 
 
 def grey_levels(pixels: bytes) -> Floats:
-    with Image.open(io.BytesIO(pixels), formats=["WEBP"]) as image:
+    with WebPImageFile(io.BytesIO(pixels)) as image:
         return np.asarray(image.convert("L"), np.float32)
 
 
@@ -69,7 +80,7 @@ def agreements(
 
     greys = {}
     for photo, pixels in miniatures.items():
-        with suppress(OSError):  # damaged, so the photo counts as unseen
+        with suppress(OSError, SyntaxError):  # damaged, so the photo counts as unseen
             greys[photo] = Grey(grey_levels(pixels))
     return [
         tuple(agreement(greys[one], greys[other]) if {one, other} <= greys.keys() else Agreement())
@@ -77,22 +88,18 @@ def agreements(
     ]
 
 
-def load_compiled_code() -> None:
-    from pictopic.media.alignment import Grey, agreement
-
-    faint = Grey(np.linspace(0, 16, 256, dtype=np.float32).reshape(16, 16))
-    agreement(faint, faint)  # never sure of so few edges, so it tries every way
-
-
 def _is_monochrome(pixels: Floats) -> bool:
-    """Grey or toned: the colour of a pixel is weak, and follows from its brightness."""
+    """Grey or toned: the colour of a pixel is weak, and follows from its brightness.
+
+    `pixels` has a row each for Y, Cb and Cr.
+    """
     levels, colour = pixels[0], pixels[1:] - 128
     strength = _lengths(colour).mean()
     if strength > _STRONGEST_TONE:
         return False
-    powers = np.ones((len(_RIDGE), len(levels)))
+    brightness, powers = levels / 128.0 - 1, np.ones((len(_RIDGE), len(levels)))
     for power in range(1, len(powers)):
-        powers[power] = powers[power - 1] * (levels / 128 - 1)
+        powers[power] = powers[power - 1] * brightness
     curve = np.linalg.solve(powers @ powers.T + _RIDGE, powers @ colour.T)
     stray = colour - curve.T @ powers
     if strength < _FAINTEST_TONE:

@@ -13,7 +13,6 @@ from pictopic.collection.ingest.folder_labels import update_folder_labels
 from pictopic.collection.ingest.model_change import change_model
 from pictopic.collection.ingest.new_vectors import EMBEDDING, NewVectors
 from pictopic.collection.ingest.pictures import update_pictures
-from pictopic.collection.ingest.pictures.matching import getting_ready_to_compare
 from pictopic.collection.ingest.scan import Scan
 from pictopic.collection.ingest.sources import SourceUpdate
 from pictopic.collection.progress import Progress
@@ -59,7 +58,7 @@ def index_folders(
             store.photos.set_excluded(folder, excluded=False)
         terms.run()
         revision = store.revision
-        scan.run(roots, vectors.start_on)
+        scan.run(roots, vectors)
         stamps = {table.id: table.stamp for table in store.tag_tables.all()}
         tables.run(roots)
         update_folder_labels(store, roots, folder_labels)
@@ -67,9 +66,7 @@ def index_folders(
             finish_restoring(store)
             complete_backup_since(store, revision)
         drop_some_damage(store)
-        if vectors.is_unfinished():
-            with getting_ready_to_compare():
-                _embed_and_learn(store, vectors, learner, progress)
+        _embed_and_learn(store, vectors, learner, progress)
         update_pictures(store, progress)
     learner.learn()
     return IndexReport(

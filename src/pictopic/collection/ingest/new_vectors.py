@@ -2,16 +2,16 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from contextlib import contextmanager
+from functools import cached_property, partial
 
 import numpy as np
 
 from pictopic.arrays import Floats
-from pictopic.collection.ingest.embedding import Embedder, Outcome, Outcomes, stem_of
+from pictopic.collection.ingest.embedding import Embedder, Outcome, stem_of
 from pictopic.collection.progress import Progress
 from pictopic.collection.state.model import IndexModel
 from pictopic.collection.state.subjects import general_digest, general_vectors
-from pictopic.encoders import Encoder
 from pictopic.errors import FileError, PictopicError
 from pictopic.parallel import Background, in_batches
 from pictopic.relevance.ranking import baseline_similarities
@@ -36,7 +36,7 @@ class NewVectors:
         self, store: Store, model: IndexModel, progress: Progress, embed: Embedder
     ) -> None:
         self._store, self._model, self._progress, self._embed = store, model, progress, embed
-        self._background = Background(self._outcomes)
+        self._background: Background[Entry, Outcome] | None = None
         self._under_way: dict[int, bytes | None] = {}
         self._held: list[Entry] = []
         self._failure: PictopicError | None = None
@@ -45,7 +45,13 @@ class NewVectors:
         """The photos that went through the model."""
 
     def close(self) -> None:
-        self._background.close()
+        if self._background:
+            self._background.close()
+
+    def get_ready(self) -> None:
+        """Load the model while the first files are read."""
+        with self._postponing_failure():
+            self._start([])
 
     def start_on(self, photos: Sequence[Entry]) -> None:
         """Take a scan's next new pictures, and store the vectors that are ready."""
@@ -54,44 +60,45 @@ class NewVectors:
         photos = [*self._held, *photos]
         # The twin of the last may be still to come.
         self._held = [photo for photo in photos if stem_of(photo) == stem_of(photos[-1])]
-        try:
-            self._start([photo for photo in photos if photo not in self._held])
-            for batch in in_batches(self._background.ready()):
+        with self._postponing_failure():
+            if len(photos) > len(self._held):
+                self._start([photo for photo in photos if photo not in self._held])
+            for batch in self._batches(wait=False):
                 self._save(batch)
-        except PictopicError as error:  # the scan still ends, and settles its doubts
-            self._failure = error
-
-    def is_unfinished(self) -> bool:
-        return bool(self._failure or self._under_way or self._store.photos.awaiting_vectors())
 
     def finish(self) -> Iterator[tuple[int, int]]:
         """Embed all that lacks a vector. Yields the photos done and their total, on the way."""
-        if self._failure:
-            raise self._failure
         # A further round serves the copies of what the last one embedded.
         while (originals := self._reuse_vectors()) or self._under_way:
+            if self._failure:
+                raise self._failure
             self._start(originals)
             total = self._done + len(self._under_way)
             yield self._done, total
-            for batch in in_batches(self._background.rest()):
+            for batch in self._batches(wait=True):
                 self._save(batch)
                 yield self._done, total
 
-    @cached_property
-    def _encoder(self) -> Encoder:
-        return self._model.adopt()
+    @contextmanager
+    def _postponing_failure(self) -> Iterator[None]:
+        """The scan should still end, and settle its doubts."""
+        try:
+            yield
+        except PictopicError as error:
+            self._failure = error
 
     @cached_property
     def _general(self) -> Floats:
-        return general_vectors(self._encoder, self._progress)
+        return general_vectors(self._model.encoder, self._progress)
 
     def _start(self, photos: list[Entry]) -> None:
-        if photos and self._encoder:  # loaded by this thread, where a download can be interrupted
-            self._under_way |= {photo.id: photo.fingerprint for photo in photos}
-            self._background.add(photos)
+        if not self._background:  # the model is fetched here, where Ctrl-C can interrupt it
+            self._background = Background(partial(self._embed, self._model.adopt()))
+        self._under_way |= {photo.id: photo.fingerprint for photo in photos}
+        self._background.add(sorted(photos, key=stem_of))
 
-    def _outcomes(self, photos: list[Entry]) -> Outcomes:
-        return self._embed(self._encoder, sorted(photos, key=stem_of))
+    def _batches(self, *, wait: bool) -> Iterator[list[Outcome]]:
+        return in_batches(self._background.results(wait=wait) if self._background else ())
 
     def _save(self, outcomes: Iterable[Outcome]) -> None:
         store, general, vectors = self._store, self._general, {}

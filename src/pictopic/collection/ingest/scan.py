@@ -2,9 +2,10 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from pictopic.collection.ingest.new_vectors import NewVectors
 from pictopic.collection.ingest.placing import Placing
 from pictopic.collection.ingest.readings import File, Reading, read_files, store_readings
 from pictopic.collection.ingest.sources import SourceUpdate, follow_moves
@@ -29,8 +30,8 @@ class Scan:
         self.counts: Counter[str] = Counter()
         self.unreadable: list[FileError] = []
 
-    def run(self, folders: Sequence[str], on_new: Callable[[list[Entry]], None]) -> None:
-        """`on_new` gets, as they are stored, the photos that no later file can change."""
+    def run(self, folders: Sequence[str], vectors: NewVectors) -> None:
+        """`vectors` gets, as they are stored, the photos that no later file can change."""
         excluded = self._photos.excluded_folders()
         outermost = [
             folder
@@ -41,11 +42,13 @@ class Scan:
         files.sort(key=lambda file: file.known is None)
         placing = Placing(self._store, outermost, self._gone)
         self._progress("Reading", 0, len(files))
+        if sum(file.known is None for file in files) > len(self._gone):  # not all have moved
+            vectors.get_ready()
         done = 0
         for batch in in_batches(read_files(files)):
             with self._store.transaction():
                 new = placing.take([each for each in batch if not self._has_vanished(each)])
-            on_new(self._photos.entries(new))
+            vectors.start_on(self._photos.entries(new))
             done += len(batch)
             self._progress("Reading", done, len(files))
         with self._store.transaction():

@@ -1,8 +1,6 @@
 """Compare new photos with their candidates, and keep the pairs whose pixels agree at all."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
@@ -27,7 +25,7 @@ from pictopic.store import Store
 from pictopic.store.pictures import Capture, Match
 
 _BATCH = 250
-_WORTH_A_PROCESS = 1000  # photos; each process has to load Numba
+_WORTH_PROCESSES = 1000  # photos. Threads wait for one another, but each process must load Numba
 
 _Pair = tuple[Capture, Capture]
 
@@ -36,17 +34,6 @@ class _Task(NamedTuple):
     ids: list[int]
     pairs: list[_Pair]
     miniatures: dict[int, bytes]
-
-
-@contextmanager
-def getting_ready_to_compare() -> Iterator[None]:
-    """Numba takes half a second on one core to load, which can pass beside other work."""
-    from pictopic.media.isolation import in_other_process
-    from pictopic.media.miniature import load_compiled_code
-
-    with ThreadPoolExecutor(1) as pool:
-        pool.submit(in_other_process, load_compiled_code)
-        yield
 
 
 def find_matches(store: Store, progress: Progress) -> None:
@@ -76,7 +63,7 @@ def find_matches(store: Store, progress: Progress) -> None:
             miniatures = store.pictures.miniatures({file.id for pair in pairs for file in pair})
             yield _Task(ids[batch].tolist(), list(pairs), miniatures)
 
-    done, compare = 0, partial(_compare, on_every_core=len(ids) > _WORTH_A_PROCESS)
+    done, compare = 0, partial(_compare, in_processes=len(ids) > _WORTH_PROCESSES)
     for compared, matches in in_parallel(compare, tasks()):
         with store.transaction():
             store.pictures.add_matches(compared, matches)
@@ -101,14 +88,15 @@ def _pairs(
                 yield pair
 
 
-def _compare(task: _Task, on_every_core: bool) -> tuple[list[int], list[Match]]:
+def _compare(task: _Task, in_processes: bool) -> tuple[list[int], list[Match]]:
     from pictopic.media.isolation import in_other_process
     from pictopic.media.miniature import agreements
 
     ids = [(one.id, other.id) for one, other in task.pairs]
-    found = []
-    if ids:
-        found = in_other_process(agreements, task.miniatures, ids, on_every_core=on_every_core)
+    if not ids:
+        return task.ids, []
+    compare = partial(in_other_process, agreements) if in_processes else agreements
+    found = compare(task.miniatures, ids)
     return task.ids, [
         Match(one.id, other.id, likeness, *rest)
         for (one, other), (likeness, *rest) in zip(task.pairs, found, strict=True)
