@@ -3,14 +3,14 @@
 import numpy as np
 import pytest
 from encoders.siglip_reference import Reference
-from tiny_model import LAYERS, PATCH_SIZE, write_tiny_model
+from tiny_model import LAYERS, PATCH_SIZE, TEXT_LENGTH, WIDTH, write_tiny_model
 
 from pictopic.encoders.onnx.graph import Graph
 from pictopic.encoders.onnx.layers import Affine, FloatLayers
 from pictopic.encoders.onnx.quantise import Int8Layers, Range, weight_limit
 from pictopic.encoders.onnx.runtime import Session
 from pictopic.encoders.siglip.checkpoint import Checkpoint
-from pictopic.encoders.siglip.towers import image_tower
+from pictopic.encoders.siglip.towers import image_tower, text_tower
 
 
 @pytest.mark.parametrize(("which", "error"), [(0, 0.1), (1, 1e-3)], ids=["int8", "float32"])
@@ -38,6 +38,27 @@ def test_merging_repeated_patches_loses_nothing(tmp_path):
     (whole, all_tokens), (merged, few_tokens) = run(0), run(1)
     assert (len(all_tokens), len(few_tokens)) == (16, 3)
     np.testing.assert_allclose(merged, whole, atol=2e-3)
+
+
+def test_merging_padding_keeps_the_token_that_is_pooled(tmp_path):
+    """Without positions all padding is alike, and here the last token is nearly so."""
+    checkpoint = Checkpoint(write_tiny_model(tmp_path), "tiny")
+    read = checkpoint.tensor
+    checkpoint.tensor = lambda key: read(key) * (1e-2 if "position" in key else 1)
+    kinds = np.random.default_rng(0).normal(size=(4, WIDTH)).astype(np.float32)
+    tokens = kinds.repeat([1, 1, TEXT_LENGTH - 3, 1], axis=0)[None]
+    tokens[0, -1] = kinds[2] + kinds[3] / 20
+
+    def run(strength):
+        layers = FloatLayers(Graph(tmp_path / f"{strength}.onnx"))
+        output = text_tower(checkpoint, layers, strength)
+        layers.graph.save([output, layers.sites["encoder.layers.0.fc1"]])
+        return Session(tmp_path / f"{strength}.onnx").outputs(tokens)
+
+    (whole, all_tokens), (merged, few_tokens) = run(0), run(1)
+    assert (len(all_tokens), len(few_tokens)) == (TEXT_LENGTH, 3)
+    np.testing.assert_allclose(few_tokens[-1], all_tokens[-1], atol=1e-3)
+    np.testing.assert_allclose(merged, whole, atol=0.05)
 
 
 @pytest.mark.parametrize("limit", [127, 63])

@@ -16,7 +16,7 @@ from typing import Literal
 from pictopic.errors import ModelError
 from pictopic.files import as_file_error, flush_to_disk
 
-FORMATS = {"models": 2, "sentence-models": 1}
+FORMATS = {"models": 3, "sentence-models": 1}
 """Raise a family's when its conversion changes, so that older files are replaced."""
 MANIFEST = "model.json"
 

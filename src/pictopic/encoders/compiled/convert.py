@@ -15,7 +15,7 @@ from pictopic.encoders.onnx.accuracy import LEAST_COSINE, probe_agreement
 from pictopic.encoders.onnx.layers import Affine
 from pictopic.encoders.onnx.quantise import SMOOTHING, Int8Weight, Range
 from pictopic.encoders.siglip.checkpoint import Checkpoint
-from pictopic.encoders.siglip.merging import MERGE_STRENGTHS, merge_tolerances
+from pictopic.encoders.siglip.merging import IMAGE_SCHEDULE, MERGE_STRENGTHS, merge_tolerances
 from pictopic.encoders.siglip.towers import patch_embedding
 
 GELU_SMOOTHING = 0.5
@@ -61,7 +61,7 @@ def compiled_weights(checkpoint: Checkpoint, ranges: Mapping[str, Range]) -> Wei
 
 
 def with_merging(weights: Weights, strength: float) -> Weights:
-    tolerances = merge_tolerances(len(weights.merge_tolerances) - 1, strength)
+    tolerances = merge_tolerances(IMAGE_SCHEDULE, len(weights.merge_tolerances) - 1, strength)
     return weights._replace(merge_tolerances=np.array([*tolerances, 0], np.float32))
 
 

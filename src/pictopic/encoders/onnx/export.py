@@ -33,7 +33,11 @@ def calibrate(
 
 
 def write_int8_graph(
-    model: ConvertedModel, tower: Tower, ranges: Mapping[str, Range], candidates: Sequence[Builder]
+    model: ConvertedModel,
+    tower: Tower,
+    ranges: Mapping[str, Range],
+    candidates: Sequence[Builder],
+    least_cosine: float = LEAST_COSINE,
 ) -> None:
     """Writes the first of `candidates` that stays close to the float graph."""
     path = model.graph(tower, "int8")
@@ -42,7 +46,7 @@ def write_int8_graph(
         quantised = dict(list(ranges.items())[round(share * len(ranges)) :])
         graph = Graph(path)
         graph.save([build(Int8Layers(graph, quantised, limit))])
-        if probe_agreement(Session(path), model, tower) >= LEAST_COSINE:
+        if probe_agreement(Session(path), model, tower) >= least_cosine:
             return
 
 

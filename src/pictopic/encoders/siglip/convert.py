@@ -22,6 +22,8 @@ from pictopic.encoders.siglip.towers import image_tower, region_tower, text_towe
 from pictopic.errors import ModelError
 
 BICUBIC = 3
+LEAST_TEXT_COSINE = 0.995
+"""Stricter than for photos, since a query's error moves every photo's score."""
 _BUILDERS: dict[Output, Callable[[Checkpoint, FloatLayers], str]] = {
     "image": image_tower,
     "text": text_tower,
@@ -46,7 +48,7 @@ def extra_converter(
     def convert(folder: Path) -> ConvertedModel:
         model, tower = replace(whole, folder=folder), tower_of(output)
         if precision == "int8":
-            candidates = _merging_towers(checkpoint) if output == "image" else [build]
+            candidates = _merging(build) if output == "image" else [build]
             write_int8_graph(model, tower, _calibrate_on_images(model, build), candidates)
         else:
             write_plain_graph(model.graph(tower, precision), build, precision)
@@ -68,13 +70,15 @@ def _convert(checkpoint: Checkpoint, folder: Path) -> ConvertedModel:
     )
     shutil.copyfile(checkpoint.tokenizer, model.tokenizer)
     _write_token_table(checkpoint, model.token_table)
-    ranges = _calibrate_on_images(model, partial(image_tower, checkpoint))
+    build = partial(image_tower, checkpoint)
+    ranges = _calibrate_on_images(model, build)
     if not write_compiled_tower(checkpoint, model, ranges):
-        write_int8_graph(model, "image", ranges, _merging_towers(checkpoint))
+        write_int8_graph(model, "image", ranges, _merging(build))
     text_input = TextInput(model)
     embedded = text_input.embed(np.concatenate([text_input.token_ids(text) for text in TEXTS]))
     build = partial(text_tower, checkpoint)
-    write_int8_graph(model, "text", calibrate(model, "text", embedded, build), [build])
+    ranges = calibrate(model, "text", embedded, build)
+    write_int8_graph(model, "text", ranges, _merging(build), LEAST_TEXT_COSINE)
     model.delete_graph("text", "float32")
     return model
 
@@ -86,8 +90,8 @@ def _calibrate_on_images(model: ConvertedModel, exact: Builder) -> dict[str, Ran
     return ranges
 
 
-def _merging_towers(checkpoint: Checkpoint) -> list[Builder]:
-    return [partial(image_tower, checkpoint, merge_strength=x) for x in MERGE_STRENGTHS]
+def _merging(build: Callable[..., str]) -> list[Builder]:
+    return [partial(build, merge_strength=x) for x in MERGE_STRENGTHS]
 
 
 def _write_token_table(checkpoint: Checkpoint, path: Path) -> None:
