@@ -59,15 +59,11 @@ def median_rates(ways):
 def speed():
     images = [image for photo_set in PHOTO_SETS for image in photos(photo_set, 16)]
     all_cores = Session(EXACT.graph("image", "float32"))
-    graph = Session(FAST.graph("image", "int8"), threads=1)
 
     def in_batches(size, images):
         patches = np.stack([image_patches(image, EXACT.files) for image in images])
         for start in range(0, len(patches), size):
             all_cores.outputs(patches[start : start + size])
-
-    def with_graph(image):
-        return graph.vectors([image_patches(image, FAST.files)])
 
     few = images[:: len(images) // 8]  # float32 takes as long whatever a photo shows
     rates = median_rates(
@@ -75,8 +71,7 @@ def speed():
             "float32, one thread a core": (partial(embed, EXACT), few),
             "float32, batches of 1": (partial(in_batches, 1), few),
             "float32, batches of 8": (partial(in_batches, 8), few),
-            "int8 graph": (partial(on_all_cores, with_graph), images),
-            "int8 as indexing runs it": (partial(embed, FAST), images),
+            "int8": (partial(embed, FAST), images),
         }
     )
     best_float = max(rates[way] for way in rates if way.startswith("float32"))

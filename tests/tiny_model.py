@@ -18,10 +18,10 @@ SENTENCES = [
 ]
 
 
-def write_tiny_model(folder: Path, seed: int = 0, width: int = WIDTH) -> Path:
+def write_tiny_model(folder: Path, seed: int = 0) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     tower = {
-        "hidden_size": width,
+        "hidden_size": WIDTH,
         "intermediate_size": HIDDEN,
         "num_hidden_layers": LAYERS,
         "num_attention_heads": HEADS,
@@ -35,7 +35,7 @@ def write_tiny_model(folder: Path, seed: int = 0, width: int = WIDTH) -> Path:
     (folder / "config.json").write_text(json.dumps(config))
     (folder / "preprocessor_config.json").write_text(json.dumps(preprocessor))
     (folder / "tokenizer.model").write_bytes(_tokenizer())
-    save_file(_weights(np.random.default_rng(seed), width), folder / "model.safetensors")
+    save_file(_weights(np.random.default_rng(seed)), folder / "model.safetensors")
     return folder
 
 
@@ -56,7 +56,7 @@ def _tokenizer():
     return model.getvalue()
 
 
-def _weights(rng, width):
+def _weights(rng):
     tensors = {}
 
     def normal(name, *shape, scale=1.0, mean=0.0):
@@ -67,33 +67,33 @@ def _weights(rng, width):
         normal(f"{name}.bias", outputs, scale=0.05)
 
     def norm(name):
-        normal(f"{name}.weight", width, scale=0.1, mean=1)
-        normal(f"{name}.bias", width, scale=0.05)
+        normal(f"{name}.weight", WIDTH, scale=0.1, mean=1)
+        normal(f"{name}.bias", WIDTH, scale=0.05)
 
     def mlp(name):
-        linear(f"{name}.mlp.fc1", HIDDEN, width)
-        linear(f"{name}.mlp.fc2", width, HIDDEN)
+        linear(f"{name}.mlp.fc1", HIDDEN, WIDTH)
+        linear(f"{name}.mlp.fc2", WIDTH, HIDDEN)
 
     patches = (IMAGE_SIZE // PATCH_SIZE) ** 2
     for tower, tokens in (("vision_model", patches), ("text_model", TEXT_LENGTH)):
-        normal(f"{tower}.embeddings.position_embedding.weight", tokens, width, scale=0.1)
+        normal(f"{tower}.embeddings.position_embedding.weight", tokens, WIDTH, scale=0.1)
         for layer in range(LAYERS):
             block = f"{tower}.encoder.layers.{layer}"
             norm(f"{block}.layer_norm1")
             norm(f"{block}.layer_norm2")
             mlp(block)
             for part in ("q", "k", "v", "out"):
-                linear(f"{block}.self_attn.{part}_proj", width, width)
-    normal("text_model.embeddings.token_embedding.weight", VOCABULARY, width)
+                linear(f"{block}.self_attn.{part}_proj", WIDTH, WIDTH)
+    normal("text_model.embeddings.token_embedding.weight", VOCABULARY, WIDTH)
     tensors["text_model.embeddings.token_embedding.weight"][0] = 0  # padding must not drown words
     norm("text_model.final_layer_norm")
-    linear("text_model.head", width, width)
-    linear("vision_model.embeddings.patch_embedding", width, 3, PATCH_SIZE, PATCH_SIZE)
+    linear("text_model.head", WIDTH, WIDTH)
+    linear("vision_model.embeddings.patch_embedding", WIDTH, 3, PATCH_SIZE, PATCH_SIZE)
     norm("vision_model.post_layernorm")
-    normal("vision_model.head.probe", 1, 1, width)
-    normal("vision_model.head.attention.in_proj_weight", 3 * width, width, scale=width**-0.5)
-    normal("vision_model.head.attention.in_proj_bias", 3 * width, scale=0.05)
-    linear("vision_model.head.attention.out_proj", width, width)
+    normal("vision_model.head.probe", 1, 1, WIDTH)
+    normal("vision_model.head.attention.in_proj_weight", 3 * WIDTH, WIDTH, scale=WIDTH**-0.5)
+    normal("vision_model.head.attention.in_proj_bias", 3 * WIDTH, scale=0.05)
+    linear("vision_model.head.attention.out_proj", WIDTH, WIDTH)
     norm("vision_model.head.layernorm")
     mlp("vision_model.head")
     return tensors

@@ -10,7 +10,7 @@ import pytest
 from safetensors.numpy import load_file, save_file
 from tiny_model import write_tiny_model
 
-from pictopic.encoders import cache, load_encoder
+from pictopic.encoders import load_encoder
 from pictopic.encoders.siglip import convert
 from pictopic.encoders.siglip.checkpoint import Checkpoint
 from pictopic.errors import ModelError
@@ -75,20 +75,6 @@ def test_an_interrupted_or_half_deleted_conversion_is_redone(folder, tiny_pair, 
     load_encoder(str(folder)).files.token_table.write_bytes(b"")
     vectors = load_encoder(str(folder)).encode_texts(["dog"])
     np.testing.assert_allclose(vectors, tiny_pair[0].encode_texts(["dog"]), atol=1e-6)
-
-
-def test_an_older_conversion_serves_until_a_new_one_replaces_it(folder, monkeypatch):
-    def offline(name):
-        raise ModelError(f"cannot download {name}")
-
-    older = load_encoder(str(folder)).cache_dir
-    monkeypatch.setitem(cache.FORMATS, "models", cache.FORMATS["models"] + 1)
-    with monkeypatch.context() as patch:
-        patch.setattr(convert, "converter", offline)
-        assert load_encoder(str(folder)).cache_dir == older
-    newer = load_encoder(str(folder)).cache_dir
-    assert newer != older
-    assert [path for path in newer.parent.iterdir() if path.is_dir()] == [newer]
 
 
 def test_two_at_once_convert_once(folder, capsys):

@@ -16,8 +16,8 @@ from typing import Literal
 from pictopic.errors import ModelError
 from pictopic.files import as_file_error, flush_to_disk
 
-FORMATS = {"models": 3, "sentence-models": 1}
-"""Raise a family's when its conversion changes, so that older files are replaced."""
+FORMAT = 1
+"""Raise this when conversion changes, so that older files are not used."""
 MANIFEST = "model.json"
 
 Tower = Literal["image", "text"]
@@ -44,11 +44,6 @@ class ConvertedModel:
     @property
     def token_table(self) -> Path:
         return self.folder / "tokens.npy"
-
-    @property
-    def compiled_tower(self) -> Path:
-        """The weights that stand in for the int8 image graph, on a processor that suits them."""
-        return self.folder / "image-int8.compiled"
 
     def graph(self, tower: Tower, precision: Precision) -> Path:
         return self.folder / f"{tower}-{precision}.onnx"
@@ -112,28 +107,9 @@ def model_name(model: str) -> str:
     return model
 
 
-def converted(family: str, name: str, load_converter: Callable[[str], Converter]) -> ConvertedModel:
-    """The model in today's format, which replaces any older one.
-
-    An older one is only slower, so it serves while the download cannot be had again.
-    """
+def cache_folder(family: str, name: str) -> Path:
     with _explaining_failure(name):
-        *older, folder = (
-            _cache_root() / family / _folder_name(name, version)
-            for version in range(1, FORMATS[family] + 1)
-        )
-        if model := _read(folder):
-            return model
-    try:
-        model = convert_once(name, folder, load_converter)
-    except ModelError:
-        with suppress(OSError):
-            for usable in filter(None, map(_read, reversed(older))):
-                return usable
-        raise
-    for stale in older:
-        shutil.rmtree(stale, ignore_errors=True)  # on Windows, another process may hold a file
-    return model
+        return _cache_root() / family / _folder_name(name)
 
 
 def convert_once(
@@ -180,8 +156,8 @@ def _cache_root() -> Path:
     return user_cache_path("pictopic")
 
 
-def _folder_name(name: str, version: int) -> str:
-    source: list[object] = [version, name]
+def _folder_name(name: str) -> str:
+    source: list[object] = [FORMAT, name]
     if os.path.isabs(name):  # a folder's files may be replaced
         for file in sorted(Path(name).iterdir()):
             if file.suffix in {".json", ".model", ".safetensors"}:

@@ -3,32 +3,43 @@
 Int8 kernels differ between processors, and on x86 without VNNI their products can saturate.
 """
 
+from __future__ import annotations
+
 import hashlib
 import platform
 import sys
 from contextlib import suppress
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pictopic.arrays import Floats
 from pictopic.encoders.cache import ConvertedModel, Tower
-from pictopic.encoders.onnx.runtime import Runner, runtime_version
+from pictopic.encoders.onnx.runtime import Session, runtime_version
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 LEAST_COSINE = 0.99
 
 
-def probe_agreement(runner: Runner, model: ConvertedModel, tower: Tower) -> float:
-    """The mean cosine between the runner's vectors and those of the float graph."""
+def agreement(session: Session, inputs: NDArray[Any], vectors: Floats) -> float:
+    """The mean cosine between the session's vectors and the given ones."""
+    return float(np.vecdot(session.vectors(inputs), vectors).mean())
+
+
+def probe_agreement(session: Session, model: ConvertedModel, tower: Tower) -> float:
     with np.load(model.probes(tower)) as probes:
-        return float(np.vecdot(runner.vectors(probes["inputs"]), probes["vectors"]).mean())
+        return agreement(session, probes["inputs"], probes["vectors"])
 
 
-def is_accurate(runner: Runner, model: ConvertedModel, tower: Tower) -> bool:
+def is_accurate(session: Session, model: ConvertedModel, tower: Tower) -> bool:
     """Measured once for each machine and runtime, since a cache may be copied or shared."""
     record = model.folder / f"{tower}-on-{_machine()}.cosine"
     try:
         return float(record.read_text()) >= LEAST_COSINE
     except (OSError, ValueError):
-        cosine = probe_agreement(runner, model, tower)
+        cosine = probe_agreement(session, model, tower)
     with suppress(OSError):  # a read-only cache only means measuring again
         record.write_text(str(cosine))
     if cosine >= LEAST_COSINE:

@@ -1,6 +1,6 @@
 """Writes a tower's graphs, with the int8 one calibrated on samples."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from onnx import TensorProto
 
 from pictopic.arrays import Floats, unit_rows
 from pictopic.encoders.cache import ConvertedModel, Precision, Tower
-from pictopic.encoders.onnx.accuracy import LEAST_COSINE, probe_agreement
+from pictopic.encoders.onnx.accuracy import LEAST_COSINE, agreement
 from pictopic.encoders.onnx.graph import Graph
 from pictopic.encoders.onnx.layers import FloatLayers, HalfLayers
 from pictopic.encoders.onnx.quantise import Int8Layers, Range, weight_limit
@@ -23,30 +23,24 @@ FLOAT_SHARES = (0, 1 / 12, 1 / 6, 1 / 3)
 """How much of a tower may stay in float32, from its start: later layers amplify an early error."""
 
 
-def calibrate(
-    model: ConvertedModel, tower: Tower, samples: NDArray[Any], exact: Builder
-) -> dict[str, Range]:
-    """Writes the float graph and the probes. Returns what each site held for the samples."""
-    vectors, ranges = _write_float_graph(model.graph(tower, "float32"), exact, samples)
-    np.savez(model.probes(tower), inputs=samples, vectors=vectors)
-    return ranges
-
-
-def write_int8_graph(
+def write_tower(
     model: ConvertedModel,
     tower: Tower,
-    ranges: Mapping[str, Range],
+    samples: NDArray[Any],
+    exact: Builder,
     candidates: Sequence[Builder],
     least_cosine: float = LEAST_COSINE,
 ) -> None:
-    """Writes the first of `candidates` that stays close to the float graph."""
+    """Writes the float graph, and in int8 the first of `candidates` that stays close to it."""
+    vectors, ranges = _write_float_graph(model.graph(tower, "float32"), exact, samples)
+    np.savez(model.probes(tower), inputs=samples, vectors=vectors)
     path = model.graph(tower, "int8")
     limit = weight_limit(path)
     for share, build in product(FLOAT_SHARES, candidates):
         quantised = dict(list(ranges.items())[round(share * len(ranges)) :])
         graph = Graph(path)
         graph.save([build(Int8Layers(graph, quantised, limit))])
-        if probe_agreement(Session(path), model, tower) >= least_cosine:
+        if agreement(Session(path), samples, vectors) >= least_cosine:
             return
 
 
@@ -63,6 +57,7 @@ def write_plain_graph(path: Path, build: Builder, precision: Precision) -> None:
 def _write_float_graph(
     path: Path, build: Builder, samples: NDArray[Any]
 ) -> tuple[Floats, dict[str, Range]]:
+    """Also returns the samples' vectors, and what each site held for them."""
     layers = FloatLayers(Graph(path))
     output = build(layers)
     layers.graph.save([output, *layers.sites.values()])

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -62,16 +62,8 @@ def find_provider(device: str) -> str:
     )
 
 
-class Runner(Protocol):
-    """A tower that is ready to run. Threads may call it at the same time, and share its weights."""
-
-    batch_size: int
-
-    def vectors(self, items: Iterable[NDArray[Any]]) -> Floats: ...
-
-
 class Session:
-    """A `Runner` of a graph.
+    """A loaded graph. Threads may call it at the same time, and share its weights.
 
     `mapped` uses the weights straight from their file: quick to load and small, but slower to run.
     """

@@ -11,7 +11,7 @@ from safetensors.numpy import load_file
 
 from pictopic.encoders.cache import ConvertedModel, Converter
 from pictopic.encoders.hub import CONFIG, WEIGHTS, ModelFiles, source_folder
-from pictopic.encoders.onnx.export import calibrate, write_int8_graph
+from pictopic.encoders.onnx.export import write_tower
 from pictopic.encoders.onnx.layers import FloatLayers
 from pictopic.encoders.samples import TEXTS
 from pictopic.encoders.sentences.bert import Bert
@@ -67,5 +67,5 @@ def _convert(name: str, source: Path, folder: Path) -> ConvertedModel:
     def build(layers: FloatLayers) -> str:
         return Bert(config, weights, layers).sentence_vector()
 
-    write_int8_graph(model, "text", calibrate(model, "text", samples, build), [build])
+    write_tower(model, "text", samples, build, [build])
     return model

@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from pictopic.arrays import Floats, unit_rows
-from pictopic.encoders.cache import Converter, converted, model_name
+from pictopic.encoders.cache import Converter, cache_folder, convert_once, model_name
 from pictopic.encoders.onnx.accuracy import is_accurate
 from pictopic.encoders.onnx.runtime import Session
 from pictopic.encoders.sentences.inputs import SentenceInput
@@ -30,7 +30,8 @@ class BertEncoder:
 
     def __init__(self, model: str, exact: bool = False) -> None:
         self.name = model_name(model)
-        self._files = converted("sentence-models", self.name, _load_converter)
+        folder = cache_folder("sentence-models", self.name)
+        self._files = convert_once(self.name, folder, _load_converter)
         self._text_input = SentenceInput(self._files)
         self._session = Session(self._files.graph("text", "int8"), threads=1)
         if exact or not is_accurate(self._session, self._files, "text"):

@@ -7,13 +7,12 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pictopic.encoders.cache import ConvertedModel, Converter, Output, Precision, tower_of
-from pictopic.encoders.compiled.convert import write_compiled_tower
 from pictopic.encoders.hub import source_folder
-from pictopic.encoders.onnx.export import Builder, calibrate, write_int8_graph, write_plain_graph
+from pictopic.encoders.onnx.export import Builder, write_plain_graph, write_tower
 from pictopic.encoders.onnx.layers import FloatLayers
-from pictopic.encoders.onnx.quantise import Range
 from pictopic.encoders.samples import TEXTS, sample_images
 from pictopic.encoders.siglip.checkpoint import FILES, SIGLIP1_TOKENIZER, Checkpoint
 from pictopic.encoders.siglip.inputs import TextInput, image_patches
@@ -48,8 +47,8 @@ def extra_converter(
     def convert(folder: Path) -> ConvertedModel:
         model, tower = replace(whole, folder=folder), tower_of(output)
         if precision == "int8":
-            candidates = _merging(build) if output == "image" else [build]
-            write_int8_graph(model, tower, _calibrate_on_images(model, build), candidates)
+            write_tower(model, tower, _sample_patches(model), build, [build])
+            model.delete_graph(tower, "float32")
         else:
             write_plain_graph(model.graph(tower, precision), build, precision)
         return model
@@ -71,27 +70,22 @@ def _convert(checkpoint: Checkpoint, folder: Path) -> ConvertedModel:
     shutil.copyfile(checkpoint.tokenizer, model.tokenizer)
     _write_token_table(checkpoint, model.token_table)
     build = partial(image_tower, checkpoint)
-    ranges = _calibrate_on_images(model, build)
-    if not write_compiled_tower(checkpoint, model, ranges):
-        write_int8_graph(model, "image", ranges, _merging(build))
+    write_tower(model, "image", _sample_patches(model), build, _merging(build))
+    model.delete_graph("image", "float32")
     text_input = TextInput(model)
     embedded = text_input.embed(np.concatenate([text_input.token_ids(text) for text in TEXTS]))
     build = partial(text_tower, checkpoint)
-    ranges = calibrate(model, "text", embedded, build)
-    write_int8_graph(model, "text", ranges, _merging(build), LEAST_TEXT_COSINE)
+    write_tower(model, "text", embedded, build, _merging(build), LEAST_TEXT_COSINE)
     model.delete_graph("text", "float32")
     return model
 
 
-def _calibrate_on_images(model: ConvertedModel, exact: Builder) -> dict[str, Range]:
-    samples = np.stack([image_patches(image, model) for image in sample_images()])
-    ranges = calibrate(model, "image", samples, exact)
-    model.delete_graph("image", "float32")
-    return ranges
-
-
 def _merging(build: Callable[..., str]) -> list[Builder]:
     return [partial(build, merge_strength=x) for x in MERGE_STRENGTHS]
+
+
+def _sample_patches(model: ConvertedModel) -> NDArray[np.uint8]:
+    return np.stack([image_patches(image, model) for image in sample_images()])
 
 
 def _write_token_table(checkpoint: Checkpoint, path: Path) -> None:

@@ -17,8 +17,8 @@ from pictopic.encoders.cache import (
     Converter,
     Output,
     Precision,
+    cache_folder,
     convert_once,
-    converted,
     model_name,
     tower_of,
 )
@@ -28,7 +28,6 @@ from pictopic.encoders.onnx.runtime import (
     ALL_CORES,
     AUTO,
     CPU,
-    Runner,
     Session,
     find_provider,
     installed_gpu_provider,
@@ -62,10 +61,10 @@ class SiglipEncoder(BatchEncoder):
         self.cache_dir = self.files.folder
         self._image_lock, self._text_lock = threading.Lock(), threading.Lock()
         self._regions_lock = threading.Lock()
-        self._image: Runner | None = None
-        self._regions: Runner | None = None
+        self._image: Session | None = None
+        self._regions: Session | None = None
         self._text_input: TextInput | None = None
-        self._text: dict[int, Runner] = {}
+        self._text: dict[int, Session] = {}
 
     def encode_images(self, images: Sequence[Image]) -> Floats:
         if not len(images):
@@ -109,7 +108,7 @@ class SiglipEncoder(BatchEncoder):
             self.files = _converted(self.name)
         return damaged
 
-    def _image_tower(self) -> Runner:
+    def _image_tower(self) -> Session:
         with self._image_lock:
             if not self._image:
                 # A wrong vector would be stored for good, so these weights are always verified.
@@ -117,13 +116,13 @@ class SiglipEncoder(BatchEncoder):
                 self._image = self._open_image()
             return self._image
 
-    def _region_tower(self) -> Runner:
+    def _region_tower(self) -> Session:
         with self._regions_lock:
             if not self._regions:
                 self._regions = self._open_on_cpu("regions", threads=1)
             return self._regions
 
-    def _text_tower(self, threads: int) -> tuple[TextInput, Runner]:
+    def _text_tower(self, threads: int) -> tuple[TextInput, Session]:
         with self._text_lock:
             try:
                 return self._open_text(threads)
@@ -132,13 +131,13 @@ class SiglipEncoder(BatchEncoder):
                     raise
                 return self._open_text(threads)
 
-    def _open_text(self, threads: int) -> tuple[TextInput, Runner]:
+    def _open_text(self, threads: int) -> tuple[TextInput, Session]:
         self._text_input = self._text_input or TextInput(self.files)
         if threads not in self._text:
             self._text[threads] = self._open_on_cpu("text", threads)
         return self._text_input, self._text[threads]
 
-    def _open_image(self) -> Runner:
+    def _open_image(self) -> Session:
         provider = installed_gpu_provider() if self._provider == AUTO else self._provider
         if provider and provider != CPU:
             try:
@@ -149,7 +148,7 @@ class SiglipEncoder(BatchEncoder):
                 print(f"Using the CPU, because {error}", file=sys.stderr)
         return self._open_on_cpu("image", threads=1)
 
-    def _open_on_device(self, provider: str) -> Runner:
+    def _open_on_device(self, provider: str) -> Session:
         """Checked on every start, since a driver can change at any time."""
         precisions: list[Precision] = ["float32"] if self._exact else ["float16", "float32"]
         for precision in precisions:
@@ -158,32 +157,20 @@ class SiglipEncoder(BatchEncoder):
                 return session
         raise ModelError(f"{provider} gives wrong vectors (cosine {cosine:.3f})")
 
-    def _open_on_cpu(self, output: Output, threads: int) -> Runner:
+    def _open_on_cpu(self, output: Output, threads: int) -> Session:
         if not self._exact:
-            files, fast = self._open_int8(output, threads)
-            if is_accurate(fast, files, tower_of(output)):
+            files, tower = self._files_of(output, "int8"), tower_of(output)
+            fast = Session(files.graph(tower, "int8"), threads=threads)
+            if is_accurate(fast, files, tower):
                 return fast
         return Session(self.graph(output, "float32"), threads=threads)
-
-    def _open_int8(self, output: Output, threads: int) -> tuple[ConvertedModel, Runner]:
-        if output == "image" and self.files.compiled_tower.exists():
-            from pictopic.encoders.compiled.intrinsics import suits_processor
-            from pictopic.encoders.compiled.tower import CompiledTower, Weights
-
-            if suits_processor():  # the cache may come from another machine
-                return self.files, CompiledTower(Weights.load(self.files.compiled_tower))
-        files = self._files_of(output, "int8")
-        return files, Session(files.graph(tower_of(output), "int8"), threads=threads)
 
     def graph(self, output: Output, precision: Precision) -> Path:
         return self._files_of(output, precision).graph(tower_of(output), precision)
 
     def _files_of(self, output: Output, precision: Precision) -> ConvertedModel:
         """All but the two int8 towers are converted only on a machine that runs them."""
-        is_at_hand = output == "text" or (
-            output == "image" and not self.files.compiled_tower.exists()
-        )
-        if precision == "int8" and is_at_hand:
+        if precision == "int8" and output != "regions":
             return self.files
 
         def load_converter(name: str) -> Converter:
@@ -213,7 +200,7 @@ def load_encoder(
 
 
 def _converted(name: str) -> ConvertedModel:
-    return converted("models", name, _load_converter)
+    return convert_once(name, cache_folder("models", name), _load_converter)
 
 
 def _load_converter(name: str) -> Converter:

@@ -117,16 +117,14 @@ def _image_tokens(
     patch_values = 3 * tower.config.patch_size**2
     patches = layers.graph.input(np.uint8, tower.tokens, patch_values)
     pixels = layers.graph.reshape(patches, -1, patch_values)
-    x = tower.add_positions(layers.pixel_linear(pixels, patch_embedding(checkpoint)))
+    x = tower.add_positions(layers.pixel_linear(pixels, _patch_embedding(checkpoint)))
     tolerances = merge_tolerances(IMAGE_SCHEDULE, len(tower.blocks), merge_strength)
     for block, tolerance in zip(tower.blocks, tolerances, strict=True):
         x = tower.mlp(tower.attention(x, block, merge_tolerance=tolerance), block)
-    # The graph keeps the pooling in float32, but the compiled tower needs its two sites' ranges.
-    layers.sites["head.qkv"] = tokens = tower.norm(x, "post_layernorm")
-    return tower, tower.per_item(tokens)
+    return tower, tower.per_item(tower.norm(x, "post_layernorm"))
 
 
-def patch_embedding(checkpoint: Checkpoint) -> Affine:
+def _patch_embedding(checkpoint: Checkpoint) -> Affine:
     """The patch convolution as a linear layer, with the pixel normalisation folded in."""
     prefix = "vision_model.embeddings.patch_embedding"
     kernel = checkpoint.tensor(f"{prefix}.weight").transpose(2, 3, 1, 0)
@@ -169,6 +167,6 @@ def _pooling_head(tower: Transformer, tokens: str, boxes: Sequence[Box] = ()) ->
         pooled = graph.reshape(pooled, -1, heads, width)
     pooled = graph.op("Unsqueeze", pooled, integers(2))
     values = tower.rows(graph.op("MatMul", pooled, to_value.transpose(0, 2, 1)))
-    tower.layers.sites["head.out"] = values = graph.op("Add", values, value_bias.ravel())
+    values = graph.op("Add", values, value_bias.ravel())
     attended = tower.layers.exact_linear(values, tower.parameters("head.attention.out_proj"))
     return tower.mlp(attended, "head", norm="layernorm")
