@@ -53,7 +53,7 @@ def read_files(sentence: Sentence) -> list[Ids]:
         ):
             return None
         named.extend([np.intersect1d(ids, files.matching(f"*{number}")), ids])
-        return Part("file", f"*{number}*")
+        return Part("file", f"{int(number)}..{int(number)}")
 
     def is_only_a_name(text: str) -> bool:
         """Such a file is missing, and nothing else will do in its place."""
