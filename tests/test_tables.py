@@ -63,7 +63,7 @@ def test_a_table_longer_than_the_encoding_sample_is_streamed(tmp_path, monkeypat
     [
         (b'{"id": 1, "words": "a"}', "no text column: the header has 'id', 'words'"),
         (b'{"id": 1, "text": {"a": 1}}', "line 1 has nested JSON"),
-        (gzip.compress(b"id,text\n1,a\n")[:-9], "damaged"),
+        (gzip.compress(b"id,text\n1,a\n", mtime=0)[:-9], "damaged"),
         (b"PK\x03\x04 and no more", "damaged"),
         (b"\0\1\2\3", "not a text table"),
     ],
