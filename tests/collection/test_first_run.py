@@ -7,6 +7,7 @@ from colour_world import COLOURS, ColourEncoder, write_photo
 from pictopic import Collection, parallel
 from pictopic.collection.ingest import indexing
 from pictopic.collection.ingest.embedding import in_tasks
+from pictopic.collection.state import model as index_model
 from pictopic.errors import ModelError
 from pictopic.store.photos import Entry
 
@@ -58,6 +59,26 @@ def test_a_model_that_fails_lets_the_scan_end(tmp_path, folder, encoder):
         with pytest.raises(ModelError, match="no driver"):
             photos.index(folder)
         assert photos.status().awaiting_embedding == 20
+
+
+def test_photos_are_found_by_their_words_while_the_model_is_downloaded(
+    tmp_path, folder, encoder, monkeypatch
+):
+    found = []
+
+    def download(name, device):
+        with Collection.open(tmp_path / "index") as reader:
+            found.append(len(reader.search("harbour")))
+        return encoder
+
+    monkeypatch.setenv("PICTOPIC_CACHE", str(tmp_path / "empty cache"))
+    monkeypatch.setattr(index_model, "load_encoder", download)
+    encoder.may_answer.set()
+    for number in range(5):
+        write_photo(folder / f"{number}.jpg", keywords=["harbour"])
+    with Collection.open(tmp_path / "index") as photos:
+        assert photos.index(folder).embedded == 5
+    assert found == [5]
 
 
 def test_suggestions_come_before_the_first_run_ends(tmp_path, folder, encoder, monkeypatch):

@@ -112,6 +112,13 @@ def cache_folder(family: str, name: str) -> Path:
         return _cache_root() / family / _folder_name(name)
 
 
+def is_converted(name: str) -> bool:
+    """Whether an image-text model opens without a download or a conversion."""
+    folder = cache_folder("models", name)
+    with _explaining_failure(name):
+        return _read(folder) is not None
+
+
 def convert_once(
     name: str, folder: Path, load_converter: Callable[[str], Converter], subject: str = ""
 ) -> ConvertedModel:

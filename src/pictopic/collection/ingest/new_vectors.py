@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 
 import numpy as np
@@ -12,7 +12,7 @@ from pictopic.collection.ingest.embedding import Embedder, Outcome, stem_of
 from pictopic.collection.progress import Progress
 from pictopic.collection.state.model import IndexModel
 from pictopic.collection.state.subjects import general_digest, general_vectors
-from pictopic.errors import FileError, PictopicError
+from pictopic.errors import FileError, ModelError, PictopicError
 from pictopic.parallel import Background, in_batches
 from pictopic.relevance.ranking import baseline_similarities
 from pictopic.store import Store
@@ -50,12 +50,13 @@ class NewVectors:
 
     def get_ready(self) -> None:
         """Load the model while the first files are read."""
-        with self._postponing_failure():
-            self._start([])
+        if self._may_start_early:
+            with self._postponing_failure():
+                self._start([])
 
     def start_on(self, photos: Sequence[Entry]) -> None:
         """Take a scan's next new pictures, and store the vectors that are ready."""
-        if self._failure:
+        if self._failure or not self._may_start_early:
             return
         photos = [*self._held, *photos]
         # The twin of the last may be still to come.
@@ -86,6 +87,13 @@ class NewVectors:
             yield
         except PictopicError as error:
             self._failure = error
+
+    @cached_property
+    def _may_start_early(self) -> bool:
+        """No scan waits for a download, during which photos can be found by their words."""
+        with suppress(ModelError):  # `finish` meets it again
+            return self._model.is_quick_to_load
+        return False
 
     @cached_property
     def _general(self) -> Floats:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 from pictopic.encoders import DEFAULT_MODEL, Encoder, load_encoder
-from pictopic.encoders.cache import model_name
+from pictopic.encoders.cache import is_converted, model_name
 from pictopic.encoders.scales import Scales, scales_of
 from pictopic.errors import ModelError
 from pictopic.files import PathLike
@@ -52,6 +52,13 @@ class IndexModel:
         if record and record.identity != encoder.identity:
             raise _mixing(record, encoder.name, "has other weights")
         return encoder
+
+    @property
+    def is_quick_to_load(self) -> bool:
+        if self._encoder:
+            return True
+        record = self._store.model
+        return is_converted(record.name if record else DEFAULT_MODEL)
 
     @property
     def identity(self) -> str:
