@@ -8,6 +8,7 @@ The indexes are kept in the benchmark cache. Their keywords are codes with rando
 `learn` leaves out the text model's reading of the vocabulary.
 """
 
+import hashlib
 import resource
 import shutil
 import statistics
@@ -15,6 +16,7 @@ import sys
 import time
 import zlib
 from datetime import datetime, timedelta
+from pathlib import Path
 
 import numpy as np
 from indexing import PICTOPIC, run
@@ -117,8 +119,11 @@ def median_milliseconds(job, queries):
 
 def search(size):
     photos = Collection.open(index_of(size), model=encoder())
+    for path in filter(Path.is_file, index_of(size).rglob("*")):  # the baseline is in memory too
+        with path.open("rb") as file:
+            hashlib.file_digest(file, "sha1")
     for query in "warm up", "warm up all of kw1 rating:1 folder:1":
-        photos.search(query)
+        photos.search(query, limit=100)
     ours = {
         kind: median_milliseconds(lambda q: photos.search(q, limit=100), queries)
         for kind, queries in QUERIES.items()

@@ -139,8 +139,11 @@ class WordMatch:
         best = best_first(
             self.likeness.points, self._allowed, min(_BEST_MATCHES, len(carriers) + 1)
         )
-        sameness = relative.closeness * float(chance[best].sum()) / max(len(best), 1)
-        order += _SYNONYM_LOG_ODDS * beliefs.belief_weight(relative.term) * sameness * chance
+        share = float(chance[best].sum()) / max(len(best), 1)
+        sameness = relative.closeness * share
+        # Some of the best matches for "fox" are coyotes, but most of those for "automobile" cars.
+        weight = _SYNONYM_LOG_ODDS * beliefs.belief_weight(relative.term) * sameness * share
+        order += weight * chance
         if sameness >= _AS_GOOD_AS_SAME:
             self.relevant |= chance >= 0.5
         if sameness >= WORTH_SHOWING:
