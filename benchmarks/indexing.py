@@ -24,6 +24,7 @@ from camera_files import camera_jpeg
 PICTOPIC = [sys.executable, "-m", "pictopic"]
 BASELINE = [sys.executable, str(Path(__file__).with_name("float_indexer.py"))]
 QUIET = os.environ | {"ORT_DISABLE_TELEMETRY": "1"}
+WARM_UP = 60  # photos of a first round that fills the caches, that of compiled code too
 
 
 def run(*command: object) -> tuple[float, float]:
@@ -72,7 +73,7 @@ def main(count: int) -> None:
     with TemporaryDirectory() as name:
         home = Path(name)
         for make, number in (
-            (small_photos, 2),
+            (small_photos, WARM_UP),
             (small_photos, count),
             (large_photos, count // 4),
             (camera_photos, count // 4),
@@ -85,7 +86,7 @@ def main(count: int) -> None:
             make(folder, number)
             ours, _ = run(*PICTOPIC, "index", folder, "--index", index)
             theirs, _ = run(*BASELINE, folder)
-            if number > 2:  # the first round only warms the caches
+            if number != WARM_UP or make is not small_photos:
                 megabytes = statistics.mean(path.stat().st_size for path in folder.iterdir()) / 1e6
                 rescan, _ = run(*PICTOPIC, "index", folder, "--index", index)
                 memory = peak_with_children(*PICTOPIC, "index", folder, "--index", f"{index}-again")
