@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from encoders.siglip_reference import Reference
+from encoders.test_towers import Reference
 from tiny_model import write_tiny_model
 
 from pictopic.encoders import load_encoder

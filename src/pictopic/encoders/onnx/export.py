@@ -29,7 +29,6 @@ def write_tower(
     samples: NDArray[Any],
     exact: Builder,
     candidates: Sequence[Builder],
-    least_cosine: float = LEAST_COSINE,
 ) -> None:
     """Writes the float graph, and in int8 the first of `candidates` that stays close to it."""
     vectors, ranges = _write_float_graph(model.graph(tower, "float32"), exact, samples)
@@ -40,7 +39,7 @@ def write_tower(
         quantised = dict(list(ranges.items())[round(share * len(ranges)) :])
         graph = Graph(path)
         graph.save([build(Int8Layers(graph, quantised, limit))])
-        if agreement(Session(path), samples, vectors) >= least_cosine:
+        if agreement(Session(path), samples, vectors) >= LEAST_COSINE:
             return
 
 

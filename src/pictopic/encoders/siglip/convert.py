@@ -11,18 +11,17 @@ from numpy.typing import NDArray
 
 from pictopic.encoders.cache import ConvertedModel, Converter, Output, Precision, tower_of
 from pictopic.encoders.hub import source_folder
-from pictopic.encoders.onnx.export import Builder, write_plain_graph, write_tower
+from pictopic.encoders.onnx.export import write_plain_graph, write_tower
 from pictopic.encoders.onnx.layers import FloatLayers
 from pictopic.encoders.samples import TEXTS, sample_images
 from pictopic.encoders.siglip.checkpoint import FILES, SIGLIP1_TOKENIZER, Checkpoint
 from pictopic.encoders.siglip.inputs import TextInput, image_patches
-from pictopic.encoders.siglip.merging import MERGE_STRENGTHS
 from pictopic.encoders.siglip.towers import image_tower, region_tower, text_tower
 from pictopic.errors import ModelError
 
 BICUBIC = 3
-LEAST_TEXT_COSINE = 0.995
-"""Stricter than for photos, since a query's error moves every photo's score."""
+MERGE_STRENGTHS = (1, 0.5, 0)
+"""Strongest first. The first suits the default model; another model may need a gentler one."""
 _BUILDERS: dict[Output, Callable[[Checkpoint, FloatLayers], str]] = {
     "image": image_tower,
     "text": text_tower,
@@ -69,19 +68,20 @@ def _convert(checkpoint: Checkpoint, folder: Path) -> ConvertedModel:
     )
     shutil.copyfile(checkpoint.tokenizer, model.tokenizer)
     _write_token_table(checkpoint, model.token_table)
-    build = partial(image_tower, checkpoint)
-    write_tower(model, "image", _sample_patches(model), build, _merging(build))
+    write_tower(
+        model,
+        "image",
+        _sample_patches(model),
+        partial(image_tower, checkpoint),
+        [partial(image_tower, checkpoint, merge_strength=x) for x in MERGE_STRENGTHS],
+    )
     model.delete_graph("image", "float32")
     text_input = TextInput(model)
     embedded = text_input.embed(np.concatenate([text_input.token_ids(text) for text in TEXTS]))
     build = partial(text_tower, checkpoint)
-    write_tower(model, "text", embedded, build, _merging(build), LEAST_TEXT_COSINE)
+    write_tower(model, "text", embedded, build, [build])
     model.delete_graph("text", "float32")
     return model
-
-
-def _merging(build: Callable[..., str]) -> list[Builder]:
-    return [partial(build, merge_strength=x) for x in MERGE_STRENGTHS]
 
 
 def _sample_patches(model: ConvertedModel) -> NDArray[np.uint8]:

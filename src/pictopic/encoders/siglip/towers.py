@@ -9,12 +9,7 @@ from pictopic.arrays import Floats
 from pictopic.encoders.onnx.graph import integers
 from pictopic.encoders.onnx.layers import Affine, FloatLayers
 from pictopic.encoders.siglip.checkpoint import Checkpoint, TowerConfig
-from pictopic.encoders.siglip.merging import (
-    IMAGE_SCHEDULE,
-    TEXT_SCHEDULE,
-    TokenMerger,
-    merge_tolerances,
-)
+from pictopic.encoders.siglip.merging import TokenMerger, merge_tolerances
 from pictopic.media.features.regions import REGIONS, Box, coverage
 
 
@@ -29,13 +24,13 @@ class Transformer:
         self.positions = checkpoint.tensor(f"{prefix}.embeddings.position_embedding.weight")
         self.tokens, self.width = self.positions.shape
         self.blocks = [f"encoder.layers.{i}" for i in range(config.num_hidden_layers)]
-        self.merger = TokenMerger(self.graph, config, self.tokens, prefix == "text_model")
+        self.merger = TokenMerger(self.graph, config, self.tokens)
 
     def parameters(self, name: str) -> Affine:
         return self.checkpoint.affine(f"{self.prefix}.{name}")
 
     def per_item(self, x: str) -> str:
-        """Once tokens have merged, their number is open and the batch holds one item."""
+        """Once tokens have merged, their number is open and the batch holds one image."""
         items, tokens = (1, -1) if self.merger.log_sizes else (-1, self.tokens)
         return self.graph.reshape(x, items, tokens, self.width)
 
@@ -43,7 +38,7 @@ class Transformer:
         return self.graph.reshape(x, -1, self.width)
 
     def last_token(self, x: str) -> str:
-        return self.graph.op("Gather", self.per_item(x), np.int64(-1), axis=1)
+        return self.graph.op("Gather", self.per_item(x), np.int64(self.tokens - 1), axis=1)
 
     def add_positions(self, x: str) -> str:
         return self.rows(self.graph.op("Add", self.per_item(x), self.positions))
@@ -89,14 +84,13 @@ class Transformer:
         return self.graph.op("Add", x, update)
 
 
-def text_tower(checkpoint: Checkpoint, layers: FloatLayers, merge_strength: float = 0) -> str:
+def text_tower(checkpoint: Checkpoint, layers: FloatLayers) -> str:
     """From looked-up token embeddings (batch, tokens, width) to vectors."""
     tower = Transformer(checkpoint, "text_model", checkpoint.text, layers)
     x = tower.add_positions(layers.graph.input(np.float32, tower.tokens, tower.width))
-    tolerances = merge_tolerances(TEXT_SCHEDULE, len(tower.blocks), merge_strength)
-    for block, tolerance in zip(tower.blocks[:-1], tolerances, strict=False):
-        x = tower.mlp(tower.attention(x, block, merge_tolerance=tolerance), block)
-    x = tower.mlp(tower.attention(x, tower.blocks[-1], only_last_token=True), tower.blocks[-1])
+    for block in tower.blocks:
+        x = tower.attention(x, block, only_last_token=block == tower.blocks[-1])
+        x = tower.mlp(x, block)
     return layers.exact_linear(tower.norm(x, "final_layer_norm"), tower.parameters("head"))
 
 
@@ -118,9 +112,9 @@ def _image_tokens(
     patches = layers.graph.input(np.uint8, tower.tokens, patch_values)
     pixels = layers.graph.reshape(patches, -1, patch_values)
     x = tower.add_positions(layers.pixel_linear(pixels, _patch_embedding(checkpoint)))
-    tolerances = merge_tolerances(IMAGE_SCHEDULE, len(tower.blocks), merge_strength)
-    for block, tolerance in zip(tower.blocks, tolerances, strict=True):
-        x = tower.mlp(tower.attention(x, block, merge_tolerance=tolerance), block)
+    tolerances = merge_tolerances(tower.blocks, merge_strength)
+    for block in tower.blocks:
+        x = tower.mlp(tower.attention(x, block, merge_tolerance=tolerances.get(block, 0)), block)
     return tower, tower.per_item(tower.norm(x, "post_layernorm"))
 
 
@@ -167,6 +161,8 @@ def _pooling_head(tower: Transformer, tokens: str, boxes: Sequence[Box] = ()) ->
         pooled = graph.reshape(pooled, -1, heads, width)
     pooled = graph.op("Unsqueeze", pooled, integers(2))
     values = tower.rows(graph.op("MatMul", pooled, to_value.transpose(0, 2, 1)))
-    values = graph.op("Add", values, value_bias.ravel())
-    attended = tower.layers.exact_linear(values, tower.parameters("head.attention.out_proj"))
+    out = tower.parameters("head.attention.out_proj")
+    attended = tower.layers.exact_linear(
+        values, Affine(out.weight, out.bias + value_bias.ravel() @ out.weight)
+    )
     return tower.mlp(attended, "head", norm="layernorm")
