@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import numpy as np
@@ -5,6 +6,7 @@ import pytest
 from colour_world import DIMENSION, unit
 
 from pictopic.collection import Ruling
+from pictopic.collection.state.beliefs import Beliefs, Relative
 from pictopic.collection.state.methods import PAPER_METHODS
 from pictopic.errors import QueryError
 from pictopic.relevance.model import RelevanceModel
@@ -142,6 +144,33 @@ def test_evaluation_compares_methods_on_the_judged_photos(photos, tmp_path):
     assert (
         result.mean_average_precision["unlearned"] < result.mean_average_precision["default"] == 1
     )
+
+
+def test_a_keyword_on_only_some_of_the_best_matches_lends_less(collection, encoder, monkeypatch):
+    """Green photos fill up the best 20 for "lime", as coyotes do for "fox"."""
+    rng, kinds = np.random.default_rng(0), np.repeat([7, 1, 0], [14, 100, 100])
+    vectors = rng.normal(0, 0.04, (len(kinds), DIMENSION)) * (np.arange(DIMENSION) < 32)
+    vectors[:, 4] += 0.5
+    vectors[np.arange(len(kinds)), kinds] += 1
+    keywords = [{7: [], 1: ["green"], 0: ["red"]}[kind] for kind in kinds]
+    collection.add_vectors([f"/p/{n}.jpg" for n in range(len(kinds))], unit(vectors), keywords)
+    collection.learn()
+    green, encode = collection._store.keywords.term("green"), encoder.encode_texts
+
+    def encode_as_green(texts):
+        rows = encode([re.sub("lime|vert", "green", text) for text in texts])
+        rows[["lime" in text for text in texts], 7] = 0.3
+        return rows
+
+    monkeypatch.setattr(encoder, "encode_texts", encode_as_green)
+
+    def score(query, relative):
+        monkeypatch.setattr(Beliefs, "nearest_keyword", lambda *_: relative)
+        hits = collection.search(query, cut_off=False)
+        return next(hit.score for hit in hits if hit.path == "/p/50.jpg")
+
+    sibling, synonym = (score(q, Relative(green, 1)) - score(q, None) for q in ("lime", "vert"))
+    assert 0 < sibling < 0.55 * synonym
 
 
 def test_another_word_for_a_keyword_finds_its_photos(photos, encoder, monkeypatch):
