@@ -16,7 +16,7 @@ from pictopic.collection.ingest.pictures import update_pictures
 from pictopic.collection.ingest.readers import catalogues, keyword_tables
 from pictopic.collection.ingest.sources import SourceUpdate
 from pictopic.collection.reports import IndexReport, Vocabulary, vocabulary_of
-from pictopic.collection.state.learner import Background
+from pictopic.collection.state.learner import SubmitJob
 from pictopic.collection.state.methods import checked_method
 from pictopic.collection.vocabulary.files import VocabularyUpdate
 from pictopic.encoders import Encoder
@@ -148,7 +148,7 @@ class Indexing(CollectionBase):
         self._learner.method = method
         return vocabulary_of(self._store, method)
 
-    def learn_in(self, background: Background) -> None:
+    def learn_in(self, background: SubmitJob) -> None:
         """From now on, nothing but a thorough `learn` waits for a large collection's full learning.
 
         `background` is given each as a job, to run in a thread of its own.

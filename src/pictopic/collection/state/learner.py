@@ -17,7 +17,7 @@ from pictopic.store.terms import Term
 
 _MOST_ASKED = 1000
 
-Background = Callable[[Callable[[], None]], None]
+SubmitJob = Callable[[Callable[[], None]], None]
 """Has a job run soon, in another thread. It may drop one that is still waiting."""
 
 
@@ -29,7 +29,7 @@ class Learner:
         self._progress = progress
         self._cached: tuple[object, Beliefs | None] = None, None
         self._learning = threading.Lock()
-        self.background: Background | None = None
+        self.background: SubmitJob | None = None
         """Takes the full learnings of a large collection, unless they are asked for."""
 
     def close(self) -> None:

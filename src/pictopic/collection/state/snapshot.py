@@ -96,7 +96,7 @@ class Snapshot:
     @cached_property
     def folders(self) -> dict[int, str]:
         """Their paths as they are compared, by folder id."""
-        folders = self.store.photos.folders()
+        folders = self.columns.folder_paths
         return {folder: fold(path).replace(os.sep, "/") for folder, path in folders.items()}
 
     def verdicts(self, term_id: int) -> dict[int, bool]:

@@ -47,9 +47,9 @@ class SidecarNames:
     def listed(self, photo: str) -> str | None:
         """The sidecar whose name fits the photo, also if it has appeared since the listing."""
         for stem in (photo, stem_of(photo)):
-            for name in (
-                () if loosen(stem) in self._finder.loose else (f"{stem}.xmp", f"{stem}.XMP")
-            ):
+            if loosen(stem) in self._finder.loose:
+                continue
+            for name in (f"{stem}.xmp", f"{stem}.XMP"):
                 if os.path.isfile(os.path.join(self._folder, name)):
                     self._finder.add(name)
                     break

@@ -31,12 +31,11 @@ def blaming(path: Path) -> Iterator[None]:
 
 
 def check_writable(path: Path, is_new: bool) -> None:
-    real = Path(os.path.realpath(path))
-    if is_in_apple_library(path.parent) or (os.path.islink(path) and is_in_apple_library(real)):
+    if is_in_apple_library(path) or is_in_apple_library(path.parent):
         raise FileError(path, "it lies in a library of Apple Photos, which only Photos may change")
     if is_new and os.path.lexists(path):
         raise FileError(path, "a folder, a link or another photo's sidecar has this name")
-    if not os.access(real.parent, os.W_OK):
+    if not os.access(path.resolve().parent, os.W_OK):
         raise FileError(path, "its folder is read-only")
     if not is_new and not os.access(path, os.W_OK):
         raise FileError(path, "it is read-only")
